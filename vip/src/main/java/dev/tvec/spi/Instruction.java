@@ -1,0 +1,95 @@
+package dev.tvec.spi;
+
+import java.util.List;
+import java.util.function.DoubleBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instruction of VIP, the virtual vector instruction set. Offsets and lane counts are uniform
+ * {@code I32} values. A kernel never reaches outside its buffers.
+ *
+ * <p>Later releases may add instructions and opcodes. A backend declines a kernel that holds one it
+ * does not know.
+ */
+public sealed interface Instruction {
+  /** A uniform constant, encoded as {@link LaneType} describes. */
+  record Constant(Value result, long bits) implements Instruction {}
+
+  /** The kernel's scalar argument {@code index}, uniform. */
+  record Argument(Value result, int index) implements Instruction {}
+
+  /** Lane-wise arithmetic. The result varies exactly when an operand does. */
+  record Compute(Value result, Opcode opcode, List<Value> operands) implements Instruction {}
+
+  /**
+   * {@code rare ? routine(first, second) : usual} in each lane, for inputs too rare to deserve
+   * vector code. The real operands widen to {@code double} and the routine's answer narrows to the
+   * result's type. The routine is pure. The result varies exactly when an operand does.
+   */
+  record Patch(
+      Value result,
+      Value rare,
+      Value usual,
+      DoubleBinaryOperator routine,
+      Value first,
+      Value second)
+      implements Instruction {}
+
+  /** Reads {@code buffer[offset]} if the result is uniform, else {@code buffer[offset + position]}. */
+  record Load(Value result, int buffer, Value offset) implements Instruction {}
+
+  /** Writes {@code buffer[offset + position]} inside {@link Lanes}, else {@code buffer[offset]}. */
+  record Store(int buffer, Value offset, Value value) implements Instruction {}
+
+  /**
+   * Copies {@code source[sourceOffset + i]}, for each {@code i} below {@code count} where {@code
+   * mask[maskOffset + i]} is true, in order to the start of {@code target}. The uniform {@code I32}
+   * result is how many. It may spoil the rest of the first {@code count} elements of {@code
+   * target}. Never inside {@link Lanes}.
+   */
+  record Compress(
+      Value result,
+      int target,
+      int source,
+      Value sourceOffset,
+      int mask,
+      Value maskOffset,
+      Value count)
+      implements Instruction {}
+
+  /**
+   * Runs {@code body} for each position from 0 below {@code count}, in groups of any size and in
+   * any order: no position reads what another writes. It does not nest.
+   *
+   * @param repeatable whether a position may run twice, so that the last group can overlap the one
+   *     before it
+   */
+  record Lanes(Value count, boolean repeatable, List<Instruction> body) implements Instruction {}
+
+  /**
+   * Runs {@code body} for each {@code counter} from {@code from} below {@code to}, all uniform and
+   * of one type, {@code I32} or {@code I64}.
+   *
+   * @param proceed if present, a {@code BOOL} of the body. After a round in which it is false in
+   *     every lane of the group, the loop ends. Further rounds change nothing in a lane where it
+   *     was false, so the result does not depend on the size of the group.
+   */
+  record Repeat(
+      Value counter,
+      Value from,
+      Value to,
+      List<Carried> carried,
+      List<Instruction> body,
+      @Nullable Value proceed)
+      implements Instruction {}
+
+  /** Runs {@code body} if the uniform {@code BOOL} is true. Never inside {@link Lanes}. */
+  record When(Value condition, List<Instruction> body) implements Instruction {}
+
+  /**
+   * A variable of a {@link Repeat}. It starts as {@code initial}, and all of a loop's variables take
+   * their {@code next} at once when a round ends. It stays visible after the loop, with its last
+   * value.
+   */
+  record Carried(Value variable, Value initial, Value next) {}
+}
