@@ -1,0 +1,91 @@
+package dev.tvec.mm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+final class BooleanMoves extends Moves {
+  static final Moves INSTANCE = new BooleanMoves();
+
+  @Override
+  int lengthOf(Object array) {
+    return array instanceof boolean[] elements ? elements.length : -1;
+  }
+
+  @Override
+  long get(Object array, int at) {
+    return ((boolean[]) array)[at] ? 1 : 0;
+  }
+
+  @Override
+  void fill(Object array, int at, int count, long bits) {
+    Arrays.fill((boolean[]) array, at, at + count, bits != 0);
+  }
+
+  @Override
+  void copy(Object from, int at, int step, Object to, int toAt, int toStep, int count) {
+    boolean[] source = (boolean[]) from;
+    boolean[] target = (boolean[]) to;
+    for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+      target[toAt] = source[at];
+    }
+  }
+
+  @Override
+  void load(MemorySegment from, long at, long step, Object to, int toAt, int toStep, int count) {
+    boolean[] target = (boolean[]) to;
+    for (int i = 0; i < count; i++) {
+      target[toAt + i * toStep] = from.getAtIndex(JAVA_BYTE, at + i * step) != 0;
+    }
+  }
+
+  @Override
+  void store(Object from, int at, int step, MemorySegment to, long toAt, long toStep, int count) {
+    boolean[] source = (boolean[]) from;
+    for (int i = 0; i < count; i++) {
+      to.setAtIndex(JAVA_BYTE, toAt + i * toStep, (byte) (source[at + i * step] ? 1 : 0));
+    }
+  }
+
+  @Override
+  int gather(Object from, int length, Object indices, int at, Object to, int toAt, int count) {
+    boolean[] source = (boolean[]) from;
+    boolean[] target = (boolean[]) to;
+    for (int i = 0; i < count; i++) {
+      long index = index(indices, at + i);
+      if (!within(index, length)) {
+        return i;
+      }
+      target[toAt + i] = source[(int) index];
+    }
+    return count;
+  }
+
+  @Override
+  int gather(
+      MemorySegment from, long length, Object indices, int at, Object to, int toAt, int count) {
+    boolean[] target = (boolean[]) to;
+    for (int i = 0; i < count; i++) {
+      long index = index(indices, at + i);
+      if (!within(index, length)) {
+        return i;
+      }
+      target[toAt + i] = from.getAtIndex(JAVA_BYTE, index) != 0;
+    }
+    return count;
+  }
+
+  @Override
+  void scatter(
+      Object from, int fromAt, Object indices, int at, Object to, int count, int least, int limit) {
+    boolean[] source = (boolean[]) from;
+    boolean[] target = (boolean[]) to;
+    for (int i = 0; i < count; i++) {
+      long index = index(indices, at + i);
+      if (within(index - least, limit - least)) {
+        target[(int) index] = source[fromAt + i];
+      }
+    }
+  }
+}
