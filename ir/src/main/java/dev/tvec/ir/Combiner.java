@@ -1,0 +1,94 @@
+package dev.tvec.ir;
+
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The associative operator of a reduction or scan, over tuples. Its values are numbered: the left
+ * tuple, the right tuple, the captured values, then one for each step.
+ *
+ * @param captured the types of the rank-0 values that it uses besides its arguments
+ * @param commutes whether elements may be combined out of order
+ */
+public record Combiner(
+    List<ElementType> types,
+    List<ElementType> captured,
+    List<Step> steps,
+    List<Integer> results,
+    boolean commutes) {
+
+  public record Step(Operation.Apply apply, ElementType type, List<Integer> operands) {}
+
+  /** A combiner with the nodes that it captured, which become operands of the collective. */
+  public record Closure(Combiner combiner, List<Node> captured) {}
+
+  /** A built-in binary operator. */
+  public static Combiner of(Operator operator, ElementType type) {
+    Step step = new Step(new Operation.Apply(operator, Accuracy.STANDARD), type, List.of(0, 1));
+    return new Combiner(List.of(type), List.of(), List.of(step), List.of(2), true);
+  }
+
+  /**
+   * The combiner that computes {@code results} from {@code left} and {@code right}, which are
+   * rank-0 parameters of {@code trace}.
+   *
+   * @throws IllegalArgumentException unless it is all element-wise operators that cannot fault
+   */
+  public static Closure traced(
+      Trace trace, List<Node> left, List<Node> right, List<Node> results, boolean commutes) {
+    List<Node> body = Walk.of(results, node -> node.traces().contains(trace)).nodes();
+    List<Node> numbered = new ArrayList<>(left);
+    numbered.addAll(right);
+    body.removeAll(numbered);
+    List<Node> used = new ArrayList<>(results);
+    for (Node node : body) {
+      if (!(node.form().operation() instanceof Operation.Apply) || node.dims().rank() > 0) {
+        throw refusal(trace);
+      }
+      used.addAll(node.form().operands());
+    }
+    List<Node> captured =
+        used.stream().filter(node -> !node.traces().contains(trace)).distinct().toList();
+    if (captured.stream().anyMatch(node -> node.dims().rank() > 0)) {
+      throw refusal(trace);
+    }
+    numbered.addAll(captured);
+    numbered.addAll(body);
+    Map<Node, Integer> numbers = new HashMap<>();
+    numbered.forEach(node -> numbers.put(node, numbers.size()));
+    List<Step> steps = new ArrayList<>();
+    for (Node node : body) {
+      List<Integer> operands = node.form().operands().stream().map(numbers::get).toList();
+      steps.add(new Step((Operation.Apply) node.form().operation(), node.type(), operands));
+    }
+    Combiner combiner =
+        new Combiner(
+            left.stream().map(Node::type).toList(),
+            captured.stream().map(Node::type).toList(),
+            List.copyOf(steps),
+            results.stream().map(numbers::get).toList(),
+            commutes);
+    return new Closure(combiner, captured);
+  }
+
+  public int width() {
+    return types.size();
+  }
+
+  /** Its name in dumps. */
+  public String label() {
+    return steps.size() == 1 && commutes
+        ? steps.getFirst().apply().operator().label()
+        : "custom(" + steps.size() + " operators)";
+  }
+
+  private static IllegalArgumentException refusal(Trace trace) {
+    return new IllegalArgumentException(
+        trace.name()
+            + ": the operator must be element-wise arithmetic on its arguments and on rank-0 values;"
+            + " it cannot gather, loop, draw, or divide integers by a variable");
+  }
+}

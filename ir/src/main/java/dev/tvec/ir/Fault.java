@@ -1,0 +1,29 @@
+package dev.tvec.ir;
+
+/**
+ * How to report a mistake in the data, as in "gather: index 77 at position 1 is out of range".
+ *
+ * @param operator the API method that the user called
+ * @param noun what the offending value is, such as "index"
+ * @param complaint what is wrong with it, such as "is out of range"
+ */
+public record Fault(Kind kind, String operator, String noun, String complaint, Site site) {
+  /** The exception that a fault becomes. */
+  public enum Kind {
+    INDEX,
+    ARITHMETIC,
+    ARGUMENT
+  }
+
+  /** The exception for {@code value} at {@code position}; {@code detail} follows the complaint. */
+  public RuntimeException at(long position, long value, String detail) {
+    String message =
+        "%s: %s %s at position %s %s%s (called at %s)"
+            .formatted(operator, noun, value, position, complaint, detail, site);
+    return switch (kind) {
+      case INDEX -> new IndexOutOfBoundsException(message);
+      case ARITHMETIC -> new ArithmeticException(message);
+      case ARGUMENT -> new IllegalArgumentException(message);
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tvec.ir;
+
+/**
+ * An estimate of what an unevaluated node keeps alive, made in constant time. Summing over operands
+ * would count shared ones again and again, so the largest counts in full and the others only for
+ * what they are likely to add.
+ *
+ * @param weight roughly the nodes beneath it; always more than any operand's
+ * @param bytes the stored bytes beneath it
+ * @param arrays how many stored operands those bytes are in
+ * @param newest the serial number of the youngest of them
+ * @param pinned whether it must not be evaluated early, since it reads confined memory or a stream
+ */
+public record Footprint(int weight, long bytes, int arrays, long newest, boolean pinned) {
+  private static final Footprint LEAF = new Footprint(1, 0, 0, 0, false);
+  private static final int SIDE_WEIGHT = 8;
+  private static final int SMALL_BYTES = 1024;
+
+  // Racy on purpose: a lost increment only blurs an estimate.
+  private static long serial;
+
+  static Footprint of(Form form) {
+    if (form.operation() instanceof Operation.Stored stored) {
+      long bytes = stored.storage().bytes();
+      boolean confined = stored.storage().isConfined();
+      return bytes < SMALL_BYTES && !confined
+          ? LEAF
+          : new Footprint(1, bytes, 1, ++serial, confined);
+    }
+    if (form.arity() == 0 && form.isSettled()) {
+      return LEAF;
+    }
+    Footprint heaviest = LEAF;
+    Footprint largest = LEAF;
+    int sides = 0;
+    boolean pinned = form.operation() instanceof Operation.Deferred deferred && deferred.isPinned();
+    for (int i = 0; i < form.arity(); i++) {
+      Footprint operand = form.operand(i).footprint();
+      heaviest = operand.weight > heaviest.weight ? operand : heaviest;
+      largest = operand.bytes > largest.bytes ? operand : largest;
+      sides += Math.min(operand.weight, SIDE_WEIGHT);
+      pinned |= operand.pinned;
+    }
+    long bytes = largest.bytes;
+    int arrays = largest.arrays;
+    long newest = largest.newest;
+    for (int i = 0; i < form.arity(); i++) {
+      Footprint operand = form.operand(i).footprint();
+      if (operand.newest > newest) {
+        bytes += operand.bytes / operand.arrays;
+        arrays++;
+        newest = operand.newest;
+      }
+    }
+    int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
+    return new Footprint(Math.min(weight, 1 << 30), bytes, arrays, newest, pinned);
+  }
+}

@@ -1,0 +1,168 @@
+package dev.tvec.ir;
+
+import dev.tvec.mm.ElementType;
+import dev.tvec.mm.Storage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node computes from its operands. Every node is dense; nesting is an operand of the
+ * collectives that respect it. Axes, bounds and element counts arrive checked: only the agreement
+ * of operands' shapes is checked here, by {@link Shapes}.
+ */
+public sealed interface Operation {
+  /** Elements in memory, row-major; {@code owned} if no user can change them. */
+  record Stored(Storage storage, Dims dims, boolean owned) implements Operation {}
+
+  /** One element, of rank 0. */
+  record Constant(long bits) implements Operation {}
+
+  /** 0 to {@code length - 1}, as {@code I32} or {@code I64}. */
+  record Index(long length) implements Operation {}
+
+  /** Operands: seed, draw number and round, each a rank-0 {@code I64}. */
+  record Random(Distribution distribution, Dims dims) implements Operation {}
+
+  /** A value whose early evaluation failed; whoever asks for it gets the exception. */
+  record Failed(RuntimeException exception, Dims dims) implements Operation {}
+
+  /** Its operand. A node becomes this when it turns out to equal another. */
+  record Copy() implements Operation {}
+
+  /** An element-wise operator. Its operands broadcast. */
+  record Apply(Operator operator, Accuracy accuracy) implements Operation {}
+
+  /**
+   * Operands: an integer value, and a boolean of its shape. The value, and a fault that quotes it
+   * at the lowest position where the boolean is true.
+   */
+  record Check(Fault fault) implements Operation {}
+
+  /**
+   * Operands: a flat source, and {@code I32} or {@code I64} indices of any shape. A bad index is
+   * the fault, or gives zero if there is none.
+   */
+  record Gather(@Nullable Fault fault) implements Operation {}
+
+  /**
+   * Operand: valid {@code I64} offsets. Each of {@code total} elements' segment, as {@code I32}.
+   */
+  record SegmentIds(long total) implements Operation {}
+
+  /** Its one operand's elements at other positions: index arithmetic, never a copy. */
+  sealed interface View extends Operation {}
+
+  record Reshape(Dims dims) implements View {}
+
+  record Broadcast(Dims dims) implements View {}
+
+  /** Axis {@code i} of the result is axis {@code axes[i]} of the operand. */
+  record Transpose(List<Integer> axes) implements View {}
+
+  /** {@code out[i] = in[from + i * step]} along one axis; the step may be negative. */
+  record Slice(int axis, long from, long count, long step) implements View {}
+
+  /** {@code out[i] = in[i + offset]}, with one offset of any size for each axis. */
+  record Shift(Edge edge, List<Long> offsets) implements View {}
+
+  /** What a {@link Shift} finds outside its operand. */
+  enum Edge {
+    ZERO,
+    CLAMP,
+    WRAP,
+    MIRROR
+  }
+
+  /** Two operands, one after the other. */
+  record Concat(int axis) implements Operation {}
+
+  /** Operands: a base, and a part with exactly the shape of that slice of it. */
+  record Replace(Slice slice) implements Operation {}
+
+  /**
+   * A reduction or scan. Operands: {@code combiner.width()} values of one shape; as many rank-0
+   * identities; the combiner's captured values; and, where the scope has one, its operand. It is a
+   * tuple if it is wider than 1.
+   */
+  sealed interface Collective extends Operation {
+    Combiner combiner();
+
+    Scope scope();
+  }
+
+  record Reduce(Combiner combiner, Scope scope) implements Collective {}
+
+  /** Never with {@link Scope.All}: a flat vector scans along axis 0. */
+  record Scan(Combiner combiner, Scope scope, boolean exclusive) implements Collective {}
+
+  /** Operands: flat values, and flat booleans of which exactly {@code count} are true. */
+  record Pack(long count) implements Operation {}
+
+  /**
+   * Operands: values, {@code I32} or {@code I64} indices of their shape, and a flat base. A bad
+   * index is skipped, so check them.
+   */
+  record Scatter() implements Operation {}
+
+  /**
+   * Sorts along the last axis; or, given valid {@code I64} offsets as a second operand, each
+   * segment of a flat vector. With {@code positions}, the stable {@code I64} permutation instead.
+   */
+  record Sort(boolean positions) implements Operation {}
+
+  /** Two operands of rank 2. */
+  record MatMul() implements Operation {}
+
+  /** An argument of a traced function. It is substituted before anything is evaluated. */
+  record Parameter(Trace trace, Dims dims) implements Operation {}
+
+  /** The round of a {@link Loop}, a rank-0 {@code I64} counted from 0. */
+  record Counter(Trace trace) implements Operation {}
+
+  /** A variable of a {@link Loop}. Its operand is the initial value, and gives its shape. */
+  record State(Trace trace) implements Operation {}
+
+  /**
+   * An element-wise loop, always a tuple. Operands: the most rounds (a rank-0 {@code I64}), the
+   * {@link Counter}, {@code width} {@link State}s of one shape, their next values and, optionally,
+   * a condition; the last two kinds broadcast to that shape. An element may stop once its condition
+   * is false, so its next values must then equal its state, and its body must not fault.
+   *
+   * <p>What depends on the loop's trace may only be: {@link Apply}, {@link Check}, {@link Random},
+   * {@link Broadcast}, {@link Copy}, a {@link Gather} from an invariant source, and inner loops
+   * with their states and results.
+   */
+  record Loop(Trace trace, int width) implements Operation {}
+
+  /** Its operands side by side. A {@link Deferred} of several results becomes this. */
+  record Tuple() implements Operation {}
+
+  /** One component of a tuple. */
+  record Result(int index) implements Operation {}
+
+  /**
+   * Work whose graph cannot be built yet. Unless it {@code needsValues}, it expands as soon as its
+   * operands' shapes are known. If it does, it expands when a value or its shape is asked for, and
+   * its expansion may evaluate. With several results it is a tuple. The expansion reaches nodes
+   * only through its argument, since a traced function replays it on others.
+   */
+  record Deferred(String name, boolean needsValues, List<Promise> results, Expansion expansion)
+      implements Operation {
+    boolean isPinned() {
+      return expansion.readsOnce();
+    }
+  }
+
+  /** What is known of a deferred result; lengths may be {@link Dims#UNKNOWN}. */
+  record Promise(ElementType type, Dims dims) {}
+
+  /** Builds a deferred operation's results from operands whose shapes are known. */
+  interface Expansion {
+    List<Node> expand(List<Node> operands);
+
+    /** Whether it consumes a stream, so that nothing built on it may be evaluated unasked. */
+    default boolean readsOnce() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tvec.ir;
+
+/**
+ * One tracing of a user's function. Its identity ties parameters to what binds them, and every node
+ * knows the traces that it still depends on.
+ */
+public class Trace {
+  private final String name;
+
+  /** {@code name} is the API method that traces, for messages. */
+  public Trace(String name) {
+    this.name = name;
+  }
+
+  public String name() {
+    return name;
+  }
+}
