@@ -1,0 +1,34 @@
+package dev.tvec.trt;
+
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** What a thread is working for, and so who can tell it to stop. */
+sealed interface Scope permits Bulk, Task {
+  /** Set while a thread runs a task, or helps with another thread's bulk. */
+  ThreadLocal<@Nullable Scope> CURRENT = new ThreadLocal<>();
+
+  /** Throws {@link CancellationException} if the work is no longer wanted. */
+  void poll();
+
+  /** The innermost task that this is part of. */
+  @Nullable Task<?> task();
+
+  static @Nullable Scope current() {
+    return CURRENT.get();
+  }
+
+  static @Nullable Task<?> currentTask() {
+    Scope scope = current();
+    return scope == null ? null : scope.task();
+  }
+
+  static void poll(Thread caller, @Nullable Scope scope) {
+    if (caller.isInterrupted()) {
+      throw new CancellationException("the thread that asked for this work was interrupted");
+    }
+    if (scope != null) {
+      scope.poll();
+    }
+  }
+}
