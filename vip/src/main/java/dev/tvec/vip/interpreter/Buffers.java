@@ -1,0 +1,146 @@
+package dev.tvec.vip.interpreter;
+
+/** Reads and writes a kernel's array arguments. */
+final class Buffers {
+  private Buffers() {}
+
+  static long readNarrow(Object buffer, int index) {
+    if (buffer instanceof boolean[] booleans) {
+      return booleans[index] ? 1 : 0;
+    }
+    return buffer instanceof byte[] bytes ? bytes[index] : ((short[]) buffer)[index];
+  }
+
+  static void write(Object buffer, int index, long bits) {
+    if (buffer instanceof float[] floats) {
+      floats[index] = Float.intBitsToFloat((int) bits);
+    } else if (buffer instanceof int[] ints) {
+      ints[index] = (int) bits;
+    } else if (buffer instanceof double[] doubles) {
+      doubles[index] = Double.longBitsToDouble(bits);
+    } else if (buffer instanceof long[] longs) {
+      longs[index] = bits;
+    } else if (buffer instanceof boolean[] booleans) {
+      booleans[index] = bits != 0;
+    } else if (buffer instanceof byte[] bytes) {
+      bytes[index] = (byte) bits;
+    } else {
+      ((short[]) buffer)[index] = (short) bits;
+    }
+  }
+
+  static void load(Step step, Frame frame, Object buffer, int offset) {
+    int start = offset + frame.position;
+    int lanes = frame.lanes;
+    switch (step.type) {
+      case BOOL -> widen(frame.ints(step.result), (boolean[]) buffer, start, lanes);
+      case I8 -> widen(frame.ints(step.result), (byte[]) buffer, start, lanes);
+      case I16 -> widen(frame.ints(step.result), (short[]) buffer, start, lanes);
+      case I32, I64, F32, F64 ->
+          System.arraycopy(buffer, start, frame.tiles[step.result], 0, lanes);
+    }
+  }
+
+  static void store(Step step, Frame frame, Object buffer, int offset) {
+    int start = offset + frame.position;
+    int lanes = frame.lanes;
+    switch (step.type) {
+      case BOOL -> narrow((boolean[]) buffer, start, frame.ints(step.second), lanes);
+      case I8 -> narrow((byte[]) buffer, start, frame.ints(step.second), lanes);
+      case I16 -> narrow((short[]) buffer, start, frame.ints(step.second), lanes);
+      case I32, I64, F32, F64 ->
+          System.arraycopy(frame.tiles[step.second], 0, buffer, start, lanes);
+    }
+  }
+
+  /** Writes every element and advances only past the kept ones, which takes no branch on data. */
+  static int compress(Step step, Object[] buffers, long[] values) {
+    Object target = buffers[step.immediate];
+    Object source = buffers[step.sourceBuffer];
+    boolean[] mask = (boolean[]) buffers[step.maskBuffer];
+    int from = (int) values[step.first];
+    int maskFrom = (int) values[step.second];
+    int count = (int) values[step.third];
+    int kept = 0;
+    if (target instanceof float[] out && source instanceof float[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    } else if (target instanceof int[] out && source instanceof int[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    } else if (target instanceof double[] out && source instanceof double[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    } else if (target instanceof long[] out && source instanceof long[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    } else if (target instanceof byte[] out && source instanceof byte[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    } else if (target instanceof short[] out && source instanceof short[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    } else if (target instanceof boolean[] out && source instanceof boolean[] in) {
+      for (int i = 0; i < count; i++) {
+        int keep = mask[maskFrom + i] ? 1 : 0;
+        out[kept] = in[from + i];
+        kept += keep;
+      }
+    }
+    return kept;
+  }
+
+  private static void widen(int[] tile, boolean[] buffer, int start, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      tile[i] = buffer[start + i] ? 1 : 0;
+    }
+  }
+
+  private static void narrow(boolean[] buffer, int start, int[] tile, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      buffer[start + i] = tile[i] != 0;
+    }
+  }
+
+  private static void widen(int[] tile, byte[] buffer, int start, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      tile[i] = buffer[start + i];
+    }
+  }
+
+  private static void narrow(byte[] buffer, int start, int[] tile, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      buffer[start + i] = (byte) tile[i];
+    }
+  }
+
+  private static void widen(int[] tile, short[] buffer, int start, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      tile[i] = buffer[start + i];
+    }
+  }
+
+  private static void narrow(short[] buffer, int start, int[] tile, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      buffer[start + i] = (short) tile[i];
+    }
+  }
+}

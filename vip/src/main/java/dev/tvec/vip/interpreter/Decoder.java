@@ -1,0 +1,288 @@
+package dev.tvec.vip.interpreter;
+
+import static dev.tvec.vip.interpreter.Step.NONE;
+
+import dev.tvec.spi.Instruction;
+import dev.tvec.spi.Instruction.Carried;
+import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
+import dev.tvec.spi.Value;
+import dev.tvec.vip.interpreter.Program.Action;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Flattens a kernel into a chain of steps. */
+final class Decoder {
+  /** Bounds a frame. Further uniform operands are filled into a working tile at each use. */
+  private static final int MOST_BROADCASTS = 96;
+
+  private final List<Step> steps = new ArrayList<>();
+  private final RegisterAllocator allocator = new RegisterAllocator();
+  private final Map<Integer, Integer> registers = new HashMap<>();
+  private final List<Long> constants = new ArrayList<>();
+
+  // Of the Lanes being decoded. Registers below firstInside were made before it.
+  private final Map<Integer, Integer> broadcasts = new HashMap<>();
+  private final List<Step> prologue = new ArrayList<>();
+  private int[] broadcastsOfKind = new int[Frame.KINDS];
+  private int firstInside = NONE;
+
+  private Decoder() {}
+
+  static Program decode(Kernel kernel) {
+    Decoder decoder = new Decoder();
+    decoder.block(kernel.body());
+    return decoder.finish();
+  }
+
+  private Program finish() {
+    emit(Action.RETURN, NONE, NONE, NONE);
+    for (int index = 1; index < steps.size(); index++) {
+      steps.get(index - 1).next = steps.get(index);
+    }
+    long[] bits = new long[constants.size()];
+    for (int index = 0; index < bits.length; index++) {
+      bits[index] = constants.get(index);
+    }
+    return new Program(steps.getFirst(), bits, allocator.allocate(steps));
+  }
+
+  // Not a pattern switch, whose bootstrap would take longer than a program's whole first call.
+  private void block(List<Instruction> body) {
+    for (Instruction instruction : body) {
+      if (instruction instanceof Instruction.Compute compute) {
+        compute(compute.opcode(), compute.result(), compute.operands());
+      } else if (instruction instanceof Instruction.Constant constant) {
+        registers.put(constant.result().id(), allocator.constant());
+        constants.add(constant.bits());
+      } else if (instruction instanceof Instruction.Argument argument) {
+        emit(Action.ARGUMENT, define(argument.result()), NONE, NONE).immediate = argument.index();
+      } else if (instruction instanceof Instruction.Load load) {
+        load(load);
+      } else if (instruction instanceof Instruction.Store store) {
+        store(store);
+      } else if (instruction instanceof Instruction.Lanes lanes) {
+        lanes(lanes);
+      } else if (instruction instanceof Instruction.Patch patch) {
+        patch(patch);
+      } else if (instruction instanceof Instruction.Repeat repeat) {
+        repeat(repeat);
+      } else if (instruction instanceof Instruction.When when) {
+        Step skip = emit(Action.SKIP_UNLESS, NONE, register(when.condition()), NONE);
+        block(when.body());
+        skip.partner = steps.getLast();
+      } else {
+        compress((Instruction.Compress) instruction);
+      }
+    }
+  }
+
+  private void compute(Opcode opcode, Value result, List<Value> operands) {
+    Value first = operands.getFirst();
+    Value second = operands.get(Math.min(1, operands.size() - 1));
+    Value third = operands.getLast();
+    boolean varying = result.varying();
+    Action action =
+        varying
+            ? Actions.varying(opcode, result.type(), !second.varying())
+            : Actions.uniform(opcode, first.type(), result.type());
+    int a = operand(first, varying);
+    int b = operands.size() < 2 ? a : operand(second, varying && action != Action.TILE_SHIFT);
+    int c = operands.size() < 3 ? a : operand(third, varying);
+    Step step = emit(action, define(result), a, b);
+    step.third = c;
+    step.opcode = opcode;
+    step.type = result.type();
+    step.operandType = first.type();
+    LaneType width = opcode == Opcode.CONVERT ? result.type() : first.type();
+    step.immediate = Long.SIZE - Byte.SIZE * width.bytes();
+  }
+
+  private void patch(Instruction.Patch patch) {
+    boolean varying = patch.result().varying();
+    int rare = operand(patch.rare(), varying);
+    int usual = operand(patch.usual(), varying);
+    int first = varying ? operand(patch.first(), true) : widened(patch.first());
+    int second = varying ? operand(patch.second(), true) : widened(patch.second());
+    Step step =
+        emit(varying ? Action.TILE_PATCH : Action.PATCH, define(patch.result()), rare, usual);
+    step.third = first;
+    step.fourth = second;
+    step.type = patch.result().type();
+    step.routine = patch.routine();
+  }
+
+  private int widened(Value value) {
+    Step step = emit(Action.CONVERT, allocator.uniform(), register(value), NONE);
+    step.operandType = value.type();
+    step.type = LaneType.F64;
+    return step.result;
+  }
+
+  private void load(Instruction.Load load) {
+    Value result = load.result();
+    Action action = result.varying() ? Action.TILE_LOAD : Actions.uniformLoad(result.type());
+    Step step = emit(action, define(result), register(load.offset()), NONE);
+    step.immediate = load.buffer();
+    step.type = result.type();
+  }
+
+  private void store(Instruction.Store store) {
+    boolean varying = firstInside != NONE;
+    int value = operand(store.value(), varying);
+    Step step =
+        emit(varying ? Action.TILE_STORE : Action.STORE, NONE, register(store.offset()), value);
+    step.immediate = store.buffer();
+    step.type = store.value().type();
+  }
+
+  private void compress(Instruction.Compress compress) {
+    int sourceOffset = register(compress.sourceOffset());
+    int maskOffset = register(compress.maskOffset());
+    Step step = emit(Action.COMPRESS, define(compress.result()), sourceOffset, maskOffset);
+    step.third = register(compress.count());
+    step.immediate = compress.target();
+    step.sourceBuffer = compress.source();
+    step.maskBuffer = compress.mask();
+  }
+
+  private void lanes(Instruction.Lanes lanes) {
+    Step enter = emit(Action.ENTER_LANES, NONE, register(lanes.count()), NONE);
+    int start = steps.size();
+    firstInside = allocator.uniform();
+    block(lanes.body());
+    Step next = emit(Action.NEXT_TILE, NONE, NONE, NONE);
+    steps.addAll(start, prologue);
+    enter.partner = next;
+    next.partner = prologue.isEmpty() ? enter : prologue.getLast();
+    prologue.clear();
+    broadcasts.clear();
+    broadcastsOfKind = new int[Frame.KINDS];
+    firstInside = NONE;
+  }
+
+  private void repeat(Instruction.Repeat repeat) {
+    for (Carried carried : repeat.carried()) {
+      Value initial = carried.initial();
+      move(carried.variable(), define(carried.variable()), initial.varying(), register(initial));
+    }
+    int counter = define(repeat.counter());
+    int to = register(repeat.to());
+    Step enter = emit(Action.ENTER_LOOP, counter, register(repeat.from()), to);
+    int start = steps.size();
+    block(repeat.body());
+    Value proceed = repeat.proceed();
+    int goOn = NONE;
+    if (proceed != null) {
+      goOn = allocator.uniform();
+      emit(proceed.varying() ? Action.TILE_ANY : Action.MOVE, goOn, register(proceed), NONE);
+    }
+    advance(repeat.carried(), start);
+    Step next = emit(proceed == null ? Action.NEXT_ROUND : Action.NEXT_ROUND_IF, NONE, counter, to);
+    next.third = goOn;
+    enter.partner = next;
+    next.partner = enter;
+  }
+
+  /** Gives all of a loop's variables their next values at once. */
+  private void advance(List<Carried> all, int start) {
+    List<Integer> variables = new ArrayList<>();
+    List<Integer> sources = new ArrayList<>();
+    for (Carried carried : all) {
+      variables.add(register(carried.variable()));
+      sources.add(register(carried.next()));
+    }
+    for (int i = 0; i < all.size(); i++) {
+      Carried carried = all.get(i);
+      if (carried.next().varying() == carried.variable().varying()
+          && !sources.contains(variables.get(i))
+          && sources.indexOf(sources.get(i)) == sources.lastIndexOf(sources.get(i))
+          && computeInPlace(sources.get(i), variables.get(i), start)) {
+        sources.set(i, NONE);
+      }
+    }
+    for (int i = 0; i < all.size(); i++) {
+      if (variables.contains(sources.get(i))) {
+        Value next = all.get(i).next();
+        int saved = fresh(next);
+        move(next, saved, next.varying(), sources.get(i));
+        sources.set(i, saved);
+      }
+    }
+    for (int i = 0; i < all.size(); i++) {
+      if (sources.get(i) != NONE) {
+        move(all.get(i).variable(), variables.get(i), all.get(i).next().varying(), sources.get(i));
+      }
+    }
+  }
+
+  /** Lets the body write {@code next} straight into the variable, if that is dead by then. */
+  private boolean computeInPlace(int next, int variable, int start) {
+    int definition = start;
+    while (definition < steps.size() && steps.get(definition).result != next) {
+      definition++;
+    }
+    if (definition == steps.size()) {
+      return false;
+    }
+    for (Step later : steps.subList(definition + 1, steps.size())) {
+      if (later.reads(variable)) {
+        return false;
+      }
+    }
+    for (Step step : steps.subList(definition, steps.size())) {
+      step.rename(next, variable);
+    }
+    return true;
+  }
+
+  private void move(Value like, int target, boolean sourceVaries, int source) {
+    Action action =
+        !like.varying() ? Action.MOVE : sourceVaries ? Action.TILE_MOVE : Action.TILE_FILL;
+    emit(action, target, source, NONE);
+  }
+
+  /** The register of a value, broadcast to a tile if the step wants one. */
+  private int operand(Value value, boolean asTile) {
+    int register = register(value);
+    if (value.varying() || !asTile) {
+      return register;
+    }
+    Integer known = broadcasts.get(register);
+    if (known != null) {
+      return known;
+    }
+    if (register > firstInside || broadcasts.size() == MOST_BROADCASTS) {
+      return emit(Action.TILE_FILL, allocator.tile(value.type()), register, NONE).result;
+    }
+    int tile = allocator.broadcastTile(value.type(), broadcastsOfKind[Frame.kind(value.type())]++);
+    prologue.add(new Step(Action.TILE_BROADCAST, tile, register, NONE));
+    broadcasts.put(register, tile);
+    return tile;
+  }
+
+  private int register(Value value) {
+    return Objects.requireNonNull(
+        registers.get(value.id()), "a value is used before it is defined");
+  }
+
+  private int define(Value value) {
+    int register = fresh(value);
+    registers.put(value.id(), register);
+    return register;
+  }
+
+  private int fresh(Value like) {
+    return like.varying() ? allocator.tile(like.type()) : allocator.uniform();
+  }
+
+  private Step emit(Action action, int result, int first, int second) {
+    Step step = new Step(action, result, first, second);
+    steps.add(step);
+    return step;
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tvec.vip.interpreter;
+
+/** Arithmetic on tiles of floats. Each loop is a method, so that it compiles early and quickly. */
+final class FloatLoops {
+  private FloatLoops() {}
+
+  static void compute(Step step, Frame frame) {
+    float[] out = frame.floats(step.result);
+    float[] a = frame.floats(step.first);
+    float[] b = frame.floats(step.second);
+    int lanes = frame.lanes;
+    switch (step.opcode) {
+      case ADD -> add(out, a, b, lanes);
+      case SUB -> subtract(out, a, b, lanes);
+      case MUL -> multiply(out, a, b, lanes);
+      case MIN -> min(out, a, b, lanes);
+      case MAX -> max(out, a, b, lanes);
+      case NEG -> negate(out, a, lanes);
+      case ABS -> abs(out, a, lanes);
+      case DIV -> divide(out, a, b, lanes);
+      case SQRT -> sqrt(out, a, lanes);
+      case FMA -> fma(out, a, b, frame.floats(step.third), lanes);
+      case CONVERT,
+          REINTERPRET,
+          REM,
+          AND,
+          OR,
+          XOR,
+          NOT,
+          SHL,
+          SHR,
+          USHR,
+          ROTATE,
+          BIT_COUNT,
+          LT,
+          LE,
+          GT,
+          GE,
+          EQ,
+          NE,
+          SELECT ->
+          throw Uniforms.undefined(step);
+    }
+  }
+
+  private static void add(float[] out, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = a[i] + b[i];
+    }
+  }
+
+  private static void subtract(float[] out, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = a[i] - b[i];
+    }
+  }
+
+  private static void multiply(float[] out, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = a[i] * b[i];
+    }
+  }
+
+  private static void min(float[] out, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Math.min(a[i], b[i]);
+    }
+  }
+
+  private static void max(float[] out, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Math.max(a[i], b[i]);
+    }
+  }
+
+  private static void negate(float[] out, float[] a, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = -a[i];
+    }
+  }
+
+  private static void abs(float[] out, float[] a, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Math.abs(a[i]);
+    }
+  }
+
+  private static void divide(float[] out, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = a[i] / b[i];
+    }
+  }
+
+  private static void sqrt(float[] out, float[] a, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = (float) Math.sqrt(a[i]);
+    }
+  }
+
+  private static void fma(float[] out, float[] a, float[] b, float[] c, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Math.fma(a[i], b[i], c[i]);
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package dev.tvec.vip.interpreter;
+
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
+import static java.lang.Float.floatToRawIntBits;
+
+import dev.tvec.spi.Code;
+
+/** A decoded kernel, and the loop that runs it. */
+final class Program implements Code {
+  /**
+   * What a step does. The commonest uniform operations have actions of their own, which spares them
+   * a second dispatch. Nested here, so that javac switches on the ordinal without a table.
+   */
+  enum Action {
+    ARGUMENT,
+    MOVE,
+    ADD_INTEGER,
+    SUB_INTEGER,
+    MUL_INTEGER,
+    MIN_INTEGER,
+    MAX_INTEGER,
+    LESS_INTEGER,
+    NARROW,
+    AND,
+    OR,
+    SELECT,
+    ADD_FLOAT,
+    MUL_FLOAT,
+    ADD_DOUBLE,
+    MUL_DOUBLE,
+    COMPUTE_INTEGER,
+    COMPUTE_REAL,
+    CONVERT,
+    PATCH,
+    LOAD_INT,
+    LOAD_LONG,
+    LOAD_FLOAT,
+    LOAD_DOUBLE,
+    LOAD_NARROW,
+    STORE,
+    COMPRESS,
+    SKIP_UNLESS,
+    ENTER_LOOP,
+    NEXT_ROUND,
+    NEXT_ROUND_IF,
+    ENTER_LANES,
+    NEXT_TILE,
+    TILE_BROADCAST,
+    TILE_FILL,
+    TILE_MOVE,
+    TILE_LOAD,
+    TILE_STORE,
+    TILE_ANY,
+    TILE_PATCH,
+    TILE_CONVERT,
+    TILE_REINTERPRET,
+    TILE_COMPARE,
+    TILE_SELECT,
+    TILE_SHIFT,
+    TILE_INTS,
+    TILE_LONGS,
+    TILE_FLOATS,
+    TILE_DOUBLES,
+    RETURN
+  }
+
+  private final Step entry;
+  private final long[] constants;
+  private final Frame.Needs needs;
+
+  /** The constants are the values of the first uniform registers. */
+  Program(Step entry, long[] constants, Frame.Needs needs) {
+    this.entry = entry;
+    this.constants = constants;
+    this.needs = needs;
+  }
+
+  @Override
+  public void run(Object[] buffers, long[] scalars) {
+    Frame frame = FramePool.acquire();
+    try {
+      frame.provide(needs);
+      System.arraycopy(constants, 0, frame.uniforms, 0, constants.length);
+      execute(frame, buffers, scalars);
+    } finally {
+      FramePool.release(frame);
+    }
+  }
+
+  private void execute(Frame frame, Object[] buffers, long[] scalars) {
+    long[] values = frame.uniforms;
+    for (Step step = entry; ; step = step.next) {
+      int result = step.result;
+      int a = step.first;
+      int b = step.second;
+      switch (step.action) {
+        case ARGUMENT -> values[result] = scalars[step.immediate];
+        case MOVE -> values[result] = values[a];
+        case ADD_INTEGER -> values[result] = narrow(values[a] + values[b], step);
+        case SUB_INTEGER -> values[result] = narrow(values[a] - values[b], step);
+        case MUL_INTEGER -> values[result] = narrow(values[a] * values[b], step);
+        case MIN_INTEGER -> values[result] = Math.min(values[a], values[b]);
+        case MAX_INTEGER -> values[result] = Math.max(values[a], values[b]);
+        case LESS_INTEGER -> values[result] = values[a] < values[b] ? 1 : 0;
+        case NARROW -> values[result] = narrow(values[a], step);
+        case AND -> values[result] = values[a] & values[b];
+        case OR -> values[result] = values[a] | values[b];
+        case SELECT ->
+            values[result] = (values[b] & -values[a]) | (values[step.third] & (values[a] - 1));
+        case ADD_FLOAT -> values[result] = floatToRawIntBits(real(values[a]) + real(values[b]));
+        case MUL_FLOAT -> values[result] = floatToRawIntBits(real(values[a]) * real(values[b]));
+        case ADD_DOUBLE ->
+            values[result] =
+                doubleToRawLongBits(longBitsToDouble(values[a]) + longBitsToDouble(values[b]));
+        case MUL_DOUBLE ->
+            values[result] =
+                doubleToRawLongBits(longBitsToDouble(values[a]) * longBitsToDouble(values[b]));
+        case COMPUTE_INTEGER -> values[result] = Uniforms.integer(step, values[a], values[b]);
+        case COMPUTE_REAL ->
+            values[result] = Uniforms.real(step, values[a], values[b], values[step.third]);
+        case CONVERT -> values[result] = Uniforms.convert(step, values[a]);
+        case PATCH -> values[result] = Uniforms.patch(step, values);
+        case LOAD_INT -> values[result] = ((int[]) buffers[step.immediate])[(int) values[a]];
+        case LOAD_LONG -> values[result] = ((long[]) buffers[step.immediate])[(int) values[a]];
+        case LOAD_FLOAT ->
+            values[result] =
+                floatToRawIntBits(((float[]) buffers[step.immediate])[(int) values[a]]);
+        case LOAD_DOUBLE ->
+            values[result] =
+                doubleToRawLongBits(((double[]) buffers[step.immediate])[(int) values[a]]);
+        case LOAD_NARROW ->
+            values[result] = Buffers.readNarrow(buffers[step.immediate], (int) values[a]);
+        case STORE -> Buffers.write(buffers[step.immediate], (int) values[a], values[b]);
+        case COMPRESS -> values[result] = Buffers.compress(step, buffers, values);
+        case SKIP_UNLESS -> {
+          if (values[a] == 0) {
+            step = step.partner;
+          }
+        }
+        case ENTER_LOOP -> {
+          values[result] = values[a];
+          if (values[a] >= values[b]) {
+            step = step.partner;
+          }
+        }
+        case NEXT_ROUND -> {
+          if (++values[a] < values[b]) {
+            step = step.partner;
+          }
+        }
+        case NEXT_ROUND_IF -> {
+          if (values[step.third] != 0 && ++values[a] < values[b]) {
+            step = step.partner;
+          }
+        }
+        case ENTER_LANES -> {
+          if (!frame.firstTile((int) values[a])) {
+            step = step.partner;
+          }
+        }
+        case NEXT_TILE -> {
+          if (frame.nextTile()) {
+            step = step.partner;
+          }
+        }
+        case TILE_BROADCAST -> frame.broadcast(result, values[a]);
+        case TILE_FILL -> Tiles.fill(frame.tiles[result], values[a], frame.lanes);
+        case TILE_MOVE -> System.arraycopy(frame.tiles[a], 0, frame.tiles[result], 0, frame.lanes);
+        case TILE_LOAD -> Buffers.load(step, frame, buffers[step.immediate], (int) values[a]);
+        case TILE_STORE -> Buffers.store(step, frame, buffers[step.immediate], (int) values[a]);
+        case TILE_ANY -> values[result] = Tiles.count(frame.ints(a), frame.lanes);
+        case TILE_PATCH -> Tiles.patch(step, frame);
+        case TILE_CONVERT -> Conversions.convert(step, frame);
+        case TILE_REINTERPRET -> Conversions.reinterpret(step, frame);
+        case TILE_COMPARE -> Comparisons.compare(step, frame);
+        case TILE_SELECT -> Tiles.select(step, frame);
+        case TILE_SHIFT -> Shifts.shift(step, frame, (int) values[b]);
+        case TILE_INTS -> IntLoops.compute(step, frame);
+        case TILE_LONGS -> LongLoops.compute(step, frame);
+        case TILE_FLOATS -> FloatLoops.compute(step, frame);
+        case TILE_DOUBLES -> DoubleLoops.compute(step, frame);
+        case RETURN -> {
+          return;
+        }
+      }
+    }
+  }
+
+  private static long narrow(long value, Step step) {
+    return (value << step.immediate) >> step.immediate;
+  }
+
+  private static float real(long bits) {
+    return Float.intBitsToFloat((int) bits);
+  }
+}

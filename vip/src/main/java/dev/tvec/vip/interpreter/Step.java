@@ -1,0 +1,61 @@
+package dev.tvec.vip.interpreter;
+
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
+import dev.tvec.vip.interpreter.Program.Action;
+import java.util.function.DoubleBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One decoded instruction, which never changes once its {@link Program} exists. While decoding,
+ * {@code result} and the operands are virtual registers; {@link RegisterAllocator} then turns each
+ * into an index of the frame's uniform values or of its tiles.
+ */
+final class Step {
+  /** Stands for an absent result or operand. */
+  static final int NONE = -1;
+
+  final Action action;
+  int result;
+  int first;
+  int second;
+  int third = NONE;
+  int fourth = NONE;
+
+  Opcode opcode = Opcode.CONVERT;
+  LaneType type = LaneType.I64;
+  LaneType operandType = LaneType.I64;
+
+  /**
+   * A buffer's or an argument's index, or the bits of a {@code long} that an integer leaves over.
+   */
+  int immediate;
+
+  int sourceBuffer;
+  int maskBuffer;
+  @Nullable DoubleBinaryOperator routine;
+
+  Step next = this;
+
+  /** The other end of a loop or a condition. A jump goes on with the step after it. */
+  Step partner = this;
+
+  Step(Action action, int result, int first, int second) {
+    this.action = action;
+    this.result = result;
+    this.first = first;
+    this.second = second;
+  }
+
+  boolean reads(int register) {
+    return first == register || second == register || third == register || fourth == register;
+  }
+
+  void rename(int from, int to) {
+    result = result == from ? to : result;
+    first = first == from ? to : first;
+    second = second == from ? to : second;
+    third = third == from ? to : third;
+    fourth = fourth == from ? to : fourth;
+  }
+}

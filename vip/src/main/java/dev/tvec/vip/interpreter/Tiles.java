@@ -1,0 +1,133 @@
+package dev.tvec.vip.interpreter;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.DoubleBinaryOperator;
+
+/** Fills tiles, and chooses between them under a mask. */
+final class Tiles {
+  private Tiles() {}
+
+  static void fill(Object tile, long bits, int lanes) {
+    if (tile instanceof float[] floats) {
+      Arrays.fill(floats, 0, lanes, Float.intBitsToFloat((int) bits));
+    } else if (tile instanceof int[] ints) {
+      Arrays.fill(ints, 0, lanes, (int) bits);
+    } else if (tile instanceof double[] doubles) {
+      Arrays.fill(doubles, 0, lanes, Double.longBitsToDouble(bits));
+    } else {
+      Arrays.fill((long[]) tile, 0, lanes, bits);
+    }
+  }
+
+  /** The number of true lanes. */
+  static int count(int[] mask, int lanes) {
+    int count = 0;
+    for (int i = 0; i < lanes; i++) {
+      count += mask[i];
+    }
+    return count;
+  }
+
+  static void select(Step step, Frame frame) {
+    int[] mask = frame.ints(step.first);
+    int lanes = frame.lanes;
+    // Blending reals does not vectorise, and most masks guard special cases that do not occur.
+    if (step.type.isReal()) {
+      int chosen = count(mask, lanes);
+      if (chosen == 0 || chosen == lanes) {
+        copy(frame, chosen == 0 ? step.third : step.second, step.result);
+        return;
+      }
+    }
+    switch (step.type) {
+      case BOOL, I8, I16, I32 ->
+          blend(
+              frame.ints(step.result),
+              mask,
+              frame.ints(step.second),
+              frame.ints(step.third),
+              lanes);
+      case I64 ->
+          blend(
+              frame.longs(step.result),
+              mask,
+              frame.longs(step.second),
+              frame.longs(step.third),
+              lanes);
+      case F32 ->
+          blend(
+              frame.floats(step.result),
+              mask,
+              frame.floats(step.second),
+              frame.floats(step.third),
+              lanes);
+      case F64 ->
+          blend(
+              frame.doubles(step.result),
+              mask,
+              frame.doubles(step.second),
+              frame.doubles(step.third),
+              lanes);
+    }
+  }
+
+  static void patch(Step step, Frame frame) {
+    int[] rare = frame.ints(step.first);
+    if (count(rare, frame.lanes) == 0) {
+      copy(frame, step.second, step.result);
+      return;
+    }
+    DoubleBinaryOperator routine = Objects.requireNonNull(step.routine);
+    Object[] tiles = frame.tiles;
+    for (int i = 0; i < frame.lanes; i++) {
+      double value =
+          rare[i] == 0
+              ? real(tiles[step.second], i)
+              : routine.applyAsDouble(real(tiles[step.third], i), real(tiles[step.fourth], i));
+      if (tiles[step.result] instanceof float[] floats) {
+        floats[i] = (float) value;
+      } else {
+        frame.doubles(step.result)[i] = value;
+      }
+    }
+  }
+
+  private static double real(Object tile, int lane) {
+    return tile instanceof float[] floats ? floats[lane] : ((double[]) tile)[lane];
+  }
+
+  private static void copy(Frame frame, int from, int to) {
+    if (from != to) {
+      System.arraycopy(frame.tiles[from], 0, frame.tiles[to], 0, frame.lanes);
+    }
+  }
+
+  private static void blend(int[] out, int[] mask, int[] a, int[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = b[i] ^ ((a[i] ^ b[i]) & -mask[i]);
+    }
+  }
+
+  private static void blend(long[] out, int[] mask, long[] a, long[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      out[i] = b[i] ^ ((a[i] ^ b[i]) & -(long) mask[i]);
+    }
+  }
+
+  private static void blend(float[] out, int[] mask, float[] a, float[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      int otherwise = Float.floatToRawIntBits(b[i]);
+      int change = Float.floatToRawIntBits(a[i]) ^ otherwise;
+      out[i] = Float.intBitsToFloat(otherwise ^ (change & -mask[i]));
+    }
+  }
+
+  private static void blend(double[] out, int[] mask, double[] a, double[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      long otherwise = Double.doubleToRawLongBits(b[i]);
+      long change = Double.doubleToRawLongBits(a[i]) ^ otherwise;
+      out[i] = Double.longBitsToDouble(otherwise ^ (change & -(long) mask[i]));
+    }
+  }
+}
