@@ -1,0 +1,27 @@
+package dev.tvec.vip.math;
+
+import dev.tvec.ir.Accuracy;
+
+/** {@code erf}: a polynomial near zero, and {@code 1 - exp(p(x) - x²)} further out. */
+final class ErrorFunction {
+  /** Where the two forms meet. */
+  static final double NEAR = 0.9375;
+
+  private ErrorFunction() {}
+
+  /** Above this, {@code erf} rounds to 1. */
+  static double flat(boolean single) {
+    return single ? 4 : 6;
+  }
+
+  static Term erf(Term x, Accuracy accuracy) {
+    Term magnitude = x.abs().atMost(flat(x.isSingle()));
+    Term near = magnitude.fma(magnitude.mul(magnitude).polynomial(Coefficients.ERF), magnitude);
+    Term rest = magnitude.sub(NEAR).polynomial(Coefficients.ERFC);
+    Term complement =
+        accuracy == Accuracy.TIGHT
+            ? Exponentials.exp(Pair.orderedFma(magnitude.neg(), magnitude, rest))
+            : Exponentials.expInRange(magnitude.neg().fma(magnitude, rest));
+    return magnitude.lt(NEAR).select(near, x.constant(1).sub(complement)).flip(x.sign());
+  }
+}

@@ -1,0 +1,41 @@
+package dev.tvec.vip.math;
+
+/** Operators that give Java's bits, and for which VIP has no instruction. */
+final class ExactOperators {
+  private ExactOperators() {}
+
+  static Term signum(Term x) {
+    return x.value().type().isReal() ? x.unless(x.gt(0), 1).unless(x.lt(0), -1) : x.min(1).max(-1);
+  }
+
+  static Term rint(Term x) {
+    return rintOfMagnitude(x.abs()).flip(x.sign());
+  }
+
+  static Term rintOfMagnitude(Term magnitude) {
+    double whole = Math.scalb(1.0, magnitude.fractionBits());
+    return magnitude.lt(whole).select(magnitude.add(whole).sub(whole), magnitude);
+  }
+
+  static Term floor(Term x) {
+    Term nearest = rint(x);
+    return nearest.gt(x).select(nearest.sub(1), nearest);
+  }
+
+  static Term flushToZero(Term x) {
+    return x.abs().lt(Math.scalb(1.0, 1 - x.bias())).select(x.sign().real(), x);
+  }
+
+  /** The nearest whole quotient is right or one too many, and either way the rest is exact. */
+  static Term remainder(Term x, Term y) {
+    Term dividend = x.abs();
+    Term divisor = y.abs();
+    Term quotient = dividend.div(divisor);
+    Term negatedWhole = x.constant(x.rounder()).sub(quotient.add(x.rounder()));
+    Term rest = negatedWhole.fma(divisor, dividend);
+    rest = rest.lt(0).select(rest.add(divisor), rest);
+    rest = dividend.lt(divisor).select(dividend, rest);
+    Term huge = quotient.gt(Math.scalb(1.0, x.fractionBits() - 1)).and(divisor.gt(0));
+    return rest.flip(x.sign()).patch(huge, ScalarRoutine.REMAINDER, x, y);
+  }
+}

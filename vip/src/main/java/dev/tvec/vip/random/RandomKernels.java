@@ -1,0 +1,75 @@
+package dev.tvec.vip.random;
+
+import dev.tvec.ir.Distribution;
+import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
+import dev.tvec.vip.KernelBuilder;
+import dev.tvec.vip.math.Term;
+
+/**
+ * Kernels that write whole blocks of a random stream. A block has 64 counters, and each counter's
+ * values lie 64 positions apart, so the stream is the same at every vector length.
+ */
+public final class RandomKernels {
+  private static final int COUNTERS = 64;
+  private static final int BYTES_PER_COUNTER = 16;
+
+  private RandomKernels() {}
+
+  /** The number of positions in one block. */
+  public static int blockLength(Distribution distribution) {
+    return COUNTERS * BYTES_PER_COUNTER / distribution.type().bytes();
+  }
+
+  /**
+   * Buffer 0 is the output, and buffer 1 an {@code I32} array that holds 0 to 63. The scalars are
+   * the seed, the draw's number, the round and the first block, all {@code I64}, and then the
+   * number of blocks and the offset into the output, both {@code I32}.
+   */
+  public static Kernel of(Distribution distribution) {
+    KernelBuilder builder = new KernelBuilder();
+    int output = builder.buffer(LaneType.valueOf(distribution.type().name()));
+    int laneNumbers = builder.buffer(LaneType.I32);
+    Term seed = wideParameter(builder);
+    Term draw = wideParameter(builder);
+    Term round = wideParameter(builder);
+    Term firstBlock = wideParameter(builder);
+    Value blocks = builder.parameter(LaneType.I32, 0, 4);
+    Term offset = new Term(builder, builder.parameter(LaneType.I32, 0, COUNTERS));
+    Term[] key = {low(seed), high(seed), low(draw), high(draw)};
+    Value zero = builder.integer(0);
+    builder.each(
+        zero,
+        blocks,
+        number -> {
+          Term block = new Term(builder, number);
+          Term base = firstBlock.add(block.convert(LaneType.I64)).mul(COUNTERS);
+          Value start = offset.add(block.mul(blockLength(distribution))).value();
+          builder.lanes(
+              builder.integer(COUNTERS),
+              true,
+              () -> {
+                Term lane = new Term(builder, builder.load(laneNumbers, zero));
+                Term[] counter = {low(base).add(lane), high(base), low(round), high(round)};
+                Term[] values = Variates.of(distribution, Threefry.encrypt(key, counter));
+                for (int i = 0; i < values.length; i++) {
+                  builder.store(output, builder.add(start, i * COUNTERS), values[i].value());
+                }
+              });
+        });
+    return builder.build("random ".concat(distribution.name()));
+  }
+
+  private static Term wideParameter(KernelBuilder builder) {
+    return new Term(builder, builder.parameter(LaneType.I64, 0, Integer.MAX_VALUE));
+  }
+
+  private static Term low(Term wide) {
+    return wide.convert(LaneType.I32);
+  }
+
+  private static Term high(Term wide) {
+    return low(wide.ushr(Integer.SIZE));
+  }
+}
