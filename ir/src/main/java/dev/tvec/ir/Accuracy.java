@@ -9,7 +9,7 @@ public enum Accuracy {
   /** Within {@link #FAST_ULPS}. */
   FAST;
 
-  public static final double FAST_ULPS = 64;
+  public static final double FAST_ULPS = 32;
 
   /** The fastest level that keeps a tolerance of at least 1 ulp. */
   public static Accuracy within(double ulps) {

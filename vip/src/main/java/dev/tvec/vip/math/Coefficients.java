@@ -50,7 +50,9 @@ enum Coefficients {
       }),
   /** The same, shorter. */
   EXP_FAST(
-      new double[] {0x1.fffe12p-1, 0x1.ffdb6ep-2, 0x1.558542p-3, 0x1.5d02cep-5, 0x1.0fa76ep-7},
+      new double[] {
+        0x1.00001cp0, 0x1.ffff6ap-2, 0x1.5542c6p-3, 0x1.556bf2p-5, 0x1.16549ap-7, 0x1.6baa9cp-10
+      },
       new double[] {
         0x1.fffffffffffep-1,
         0x1.000000000009dp-1,

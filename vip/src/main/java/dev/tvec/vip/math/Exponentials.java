@@ -124,7 +124,7 @@ final class Exponentials {
     Term count = y.abs();
     Term half = count.mul(0.5);
     Term fractional = ExactOperators.rintOfMagnitude(count).ne(count);
-    Term odd = ExactOperators.rintOfMagnitude(half).ne(half).xor(fractional);
+    Term odd = ExactOperators.rintOfMagnitude(half).sub(half).abs().eq(0.5);
     Term undefined = fractional.and(x.lt(0)).and(x.gt(Double.NEGATIVE_INFINITY));
     return odd.select(magnitude.flip(x.sign()), magnitude)
         .unless(undefined, Double.NaN)

@@ -47,7 +47,7 @@ final class DeriveCoefficients {
           parts("LOG10_E", "1 / ln 10", over(ONE, Precise.LN_10), 2),
           parts("TWELFTH", "1 / 12", TWELFTH, 2),
           fit("EXP", "eʳ = 1 + r p(r), within ±ln 2", 7, 13, EXP),
-          fit("EXP_FAST", "The same, shorter", 5, 12, EXP),
+          fit("EXP_FAST", "The same, shorter", 6, 12, EXP),
           fit(
               "EXP_TAIL",
               "eʳ = 1 + r + r²/2 + r³ p(r), within ±ln √2",
