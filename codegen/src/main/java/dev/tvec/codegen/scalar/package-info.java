@@ -1,0 +1,5 @@
+/** The backend that prints Java source and compiles it with Javassist. */
+@NullMarked
+package dev.tvec.codegen.scalar;
+
+import org.jspecify.annotations.NullMarked;

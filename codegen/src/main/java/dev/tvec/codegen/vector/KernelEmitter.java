@@ -1,0 +1,127 @@
+package dev.tvec.codegen.vector;
+
+import dev.tvec.codegen.GeneratedClass;
+import dev.tvec.spi.Code;
+import dev.tvec.spi.Kernel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.DoubleBinaryOperator;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+
+/** Emits the class of one kernel: {@link Code#run}, and the scalar copies of its lanes. */
+final class KernelEmitter {
+  static final Type ROUTINE = Type.getType(DoubleBinaryOperator.class);
+
+  /** The parameters of {@link Code#run}. */
+  static final int BUFFERS = 0;
+
+  static final int SCALARS = 1;
+
+  private static final Type ROUTINES = Type.getType(DoubleBinaryOperator[].class);
+  private static final Type OBJECT = Type.getType(Object.class);
+
+  private static final int GREATEST_PARAMETER_SLOTS = 254;
+
+  final Kernel kernel;
+  final Machine machine;
+  final int bits;
+  final Type type;
+
+  /** The bits of the constants met so far, by value id. They take no locals. */
+  final Map<Integer, Long> constants = new HashMap<>();
+
+  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+  private final List<DoubleBinaryOperator> routines = new ArrayList<>();
+  private int methods;
+  private boolean tooLarge;
+
+  private KernelEmitter(Kernel kernel, Machine machine, int bits) {
+    this.kernel = kernel;
+    this.machine = machine;
+    this.bits = bits;
+    type = Type.getObjectType(GeneratedClass.nameFor(getClass(), kernel).replace('.', '/'));
+  }
+
+  /** The class for vectors of {@code bits}, or empty if HotSpot would not compile it. */
+  static Optional<GeneratedClass> emit(Kernel kernel, Machine machine, int bits) {
+    return new KernelEmitter(kernel, machine, bits).emit();
+  }
+
+  private Optional<GeneratedClass> emit() {
+    writer.visit(
+        Opcodes.V21,
+        Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER,
+        type.getInternalName(),
+        null,
+        OBJECT.getInternalName(),
+        new String[] {Type.getInternalName(Code.class)});
+    emitConstructor();
+    emitRun();
+    writer.visitEnd();
+    return tooLarge
+        ? Optional.empty()
+        : Optional.of(new GeneratedClass(writer.toByteArray(), routines));
+  }
+
+  private void emitConstructor() {
+    int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL;
+    writer.visitField(access, "routines", ROUTINES.getDescriptor(), null, null).visitEnd();
+    MethodWriter method = new MethodWriter(writer, Opcodes.ACC_PUBLIC, "<init>", ROUTINES);
+    method.loadThis();
+    method.invoke(Opcodes.INVOKESPECIAL, OBJECT, "<init>", Type.VOID_TYPE);
+    method.loadThis();
+    method.load(method.parameter(0));
+    method.field(Opcodes.PUTFIELD, type, "routines", ROUTINES);
+    finish(method);
+  }
+
+  private void emitRun() {
+    MethodWriter method =
+        new MethodWriter(
+            writer,
+            Opcodes.ACC_PUBLIC,
+            "run",
+            Type.getType(Object[].class),
+            Type.getType(long[].class));
+    ScalarEmitter scalars = new ScalarEmitter(this, method);
+    for (int buffer = 0; buffer < kernel.buffers().size(); buffer++) {
+      method.load(method.parameter(BUFFERS));
+      method.op(Opcodes.AALOAD, buffer);
+      method.cast(scalars.bufferType(buffer));
+      scalars.bindBuffer(buffer, method.keep(scalars.bufferType(buffer)));
+    }
+    scalars.emitAll(kernel.body());
+    finish(method);
+  }
+
+  /** Adds a private method that {@code body} writes, and returns its name. */
+  String addMethod(String purpose, Type[] parameters, Consumer<MethodWriter> body) {
+    String name = purpose + methods++;
+    int slots = 0;
+    for (Type parameter : parameters) {
+      slots += parameter.getSize();
+    }
+    tooLarge |= slots > GREATEST_PARAMETER_SLOTS;
+    MethodWriter method = new MethodWriter(writer, Opcodes.ACC_PRIVATE, name, parameters);
+    body.accept(method);
+    finish(method);
+    return name;
+  }
+
+  void pushRoutine(MethodWriter method, DoubleBinaryOperator routine) {
+    method.loadThis();
+    method.field(Opcodes.GETFIELD, type, "routines", ROUTINES);
+    method.op(Opcodes.AALOAD, routines.size());
+    routines.add(routine);
+  }
+
+  private void finish(MethodWriter method) {
+    tooLarge |= method.finish() > GeneratedClass.GREATEST_METHOD_BYTES;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tvec.codegen.vector;
+
+import dev.tvec.spi.LaneType;
+
+/**
+ * The table of what C2 turns into vector instructions. The Vector API runs anything else on boxed
+ * lanes, which is far slower than scalar code.
+ *
+ * @param bits the width of the widest vectors
+ */
+record Machine(Family family, int bits) {
+  static final String MODULE = "jdk.incubator.vector";
+
+  enum Family {
+    AVX512,
+    /** Any x86 whose vectors are narrower than 512 bits. */
+    AVX2,
+    /** Any other processor. */
+    NEON
+  }
+
+  private static final class Host {
+    static final Machine MACHINE = detect();
+  }
+
+  /** This JVM's machine. Asking for it also lets generated classes read the Vector API. */
+  static Machine host() {
+    return Host.MACHINE;
+  }
+
+  private static Machine detect() {
+    Module api = ModuleLayer.boot().findModule(MODULE).orElseThrow();
+    Machine.class.getModule().addReads(api);
+    int bits;
+    try {
+      Class<?> shape = Class.forName(api, MODULE + ".VectorShape");
+      Object preferred = shape.getMethod("preferredShape").invoke(null);
+      bits =
+          Math.min(
+              512, Integer.highestOneBit((int) shape.getMethod("vectorBitSize").invoke(preferred)));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("The Vector API does not tell its preferred shape", e);
+    }
+    String architecture = System.getProperty("os.arch");
+    if (architecture.equals("amd64") || architecture.equals("x86_64")) {
+      return new Machine(bits == 512 ? Family.AVX512 : Family.AVX2, bits);
+    }
+    return new Machine(Family.NEON, bits);
+  }
+
+  boolean castsBetweenLongAndReal() {
+    return family != Family.AVX2;
+  }
+
+  /** Whether {@code Math.min} and {@code Math.max} on reals are single instructions. */
+  boolean hasRealMinimum() {
+    return family == Family.NEON;
+  }
+
+  boolean hasMasks(int lanes) {
+    return lanes >= (family == Family.NEON ? 2 : 4);
+  }
+
+  /** Whether this many lanes of a type can be converted to and from other types. */
+  boolean converts(LaneType type, int lanes) {
+    return lanes * type.bytes() >= (type == LaneType.I8 ? 4 : 8);
+  }
+
+  boolean compresses(LaneType type, int lanes) {
+    return family != Family.NEON && type.bytes() >= Integer.BYTES && hasMasks(lanes);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.tvec.codegen.vector;
+
+import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
+import static dev.tvec.codegen.vector.ScalarOperations.stackTypeOf;
+import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
+
+import dev.tvec.codegen.vector.MethodWriter.Local;
+import dev.tvec.spi.Instruction;
+import dev.tvec.spi.Instruction.Argument;
+import dev.tvec.spi.Instruction.Compress;
+import dev.tvec.spi.Instruction.Compute;
+import dev.tvec.spi.Instruction.Constant;
+import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.spi.Instruction.Load;
+import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Repeat;
+import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.Instruction.When;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Emits one method's scalar code, in which a varying value is the lane at one position. */
+final class ScalarEmitter extends BlockEmitter {
+  final KernelEmitter owner;
+  final ScalarOperations operations;
+  private final Map<Integer, Local> values = new HashMap<>();
+  private final Map<Integer, Local> buffers = new HashMap<>();
+  private @Nullable Local position;
+
+  ScalarEmitter(KernelEmitter owner, MethodWriter method) {
+    super(method);
+    this.owner = owner;
+    this.operations = new ScalarOperations(method, this::push);
+  }
+
+  void bind(Value value, Local local) {
+    values.put(value.id(), local);
+  }
+
+  void bindBuffer(int buffer, Local local) {
+    buffers.put(buffer, local);
+  }
+
+  /** Emits the body of a {@link Lanes} for the position that a local holds. */
+  void emitAt(Local position, List<Instruction> body) {
+    this.position = position;
+    emitAll(body);
+    this.position = null;
+  }
+
+  @Override
+  void emit(Instruction instruction) {
+    switch (instruction) {
+      case Constant constant -> owner.constants.put(constant.result().id(), constant.bits());
+      case Argument argument -> {
+        method.load(method.parameter(KernelEmitter.SCALARS));
+        method.op(Opcodes.LALOAD, argument.index());
+        operations.decode(argument.result().type());
+        defineVariable(argument.result());
+      }
+      case Compute compute -> {
+        operations.compute(compute);
+        defineVariable(compute.result());
+      }
+      case Patch patch -> patch(patch);
+      case Load load -> {
+        pushElement(load.buffer(), load.offset(), load.result().varying() ? position : null);
+        method.op(typeOf(load.result().type()).getOpcode(Opcodes.IALOAD));
+        defineVariable(load.result());
+      }
+      case Store store -> {
+        pushElement(store.buffer(), store.offset(), position);
+        push(store.value());
+        method.op(typeOf(store.value().type()).getOpcode(Opcodes.IASTORE));
+      }
+      case Compress compress -> new CompressEmitter(this, compress).emit();
+      case Lanes lanes -> new LanesEmitter(this, lanes).emit();
+      case Repeat repeat -> repeat(repeat);
+      case When when -> {
+        push(when.condition());
+        method.unless(Opcodes.IFEQ, () -> emitAll(when.body()));
+      }
+    }
+  }
+
+  void push(Value value) {
+    Long bits = owner.constants.get(value.id());
+    if (bits != null) {
+      method.push(value.type(), bits);
+    } else {
+      method.load(Objects.requireNonNull(values.get(value.id())));
+    }
+  }
+
+  void pushBuffer(int buffer) {
+    method.load(Objects.requireNonNull(buffers.get(buffer)));
+  }
+
+  /** Pushes an array and an index. */
+  void pushElement(int buffer, Value offset, @Nullable Local position) {
+    pushBuffer(buffer);
+    push(offset);
+    if (position != null) {
+      method.load(position);
+      method.op(Opcodes.IADD);
+    }
+  }
+
+  Type bufferType(int buffer) {
+    return arrayOf(owner.kernel.buffers().get(buffer));
+  }
+
+  @Override
+  void pushFor(Value variable, Value value) {
+    push(value);
+  }
+
+  @Override
+  Local defineVariable(Value variable) {
+    Local local = method.keep(stackTypeOf(variable.type()));
+    bind(variable, local);
+    return local;
+  }
+
+  @Override
+  void pushAny(Value condition) {
+    push(condition);
+  }
+
+  private void patch(Patch patch) {
+    push(patch.rare());
+    method.branch(
+        Opcodes.IFEQ,
+        () -> push(patch.usual()),
+        () -> {
+          owner.pushRoutine(method, patch.routine());
+          for (Value operand : List.of(patch.first(), patch.second())) {
+            push(operand);
+            operations.convert(operand.type(), LaneType.F64);
+          }
+          Type real = Type.DOUBLE_TYPE;
+          method.invoke(
+              Opcodes.INVOKEINTERFACE, KernelEmitter.ROUTINE, "applyAsDouble", real, real, real);
+          operations.convert(LaneType.F64, patch.result().type());
+        });
+    defineVariable(patch.result());
+  }
+}

@@ -1,0 +1,165 @@
+package dev.tvec.codegen.vector;
+
+import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
+import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
+
+import dev.tvec.spi.LaneType;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+
+/**
+ * Emits calls of the Vector API for a fixed number of lanes. It names only public types, and calls
+ * only methods that C2 is forced to inline, since a vector that reaches a real call is boxed.
+ */
+final class VectorApi {
+  /** The size of the narrowest species. */
+  static final int LEAST_BYTES = 8;
+
+  static final Type VECTOR = named("Vector");
+  static final Type MASK = named("VectorMask");
+  private static final Type SPECIES = named("VectorSpecies");
+  private static final Type OPERATORS = named("VectorOperators");
+
+  /** The declared type of a constant in {@code VectorOperators}. */
+  enum Kind {
+    UNARY("Unary"),
+    BINARY("Binary"),
+    ASSOCIATIVE("Associative"),
+    TERNARY("Ternary"),
+    COMPARISON("Comparison"),
+    CONVERSION("Conversion");
+
+    private final String simpleName;
+
+    Kind(String simpleName) {
+      this.simpleName = simpleName;
+    }
+
+    Type type() {
+      return named("VectorOperators$" + simpleName);
+    }
+  }
+
+  private final MethodWriter method;
+  private final int lanes;
+
+  VectorApi(MethodWriter method, int lanes) {
+    this.method = method;
+    this.lanes = lanes;
+  }
+
+  private static Type named(String simpleName) {
+    return Type.getObjectType("jdk/incubator/vector/" + simpleName);
+  }
+
+  private static String word(LaneType type) {
+    return switch (type) {
+      case BOOL, I8 -> "Byte";
+      case I16 -> "Short";
+      case I32 -> "Int";
+      case I64 -> "Long";
+      case F32 -> "Float";
+      case F64 -> "Double";
+    };
+  }
+
+  /** The class of a varying value. */
+  static Type vectorOf(LaneType type) {
+    return type == LaneType.BOOL ? MASK : named(word(type) + "Vector");
+  }
+
+  /** Whether the lanes fill only the start of the narrowest species. */
+  boolean isPartial(LaneType type) {
+    return lanes * type.bytes() < LEAST_BYTES;
+  }
+
+  private void pushSpecies(LaneType type) {
+    int bits = Math.max(LEAST_BYTES, lanes * type.bytes()) * Byte.SIZE;
+    method.field(Opcodes.GETSTATIC, vectorOf(type), "SPECIES_" + bits, SPECIES);
+  }
+
+  void pushOperator(String name, Kind kind) {
+    method.field(Opcodes.GETSTATIC, OPERATORS, name, kind.type());
+  }
+
+  /** Calls a method of a vector that returns a vector of its own type. */
+  void call(LaneType type, String name, Type... arguments) {
+    method.invoke(Opcodes.INVOKEVIRTUAL, vectorOf(type), name, vectorOf(type), arguments);
+  }
+
+  void callMask(String name, Type result, Type... arguments) {
+    method.invoke(Opcodes.INVOKEVIRTUAL, MASK, name, result, arguments);
+  }
+
+  /** Takes a vector, a comparison and a vector. */
+  void compare(LaneType type) {
+    method.invoke(
+        Opcodes.INVOKEVIRTUAL, vectorOf(type), "compare", MASK, Kind.COMPARISON.type(), VECTOR);
+  }
+
+  void broadcast(LaneType type, Runnable scalar) {
+    pushSpecies(type);
+    scalar.run();
+    Type vector = vectorOf(type);
+    method.invoke(Opcodes.INVOKESTATIC, vector, "broadcast", vector, SPECIES, typeOf(type));
+  }
+
+  /** {@code element} pushes an array and an index. */
+  void load(LaneType type, Runnable element) {
+    fromArray(vectorOf(type), type, arrayOf(type), element);
+  }
+
+  void loadMask(LaneType maskType, Runnable element) {
+    fromArray(MASK, maskType, arrayOf(LaneType.BOOL), element);
+  }
+
+  private void fromArray(Type result, LaneType species, Type array, Runnable element) {
+    pushSpecies(species);
+    element.run();
+    method.invoke(Opcodes.INVOKESTATIC, result, "fromArray", result, SPECIES, array, Type.INT_TYPE);
+  }
+
+  /** Takes a vector, an array and an index; for {@code BOOL}, a vector of bytes. */
+  void store(LaneType type) {
+    boolean bool = type == LaneType.BOOL;
+    method.invoke(
+        Opcodes.INVOKEVIRTUAL,
+        vectorOf(bool ? LaneType.I8 : type),
+        bool ? "intoBooleanArray" : "intoArray",
+        Type.VOID_TYPE,
+        arrayOf(type),
+        Type.INT_TYPE);
+  }
+
+  /** Takes a vector and leaves its first 32 bits. */
+  void firstInt(LaneType type) {
+    reinterpret(type, LaneType.I32);
+    method.push(0);
+    method.invoke(
+        Opcodes.INVOKEVIRTUAL, vectorOf(LaneType.I32), "lane", Type.INT_TYPE, Type.INT_TYPE);
+  }
+
+  void reinterpret(LaneType from, LaneType to) {
+    method.invoke(
+        Opcodes.INVOKEVIRTUAL, vectorOf(from), "reinterpretAs" + word(to) + "s", vectorOf(to));
+  }
+
+  void convert(LaneType from, LaneType to) {
+    if (from == to) {
+      return;
+    }
+    pushOperator(word(from).charAt(0) + "2" + word(to).charAt(0), Kind.CONVERSION);
+    pushSpecies(to);
+    method.push(0);
+    Type[] arguments = {Kind.CONVERSION.type(), SPECIES, Type.INT_TYPE};
+    method.invoke(Opcodes.INVOKEVIRTUAL, VECTOR, "convertShape", VECTOR, arguments);
+    method.cast(vectorOf(to));
+  }
+
+  void castMask(LaneType from, LaneType to) {
+    if (from != to) {
+      pushSpecies(to);
+      callMask("cast", MASK, SPECIES);
+    }
+  }
+}

@@ -1,0 +1,291 @@
+package dev.tvec.codegen.vector;
+
+import static dev.tvec.codegen.vector.VectorApi.MASK;
+import static dev.tvec.codegen.vector.VectorApi.VECTOR;
+
+import dev.tvec.codegen.vector.MethodWriter.Local;
+import dev.tvec.codegen.vector.VectorApi.Kind;
+import dev.tvec.spi.Instruction;
+import dev.tvec.spi.Instruction.Compute;
+import dev.tvec.spi.Instruction.Load;
+import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Repeat;
+import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits one group of positions, with a vector or a mask for each varying value.
+ *
+ * <p>A uniform value is broadcast where it is used. C2 merges and hoists the broadcasts itself,
+ * whereas a vector kept in a local would burden every safepoint of the loop.
+ */
+final class VectorEmitter extends BlockEmitter {
+  private final ScalarEmitter scalars;
+  private final VectorForm form;
+  private final VectorApi api;
+  private final @Nullable Local position;
+  private final Map<Integer, Local> vectors = new HashMap<>();
+
+  /** A mask stays in the species that made it until a use needs another. */
+  private final Map<Integer, LaneType> maskTypes = new HashMap<>();
+
+  /** {@code position} holds the group's first position, or is null for position 0. */
+  VectorEmitter(ScalarEmitter scalars, VectorForm form, @Nullable Local position) {
+    super(scalars.method);
+    this.scalars = scalars;
+    this.form = form;
+    this.position = position;
+    this.api = new VectorApi(method, form.lanes());
+  }
+
+  @Override
+  void emit(Instruction instruction) {
+    if (instruction instanceof Compute compute && compute.result().varying()) {
+      compute(compute);
+      defineVariable(compute.result());
+    } else if (instruction instanceof Load load && load.result().varying()) {
+      load(load);
+    } else if (instruction instanceof Patch patch && patch.result().varying()) {
+      patch(patch);
+    } else if (instruction instanceof Store store) {
+      store(store);
+    } else if (instruction instanceof Repeat repeat) {
+      repeat(repeat);
+    } else {
+      scalars.emit(instruction);
+    }
+  }
+
+  @Override
+  void pushFor(Value variable, Value value) {
+    if (!variable.varying()) {
+      scalars.push(value);
+    } else if (variable.type() == LaneType.BOOL) {
+      pushMask(value, form.maskType());
+    } else {
+      push(value);
+    }
+  }
+
+  @Override
+  Local defineVariable(Value variable) {
+    if (!variable.varying()) {
+      return scalars.defineVariable(variable);
+    }
+    Local local = method.keep(VectorApi.vectorOf(variable.type()));
+    vectors.put(variable.id(), local);
+    return local;
+  }
+
+  @Override
+  void pushAny(Value condition) {
+    if (condition.varying()) {
+      push(condition);
+      api.callMask("anyTrue", Type.BOOLEAN_TYPE);
+    } else {
+      scalars.push(condition);
+    }
+  }
+
+  private void push(Value value) {
+    if (value.varying()) {
+      method.load(Objects.requireNonNull(vectors.get(value.id())));
+    } else {
+      api.broadcast(value.type(), () -> scalars.push(value));
+    }
+  }
+
+  private void pushAs(Value value, LaneType type) {
+    push(value);
+    api.convert(value.type(), type);
+  }
+
+  private LaneType maskTypeOf(Value mask) {
+    return maskTypes.getOrDefault(mask.id(), form.maskType());
+  }
+
+  private void pushMask(Value mask, LaneType type) {
+    if (mask.varying()) {
+      push(mask);
+      api.castMask(maskTypeOf(mask), type);
+      return;
+    }
+    api.broadcast(
+        type,
+        () -> {
+          scalars.push(mask);
+          scalars.operations.convert(LaneType.BOOL, type);
+        });
+    api.pushOperator("NE", Kind.COMPARISON);
+    api.broadcast(type, () -> method.push(type, 0));
+    api.compare(type);
+  }
+
+  /** A partial vector's mask would have too many lanes, so it meets masks in a wider type. */
+  private LaneType maskable(LaneType type) {
+    return api.isPartial(type)
+        ? form.maskType() == LaneType.I16 ? LaneType.I16 : LaneType.I32
+        : type;
+  }
+
+  private void load(Load load) {
+    Runnable element = () -> scalars.pushElement(load.buffer(), load.offset(), position);
+    if (load.result().type() == LaneType.BOOL) {
+      api.loadMask(form.maskType(), element);
+    } else {
+      api.load(load.result().type(), element);
+    }
+    defineVariable(load.result());
+  }
+
+  private void store(Store store) {
+    push(store.value());
+    if (!api.isPartial(store.value().type())) {
+      scalars.pushElement(store.buffer(), store.offset(), position);
+      api.store(scalars.owner.kernel.buffers().get(store.buffer()));
+      return;
+    }
+    // Only four bytes can be partial. C2 merges their stores into one.
+    api.firstInt(store.value().type());
+    Local packed = method.keep(Type.INT_TYPE);
+    for (int lane = 0; lane < form.lanes(); lane++) {
+      scalars.pushElement(store.buffer(), store.offset(), position);
+      method.op(Opcodes.IADD, lane);
+      method.load(packed);
+      method.op(Opcodes.ISHR, lane * Byte.SIZE);
+      method.op(Opcodes.BASTORE);
+    }
+  }
+
+  /** Leaves the result on the stack. */
+  private void compute(Compute compute) {
+    Value first = compute.operands().getFirst();
+    LaneType type = compute.result().type();
+    switch (compute.opcode()) {
+      case CONVERT -> pushAs(first, type);
+      case REINTERPRET -> {
+        push(first);
+        api.reinterpret(first.type(), type);
+      }
+      case ADD, MUL, MIN, MAX -> lanewise(compute.opcode().name(), Kind.ASSOCIATIVE, compute);
+      case SUB, DIV -> lanewise(compute.opcode().name(), Kind.BINARY, compute);
+      case REM -> throw new IllegalArgumentException("REM must be substituted");
+      case NEG, ABS, SQRT, BIT_COUNT -> lanewise(compute.opcode().name(), Kind.UNARY, compute);
+      case FMA -> lanewise("FMA", Kind.TERNARY, compute);
+      case AND, OR, XOR -> logic(Kind.ASSOCIATIVE, compute);
+      case NOT -> logic(Kind.UNARY, compute);
+      case SHL -> shift("LSHL", compute);
+      case SHR -> shift("ASHR", compute);
+      case USHR -> shift("LSHR", compute);
+      case ROTATE -> shift("ROL", compute);
+      case LT, LE, GT, GE, EQ, NE -> compare(compute);
+      case SELECT -> select(first, compute.operands().get(1), compute.operands().get(2));
+    }
+  }
+
+  /** Calls {@code lanewise} itself: a named method would add a call site that all species share. */
+  private void lanewise(String operator, Kind kind, Compute compute) {
+    List<Value> operands = compute.operands();
+    Type[] arguments = new Type[operands.size()];
+    arguments[0] = (kind == Kind.ASSOCIATIVE ? Kind.BINARY : kind).type();
+    push(operands.getFirst());
+    api.pushOperator(operator, kind);
+    for (int i = 1; i < operands.size(); i++) {
+      push(operands.get(i));
+      arguments[i] = VECTOR;
+    }
+    api.call(compute.result().type(), "lanewise", arguments);
+  }
+
+  private void logic(Kind kind, Compute compute) {
+    if (compute.result().type() != LaneType.BOOL) {
+      lanewise(compute.opcode().name(), kind, compute);
+      return;
+    }
+    LaneType type = maskTypeOf(compute.operands().getFirst());
+    for (Value operand : compute.operands()) {
+      pushMask(operand, type);
+    }
+    Type[] arguments = kind == Kind.UNARY ? new Type[0] : new Type[] {MASK};
+    api.callMask(compute.opcode().name().toLowerCase(Locale.ROOT), MASK, arguments);
+    maskTypes.put(compute.result().id(), type);
+  }
+
+  private void shift(String operator, Compute compute) {
+    Value count = compute.operands().get(1);
+    if (count.varying()) {
+      lanewise(operator, Kind.BINARY, compute);
+      return;
+    }
+    push(compute.operands().getFirst());
+    api.pushOperator(operator, Kind.BINARY);
+    scalars.push(count);
+    api.call(count.type(), "lanewise", Kind.BINARY.type(), ScalarOperations.typeOf(count.type()));
+  }
+
+  private void compare(Compute compute) {
+    LaneType type = maskable(compute.operands().getFirst().type());
+    pushAs(compute.operands().getFirst(), type);
+    api.pushOperator(compute.opcode().name(), Kind.COMPARISON);
+    pushAs(compute.operands().get(1), type);
+    api.compare(type);
+    maskTypes.put(compute.result().id(), type);
+  }
+
+  private void select(Value condition, Value chosen, Value otherwise) {
+    LaneType type = maskable(chosen.type());
+    pushAs(otherwise, type);
+    pushAs(chosen, type);
+    pushMask(condition, type);
+    api.call(type, "blend", VECTOR, MASK);
+    api.convert(type, chosen.type());
+  }
+
+  /** The rare branch passes arrays to its helper, so that no vector ever needs a box. */
+  private void patch(Patch patch) {
+    LaneType type = patch.result().type();
+    push(patch.usual());
+    Local result = defineVariable(patch.result());
+    pushAny(patch.rare());
+    method.unless(
+        Opcodes.IFEQ,
+        () -> {
+          Local answers = spill(patch.usual());
+          Local first = spill(patch.first());
+          Local second = spill(patch.second());
+          pushMask(patch.rare(), maskTypeOf(patch.rare()));
+          api.callMask("toLong", Type.LONG_TYPE);
+          scalars.owner.pushRoutine(method, patch.routine());
+          List.of(answers, first, second).forEach(method::load);
+          Type array = Type.getType(Object.class);
+          Type[] arguments = {Type.LONG_TYPE, KernelEmitter.ROUTINE, array, array, array};
+          method.invokeStatic(RareLanes.class, "patch", Type.VOID_TYPE, arguments);
+          api.load(
+              type,
+              () -> {
+                method.load(answers);
+                method.push(0);
+              });
+          method.store(result);
+        });
+  }
+
+  private Local spill(Value value) {
+    method.newRealArray(value.type(), form.lanes());
+    Local array = method.keep(ScalarOperations.arrayOf(value.type()));
+    push(value);
+    method.load(array);
+    method.push(0);
+    api.store(value.type());
+    return array;
+  }
+}

@@ -1,0 +1,247 @@
+package dev.tvec.conformance;
+
+import static dev.tvec.spi.LaneType.BOOL;
+import static dev.tvec.spi.LaneType.F32;
+import static dev.tvec.spi.LaneType.F64;
+import static dev.tvec.spi.LaneType.I16;
+import static dev.tvec.spi.LaneType.I32;
+import static dev.tvec.spi.LaneType.I64;
+import static dev.tvec.spi.Opcode.ADD;
+import static dev.tvec.spi.Opcode.AND;
+import static dev.tvec.spi.Opcode.GT;
+import static dev.tvec.spi.Opcode.LT;
+import static dev.tvec.spi.Opcode.MUL;
+import static dev.tvec.spi.Opcode.NE;
+import static dev.tvec.spi.Opcode.NEG;
+import static dev.tvec.spi.Opcode.SELECT;
+import static dev.tvec.spi.Opcode.SUB;
+import static dev.tvec.spi.Opcode.XOR;
+
+import dev.tvec.conformance.Sketch.Round;
+import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Every instruction other than arithmetic, at every type, in the shapes that the engine writes. */
+final class ControlKernels {
+  private ControlKernels() {}
+
+  static List<Kernel> all() {
+    List<Kernel> kernels = new ArrayList<>();
+    for (LaneType type : LaneType.values()) {
+      kernels.add(sketch("fill", type, ControlKernels::fill));
+      kernels.add(sketch("rows", type, ControlKernels::rows));
+      kernels.add(sketch("update in place", type, ControlKernels::update));
+      kernels.add(sketch("compress", type, ControlKernels::compress));
+      kernels.add(sketch("rotate variables", type, ControlKernels::rotate));
+      kernels.add(sketch("scan and bins", type, ControlKernels::scanAndBins));
+      kernels.add(sketch("early exit", type, ControlKernels::earlyExit));
+      for (int lanes : new int[] {1, 2, 5, 64 / type.bytes(), 70}) {
+        kernels.add(
+            sketch("reduce " + lanes + " lanes", type, (sketch, _) -> reduce(sketch, type, lanes)));
+      }
+      if (type.isReal()) {
+        kernels.add(sketch("patch", type, ControlKernels::patch));
+      }
+    }
+    return kernels;
+  }
+
+  private static Kernel sketch(String name, LaneType type, BiConsumer<Sketch, LaneType> body) {
+    Sketch sketch = new Sketch();
+    body.accept(sketch, type);
+    return sketch.build(name + " " + type);
+  }
+
+  /** An operator of every type for which running twice, or out of order, shows. */
+  private static Value combine(Sketch sketch, Value left, Value right) {
+    return sketch.compute(left.type() == BOOL ? XOR : SUB, left, right);
+  }
+
+  private static void fill(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value offset = sketch.offset();
+    Value argument = sketch.parameter(type, type == BOOL ? 0 : -100, 1);
+    int source = sketch.buffer(type);
+    sketch.lanes(
+        count,
+        true,
+        () -> {
+          sketch.output(offset, argument);
+          sketch.output(offset, sketch.number(type, 1));
+          sketch.output(offset, sketch.load(source, offset, false));
+        });
+  }
+
+  /** The last row ends with its buffer, so reading past a tail throws. */
+  private static void rows(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value rows = sketch.parameter(I32, 1, 4);
+    int source = sketch.buffer(type);
+    sketch.each(
+        rows,
+        row -> {
+          Value before = sketch.compute(MUL, sketch.compute(SUB, rows, row), count);
+          Value start = sketch.compute(SUB, sketch.integer(Kernel.SAMPLE_LENGTH), before);
+          sketch.when(
+              sketch.test(NE, row, sketch.integer(1)),
+              () ->
+                  sketch.lanes(
+                      count,
+                      true,
+                      () -> {
+                        Value value = sketch.load(source, start);
+                        sketch.output(start, value);
+                        sketch.output(start, sketch.convert(value, F64));
+                      }));
+        });
+  }
+
+  private static void update(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value offset = sketch.offset();
+    int target = sketch.buffer(type);
+    int source = sketch.buffer(type);
+    sketch.lanes(
+        count,
+        false,
+        () -> {
+          Value step = sketch.load(source, sketch.integer(0));
+          sketch.store(target, offset, combine(sketch, sketch.load(target, offset), step));
+          sketch.output(offset, sketch.load(target, offset));
+        });
+  }
+
+  /** Clears what {@code Compress} may have spoilt. */
+  private static void compress(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    int source = sketch.buffer(type);
+    int target = sketch.buffer(type);
+    Value kept = sketch.compress(target, source, sketch.offset(), sketch.offset(), count);
+    sketch.output(sketch.integer(0), kept);
+    Value rest = sketch.compute(SUB, count, kept);
+    sketch.lanes(rest, true, () -> sketch.store(target, kept, sketch.number(type, 0)));
+  }
+
+  /** Variables that take each other's values must change at once. */
+  private static void rotate(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value rounds = sketch.parameter(I64, 0, 5);
+    int source = sketch.buffer(type);
+    Value zero = sketch.integer(0);
+    Runnable loop =
+        () -> {
+          List<Value> initial =
+              List.of(
+                  sketch.load(source, zero),
+                  sketch.load(source, sketch.integer(3)),
+                  sketch.number(type, 1));
+          sketch
+              .repeat(rounds, initial, (_, now) -> Round.of(now.get(1), now.get(2), now.get(0)))
+              .forEach(last -> sketch.output(zero, last));
+        };
+    loop.run();
+    sketch.lanes(count, true, loop);
+  }
+
+  private static void scanAndBins(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    int keys = sketch.buffer(I32);
+    int bins = sketch.buffer(type);
+    int source = sketch.buffer(type);
+    sketch.repeat(
+        count,
+        List.of(sketch.number(type, 0)),
+        (i, now) -> {
+          Value value = sketch.load(source, i);
+          Value key = sketch.compute(AND, sketch.load(keys, i), sketch.integer(63));
+          sketch.store(bins, key, combine(sketch, sketch.load(bins, key), value));
+          sketch.output(i, now.getFirst());
+          Value next = combine(sketch, now.getFirst(), value);
+          return new Round(List.of(next), sketch.test(LT, i, sketch.integer(600)));
+        });
+  }
+
+  /** Each lane runs for a number of rounds of its own. */
+  private static void earlyExit(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value offset = sketch.offset();
+    int budgets = sketch.buffer(I16);
+    int source = sketch.buffer(type);
+    sketch.lanes(
+        count,
+        true,
+        () -> {
+          Value budget = sketch.compute(AND, sketch.load(budgets, offset), sketch.number(I16, 7));
+          List<Value> initial = List.of(sketch.number(type, 0), budget, sketch.number(BOOL, 1));
+          sketch
+              .repeat(
+                  sketch.integer(6),
+                  initial,
+                  (round, now) -> {
+                    Value alive = sketch.compute(AND, now.get(2), sketch.convert(now.get(1), BOOL));
+                    Value changed = combine(sketch, now.get(0), sketch.load(source, round));
+                    Value left = sketch.compute(SUB, now.get(1), sketch.convert(alive, I16));
+                    return new Round(
+                        List.of(sketch.compute(SELECT, alive, changed, now.get(0)), left, alive),
+                        alive);
+                  })
+              .forEach(last -> sketch.output(offset, last));
+        });
+  }
+
+  /** A constant number of lanes, each with accumulators that take varying and uniform loads. */
+  private static void reduce(Sketch sketch, LaneType type, int lanes) {
+    Value rounds = sketch.parameter(I32, 0, 12);
+    int source = sketch.buffer(type);
+    sketch.lanes(
+        sketch.integer(lanes),
+        false,
+        () -> {
+          List<Value> initial = Collections.nCopies(4, sketch.number(type, 0));
+          sketch
+              .repeat(
+                  rounds,
+                  initial,
+                  (round, now) -> {
+                    Value start = sketch.compute(MUL, round, sketch.integer(4 * lanes));
+                    Value[] next = new Value[now.size()];
+                    for (int i = 0; i < next.length; i++) {
+                      Value offset =
+                          sketch.compute(
+                              ADD, start, sketch.integer(Samples.GREATEST_COUNT + i * lanes));
+                      next[i] = combine(sketch, now.get(i), sketch.load(source, offset, i > 0));
+                    }
+                    return Round.of(next);
+                  })
+              .forEach(last -> sketch.output(sketch.integer(0), last));
+        });
+  }
+
+  /** With a condition that varies and one that does not, and with operands of another width. */
+  private static void patch(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value offset = sketch.offset();
+    Value always = sketch.parameter(BOOL, 0, 1);
+    int firsts = sketch.buffer(type);
+    int seconds = sketch.buffer(F32);
+    Runnable body =
+        () -> {
+          Value first = sketch.load(firsts, offset);
+          Value second = sketch.load(seconds, offset);
+          Value rare = sketch.test(GT, first, sketch.number(type, 1 << 30));
+          Value patched =
+              sketch.patch(rare, sketch.compute(NEG, first), (a, b) -> a % b, first, second);
+          sketch.output(offset, patched);
+          sketch.output(
+              offset,
+              sketch.patch(always, second, (a, b) -> a / 3 - b, patched, sketch.number(type, 2)));
+        };
+    body.run();
+    sketch.lanes(count, true, body);
+  }
+}
