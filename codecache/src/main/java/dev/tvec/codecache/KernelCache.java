@@ -1,0 +1,123 @@
+package dev.tvec.codecache;
+
+import dev.tvec.ir.Dump;
+import dev.tvec.spi.Backend;
+import dev.tvec.spi.Kernel;
+import dev.tvec.vip.KernelPrinter;
+import dev.tvec.vip.KernelVerifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Formatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** Gives each kernel its runnable form, and shares that between equal kernels. */
+public final class KernelCache implements AutoCloseable {
+  private final boolean verifies = Boolean.getBoolean("tvec.verify");
+  private final Dump dump;
+  private final Backends backends;
+  private final Promoter promoter;
+  private final StructureCache<KernelKey, TieredKernel> kernels;
+  private final Entries entries = new Entries();
+
+  /**
+   * Starts no thread yet.
+   *
+   * @param backend {@code "auto"}, or the name of a backend to use from the first call
+   * @throws IllegalArgumentException if no backend has that name, or it cannot run in this JVM
+   */
+  public KernelCache(String backend, int maximumKernels, Dump dump) {
+    this(new Backends(backend, null), maximumKernels, dump);
+  }
+
+  KernelCache(Backends backends, int maximumKernels, Dump dump) {
+    this.dump = dump;
+    this.backends = backends;
+    promoter = new Promoter(backends);
+    kernels = new StructureCache<>(maximumKernels, entries, entries);
+  }
+
+  /** The result stays usable after its eviction, and its classes unload once nobody holds it. */
+  public TieredKernel get(Kernel kernel) {
+    return kernels.get(new KernelKey(kernel), entries);
+  }
+
+  /** The width of the vectors that hot kernels use, or 0. The first call loads the Vector API. */
+  public int vectorBits() {
+    return backends.vectorBits();
+  }
+
+  /** The name that this cache was made with. */
+  public String backendName() {
+    return backends.name;
+  }
+
+  /** A table of the cached kernels that have run, costliest first. Large counts are estimates. */
+  public String profile() {
+    record Row(long calls, long nanos, String tier, String name) {}
+    List<Row> rows = new ArrayList<>();
+    for (TieredKernel each : kernels.values()) {
+      if (each.usage.calls() > 0) {
+        rows.add(new Row(each.usage.calls(), each.usage.nanos(), each.tier(), each.kernel.name()));
+      }
+    }
+    rows.sort(Comparator.comparingLong(Row::nanos).reversed());
+    StringBuilder text = new StringBuilder();
+    Formatter table = new Formatter(text, Locale.ROOT);
+    table.format("%12s %12s  %-12s %s\n", "calls", "ms", "tier", "kernel");
+    for (Row row : rows) {
+      table.format("%12d %12.3f  %-12s %s\n", row.calls, row.nanos / 1e6, row.tier, row.name);
+    }
+    return text.toString();
+  }
+
+  /** Ends the promoting thread and drops every kernel. Those still held run as they are. */
+  @Override
+  public void close() {
+    promoter.close();
+    kernels.clear();
+  }
+
+  private TieredKernel create(Kernel kernel) {
+    if (dump.wants("vip")) {
+      dump.write("vip", kernel.name(), KernelPrinter.print(kernel));
+    }
+    if (verifies) {
+      KernelVerifier.verify(kernel);
+    }
+    if (!backends.tiered()) {
+      return new TieredKernel(kernel, backends.firstToAccept(kernel, dump), null);
+    }
+    if (dump.wants("source") || dump.wants("bytecode")) {
+      // Whoever asks for listings wants them for kernels that never get hot, too.
+      for (Backend backend : backends.generators()) {
+        backends.generate(backend, kernel, dump);
+      }
+    }
+    return new TieredKernel(kernel, Tier.interpreting(kernel), promoter);
+  }
+
+  /** One class in place of three lambdas, each of which would be linked during the first call. */
+  private final class Entries
+      implements Function<KernelKey, TieredKernel>,
+          ToIntFunction<TieredKernel>,
+          Consumer<TieredKernel> {
+    @Override
+    public TieredKernel apply(KernelKey key) {
+      return create(key.kernel);
+    }
+
+    @Override
+    public int applyAsInt(TieredKernel kernel) {
+      return 1;
+    }
+
+    @Override
+    public void accept(TieredKernel evicted) {
+      KernelEvents.evicted(evicted);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.tvec.codecache;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that reviews hot kernels, in short steps and the hottest first. It exists only
+ * while there is work, or was a moment ago.
+ */
+final class Promoter implements Runnable {
+  private static final int MOST_WAITING = 64;
+
+  /** HotSpot compiles one or two at a time, so more would only delay the hottest. */
+  private static final int MOST_ACTIVE = 6;
+
+  /** A kernel that has not run for this long is set aside until it runs again. */
+  private static final long UNUSED_NANOS = 1_000_000_000;
+
+  private static final long LINGER_NANOS = 500_000_000;
+  private static final long CLOSE_MILLIS = 10_000;
+
+  private final Backends backends;
+
+  /** Touched only by the thread. */
+  private final List<Review> active = new ArrayList<>();
+
+  // Guarded by this. No kernel's lock is held while this one is taken.
+  private final Set<TieredKernel> waiting = new HashSet<>();
+  private @Nullable Thread thread;
+  private boolean closed;
+
+  Promoter(Backends backends) {
+    this.backends = backends;
+  }
+
+  synchronized void request(TieredKernel kernel) {
+    if (closed) {
+      return;
+    }
+    waiting.add(kernel);
+    if (waiting.size() > MOST_WAITING) {
+      takeWaiting(false).reviewSoon();
+    }
+    if (thread != null) {
+      notifyAll();
+      return;
+    }
+    Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
+    fresh.setDaemon(true);
+    fresh.setContextClassLoader(Promoter.class.getClassLoader());
+    fresh.start();
+    thread = fresh;
+  }
+
+  /** Waits for the step in progress. */
+  void close() {
+    Thread running;
+    synchronized (this) {
+      closed = true;
+      waiting.clear();
+      running = thread;
+      notifyAll();
+    }
+    try {
+      if (running != null) {
+        running.join(CLOSE_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (step()) {}
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      retire();
+    }
+  }
+
+  /** A method of its own, so that no local variable holds a kernel while the thread lingers. */
+  private boolean step() throws InterruptedException {
+    Review review = next();
+    if (review != null && !review.step()) {
+      active.remove(review);
+    }
+    return review != null;
+  }
+
+  /** Waits until a review is due. Null tells the thread to end. */
+  private synchronized @Nullable Review next() throws InterruptedException {
+    long idleSince = System.nanoTime();
+    while (!closed) {
+      long now = System.nanoTime();
+      admit(now);
+      Review best = null;
+      for (Review review : active) {
+        if (best == null || review.precedes(best, now)) {
+          best = review;
+        }
+      }
+      long pause = best == null ? idleSince + LINGER_NANOS - now : best.delay(now);
+      if (pause > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, pause);
+      } else if (best != null) {
+        return best;
+      } else {
+        break;
+      }
+    }
+    retire();
+    return null;
+  }
+
+  private void admit(long now) {
+    for (Iterator<Review> reviews = active.iterator(); reviews.hasNext(); ) {
+      if (setAsideIfUnused(reviews.next().subject, now)) {
+        reviews.remove();
+      }
+    }
+    while (active.size() < MOST_ACTIVE && !waiting.isEmpty()) {
+      TieredKernel kernel = takeWaiting(true);
+      if (!setAsideIfUnused(kernel, now)) {
+        if (kernel.review == null) {
+          kernel.review = new Review(kernel, backends);
+        }
+        if (!active.contains(kernel.review)) {
+          active.add(kernel.review);
+        }
+      }
+    }
+  }
+
+  private static boolean setAsideIfUnused(TieredKernel kernel, long now) {
+    boolean unused = now - kernel.usage.lastUsed() > UNUSED_NANOS;
+    if (unused) {
+      kernel.reviewSoon();
+    }
+    return unused;
+  }
+
+  private TieredKernel takeWaiting(boolean hottest) {
+    TieredKernel chosen = waiting.iterator().next();
+    for (TieredKernel kernel : waiting) {
+      if ((kernel.usage.nanos() > chosen.usage.nanos()) == hottest) {
+        chosen = kernel;
+      }
+    }
+    waiting.remove(chosen);
+    return chosen;
+  }
+
+  /** However the thread ends, every kernel in its care will ask again and so start another. */
+  private synchronized void retire() {
+    if (Thread.currentThread().equals(thread)) {
+      thread = null;
+      for (Review review : active) {
+        review.subject.reviewLater();
+      }
+      for (TieredKernel kernel : waiting) {
+        kernel.reviewSoon();
+      }
+      active.clear();
+      waiting.clear();
+    }
+  }
+}
