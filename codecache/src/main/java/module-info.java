@@ -1,0 +1,14 @@
+/** The plan cache, and the tiers of each kernel. */
+module dev.tvec.codecache {
+  requires com.github.benmanes.caffeine;
+  requires dev.tvec.ir;
+  requires dev.tvec.vip;
+  requires jdk.jfr;
+  requires jdk.management;
+  requires static org.jspecify;
+
+  exports dev.tvec.codecache to
+      dev.tvec;
+
+  uses dev.tvec.spi.Backend;
+}

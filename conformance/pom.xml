@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tvec</groupId>
+    <artifactId>tvec-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tvec-conformance</artifactId>
+  <description>Checks a backend against the interpreter</description>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-vip</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-codegen</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tvec</groupId>
+    <artifactId>tvec-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tvec-ir</artifactId>
+  <description>The operator table and the deferred graph</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-mm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

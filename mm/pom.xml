@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tvec</groupId>
+    <artifactId>tvec-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tvec-mm</artifactId>
+  <description>Element types, storage and the buffer pool</description>
+</project>

@@ -1,0 +1,12 @@
+/** Element types, storage and the buffer pool. */
+module dev.tvec.mm {
+  requires static org.jspecify;
+
+  exports dev.tvec.mm to
+      dev.tvec,
+      dev.tvec.codecache,
+      dev.tvec.hlo,
+      dev.tvec.ir,
+      dev.tvec.llo,
+      dev.tvec.vip;
+}

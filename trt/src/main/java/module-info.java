@@ -1,0 +1,8 @@
+/** The threading runtime. */
+module dev.tvec.trt {
+  requires jdk.jfr;
+  requires static org.jspecify;
+
+  exports dev.tvec.trt to
+      dev.tvec;
+}

@@ -1,0 +1,24 @@
+/** The virtual vector ISA. A backend requires this module, and provides a {@code Backend}. */
+module dev.tvec.vip {
+  requires dev.tvec.ir;
+  requires static org.jspecify;
+
+  exports dev.tvec.spi;
+  exports dev.tvec.vip to
+      dev.tvec,
+      dev.tvec.codecache,
+      dev.tvec.codegen,
+      dev.tvec.llo;
+  exports dev.tvec.vip.interpreter to
+      dev.tvec,
+      dev.tvec.codecache;
+  exports dev.tvec.vip.math to
+      dev.tvec,
+      dev.tvec.llo;
+  exports dev.tvec.vip.random to
+      dev.tvec,
+      dev.tvec.llo;
+
+  provides dev.tvec.spi.Backend with
+      dev.tvec.vip.interpreter.InterpreterBackend;
+}
