@@ -1,0 +1,59 @@
+package dev.tvec.engine.matmul;
+
+/**
+ * How a product is cut. A thread takes one block of the result at a time. For each slice of the
+ * inner index it packs that part of the right operand, which then stays in its second-level cache
+ * while the block's rows pass by. Threads share nothing that they write, so none waits for another.
+ *
+ * @param height the rows of a block
+ * @param width the columns of a block, a multiple of the tile's
+ * @param depth the length of a slice
+ * @param band the rows of one kernel call
+ */
+record Blocking(long height, int width, int depth, int band) {
+  private static final int PACKED_BYTES = 512 << 10;
+  private static final int DEEPEST = 384;
+
+  /** An unpacked operand is read as one stream for each row, and prefetchers follow only a few. */
+  private static final int DEEPEST_UNPACKED = 8;
+
+  /** A multiple of every tile's width. */
+  static final int WIDEST = 3 << 10;
+
+  /** Bounds the elements that one call reads on the left, and those that it writes. */
+  private static final int BAND_ELEMENTS = 1 << 14;
+
+  /** The fewest multiplications that repay handing a block to another thread. */
+  private static final double LEAST_WORK = 1 << 17;
+
+  /** Blocks beyond one for each thread even out their speeds, but repeat some packing. */
+  private static final int BLOCKS_PER_THREAD = 6;
+
+  private static final int SHORTEST_SPARE_BLOCK = 256;
+
+  static Blocking of(Tile tile, long rows, long inner, long columns, int threads) {
+    int depth = (int) evenPart(inner, tile.packed() ? DEEPEST : DEEPEST_UNPACKED, 1);
+    int widest = Math.min(WIDEST, PACKED_BYTES / tile.type().bytes() / depth);
+    double work = (double) Math.max(rows, 8) * depth * Math.ceilDiv(inner, depth) * Math.max(columns, tile.width());
+    long busy = (long) Math.clamp(work / LEAST_WORK, 1, threads);
+    long across = Math.ceilDiv(columns, widest);
+    if (rows < columns) {
+      across = Math.ceilDiv(across, busy) * busy;
+    }
+    int width = (int) evenPart(columns, Math.ceilDiv(columns, across), tile.width());
+    across = Math.ceilDiv(columns, width);
+    long down = Math.ceilDiv(busy, across);
+    if (busy > 1) {
+      long spare = Math.min(Math.ceilDiv(busy * BLOCKS_PER_THREAD, across), rows / SHORTEST_SPARE_BLOCK);
+      down *= Math.max(1, spare / down);
+    }
+    long height = evenPart(rows, Math.ceilDiv(rows, down), tile.height());
+    int band = (int) evenPart(height, BAND_ELEMENTS / Math.max(depth, width), tile.height());
+    return new Blocking(height, width, depth, band);
+  }
+
+  /** The size of equal parts of at most {@code most}, rounded up to a multiple of {@code unit}. */
+  private static long evenPart(long total, long most, int unit) {
+    return Math.ceilDiv(Math.ceilDiv(total, Math.ceilDiv(total, most)), unit) * unit;
+  }
+}

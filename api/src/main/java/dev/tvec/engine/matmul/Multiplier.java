@@ -1,0 +1,167 @@
+package dev.tvec.engine.matmul;
+
+import static dev.tvec.engine.matmul.TileKernel.LEFT;
+import static dev.tvec.engine.matmul.TileKernel.RESULT;
+import static dev.tvec.engine.matmul.TileKernel.RIGHT;
+import static dev.tvec.engine.matmul.TileKernel.START;
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.codecache.TieredKernel;
+import dev.tvec.mm.BufferPool;
+import dev.tvec.mm.ElementType;
+import dev.tvec.mm.Storage;
+import dev.tvec.trt.Claims;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's share of a product. The kernel works on arrays in place. Segments, and the columns
+ * beyond the last whole panel, pass through scratch arrays, whose padding never reaches the result.
+ */
+final class Multiplier implements AutoCloseable {
+  private static final float[] SINGLE_ZEROS = new float[Blocking.WIDEST];
+  private static final double[] DOUBLE_ZEROS = new double[Blocking.WIDEST];
+
+  private final Product product;
+  private final Tile tile;
+  private final Blocking blocking;
+  private final TieredKernel kernel;
+  private final BufferPool pool;
+  private final Claims claims;
+  private final @Nullable Storage[] scratch = new Storage[TileKernel.BUFFERS];
+  private final Object[] buffers = new Object[TileKernel.BUFFERS];
+  private final long[] scalars = new long[TileKernel.SCALARS];
+
+  // The current slice of the inner index, and the current block's columns.
+  private long start;
+  private int depth;
+  private long firstColumn;
+  private int width;
+
+  Multiplier(Product product, Tile tile, Blocking blocking, TieredKernel kernel, BufferPool pool, Claims claims) {
+    this.product = product;
+    this.tile = tile;
+    this.blocking = blocking;
+    this.kernel = kernel;
+    this.pool = pool;
+    this.claims = claims;
+  }
+
+  /** Computes the block that has this corner. */
+  void block(long top, long column) {
+    long bottom = Math.min(top + blocking.height(), product.rows());
+    firstColumn = column;
+    width = (int) Math.min(blocking.width(), product.columns() - column);
+    int whole = width - width % tile.width();
+    for (start = 0; start < product.inner(); start += depth) {
+      depth = (int) Math.min(blocking.depth(), product.inner() - start);
+      pack(tile.packed() || product.right().array() == null ? 0 : whole);
+      for (long row = top; row < bottom; row += blocking.band()) {
+        claims.poll();
+        int rows = (int) Math.min(blocking.band(), bottom - row);
+        bindLeft(row, rows);
+        run(row, rows, 0, whole);
+        run(row, rows, whole, width - whole);
+      }
+    }
+  }
+
+  /** Copies the slice of the right operand into panels, from a column of the block on. */
+  private void pack(int from) {
+    for (int column = from; column < width; column += tile.width()) {
+      int count = Math.min(tile.width(), width - column);
+      product.right().read(rightAt(column), product.columns(), 1, panels(), column * depth, tile.width(), depth, count);
+    }
+  }
+
+  private long rightAt(int column) {
+    return start * product.columns() + firstColumn + column;
+  }
+
+  private void bindLeft(long row, int rows) {
+    long at = row * product.inner() + start;
+    Object array = product.left().array();
+    if (array != null) {
+      bind(LEFT, array, at, product.inner());
+    } else {
+      Object copy = scratch(LEFT, blocking.band() * blocking.depth());
+      product.left().read(at, product.inner(), 1, copy, 0, depth, rows, depth);
+      bind(LEFT, copy, 0, depth);
+    }
+  }
+
+  private void bindRight(int column, boolean whole) {
+    Object array = product.right().array();
+    if (array != null && whole && !tile.packed()) {
+      bind(RIGHT, array, rightAt(column), product.columns());
+      scalars[TileKernel.PANEL_STRIDE] = tile.width();
+    } else {
+      bind(RIGHT, panels(), (long) column * depth, tile.width());
+      scalars[TileKernel.PANEL_STRIDE] = (long) tile.width() * depth;
+    }
+  }
+
+  /** Adds the slice's terms to {@code count} columns of the block, in some of its rows. */
+  private void run(long row, int rows, int column, int count) {
+    if (count == 0) {
+      return;
+    }
+    int panels = Math.ceilDiv(count, tile.width());
+    int padded = panels * tile.width();
+    bindRight(column, count == padded);
+    scalars[TileKernel.ROWS] = rows;
+    scalars[TileKernel.PANELS] = panels;
+    scalars[TileKernel.DEPTH] = depth;
+    long work = (long) Math.max(rows, tile.height()) * padded * (depth + 1);
+    long at = row * product.columns() + firstColumn + column;
+    Storage result = product.result();
+    Object array = result.array();
+    if (array != null && count == padded) {
+      extend(array, at, product.columns(), work);
+      return;
+    }
+    Object copy = scratch(RESULT, blocking.band() * blocking.width());
+    if (start > 0) {
+      result.read(at, product.columns(), 1, copy, 0, padded, rows, count);
+    }
+    extend(copy, 0, padded, work);
+    result.write(at, product.columns(), 1, copy, 0, padded, rows, count);
+  }
+
+  private void extend(Object sums, long offset, long rowStride, long work) {
+    bind(RESULT, sums, offset, rowStride);
+    if (start == 0) {
+      bind(START, tile.type() == ElementType.F32 ? SINGLE_ZEROS : DOUBLE_ZEROS, 0, 0);
+    } else {
+      bind(START, sums, offset, rowStride);
+    }
+    kernel.run(buffers, scalars, work);
+  }
+
+  private void bind(int operand, Object array, long offset, long rowStride) {
+    buffers[operand] = array;
+    scalars[2 * operand] = offset;
+    scalars[2 * operand + 1] = rowStride;
+  }
+
+  private Object panels() {
+    return scratch(RIGHT, blocking.depth() * blocking.width());
+  }
+
+  private Object scratch(int operand, int length) {
+    Storage storage = scratch[operand];
+    if (storage == null) {
+      storage = pool.take(tile.type(), length);
+      scratch[operand] = storage;
+    }
+    return requireNonNull(storage.array());
+  }
+
+  @Override
+  public void close() {
+    for (Storage storage : scratch) {
+      if (storage != null) {
+        pool.give(storage);
+      }
+    }
+  }
+}

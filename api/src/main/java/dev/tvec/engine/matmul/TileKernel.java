@@ -1,0 +1,121 @@
+package dev.tvec.engine.matmul;
+
+import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
+import dev.tvec.spi.Value;
+import dev.tvec.vip.KernelBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Writes the kernel that extends the chains of a block of the result, tile by tile. The block has
+ * any number of rows, and a whole number of panels, each as wide as the tile.
+ */
+final class TileKernel {
+  // The buffers. Operand i has its offset in scalar 2i, and its row stride in scalar 2i + 1.
+  static final int LEFT = 0;
+  static final int RIGHT = 1;
+  static final int RESULT = 2;
+
+  /** What the chains go on from: zeros, or the result so far. */
+  static final int START = 3;
+
+  static final int BUFFERS = 4;
+
+  // The other scalars. The last three are at least 1.
+  static final int PANEL_STRIDE = 8;
+  static final int ROWS = 9;
+  static final int PANELS = 10;
+  static final int DEPTH = 11;
+  static final int SCALARS = 12;
+
+  private final KernelBuilder builder = new KernelBuilder();
+  private final Tile tile;
+  private final LaneType type;
+  private final Value zero = builder.integer(0);
+  private final Value[] offsets = new Value[BUFFERS];
+  private final Value[] strides = new Value[BUFFERS];
+  private final Value panelStride;
+  private final Value rows;
+  private final Value panels;
+  private final Value depth;
+
+  private TileKernel(Tile tile) {
+    this.tile = tile;
+    type = LaneType.valueOf(tile.type().name());
+    int width = tile.width();
+    for (int operand = 0; operand < BUFFERS; operand++) {
+      builder.buffer(type);
+      int stride = operand == RIGHT ? width : 2 * width;
+      offsets[operand] = builder.parameter(LaneType.I32, 0, 16);
+      strides[operand] = builder.parameter(LaneType.I32, stride, stride);
+    }
+    panelStride = builder.parameter(LaneType.I32, 0, width);
+    rows = builder.parameter(LaneType.I32, 1, 2 * tile.height());
+    panels = builder.parameter(LaneType.I32, 1, 2);
+    depth = builder.parameter(LaneType.I32, 1, 64);
+  }
+
+  static Kernel of(Tile tile) {
+    return new TileKernel(tile).build();
+  }
+
+  private Kernel build() {
+    Value height = builder.integer(tile.height());
+    Value strips = builder.compute(Opcode.DIV, builder.add(rows, tile.height() - 1), height);
+    Value lanes = builder.integer(tile.lanes());
+    builder.each(
+        zero,
+        strips,
+        strip ->
+            builder.each(
+                zero,
+                panels,
+                panel -> builder.lanes(lanes, false, () -> tile(builder.multiply(strip, height), panel))));
+    return builder.build("matmul " + type + " " + tile.height() + "x" + tile.width());
+  }
+
+  private void tile(Value top, Value panel) {
+    Value column = builder.multiply(panel, builder.integer(tile.width()));
+    List<Value> leftRows = new ArrayList<>();
+    List<Value> resultRows = new ArrayList<>();
+    List<Value> initial = new ArrayList<>();
+    for (int i = 0; i < tile.height(); i++) {
+      // Rows past the end repeat the last one, and so store the same values in the same place.
+      Value row = builder.compute(Opcode.MIN, builder.add(top, i), builder.add(rows, -1));
+      leftRows.add(rowStart(LEFT, row));
+      resultRows.add(rowStart(RESULT, row));
+      for (int j = 0; j < tile.vectors(); j++) {
+        initial.add(builder.load(START, builder.add(builder.add(rowStart(START, row), column), j * tile.lanes())));
+      }
+    }
+    Value panelStart = builder.add(offsets[RIGHT], builder.multiply(panel, panelStride));
+    List<Value> sums = builder.repeat(zero, depth, initial, (k, now) -> extend(now, leftRows, panelStart, k));
+    for (int i = 0; i < sums.size(); i++) {
+      Value place = builder.add(resultRows.get(i / tile.vectors()), column);
+      builder.store(RESULT, builder.add(place, i % tile.vectors() * tile.lanes()), sums.get(i));
+    }
+  }
+
+  private List<Value> extend(List<Value> sums, List<Value> leftRows, Value panelStart, Value k) {
+    // A constant stride lets HotSpot move the bounds checks out of the loop.
+    Value along = builder.multiply(k, tile.packed() ? builder.integer(tile.width()) : strides[RIGHT]);
+    List<Value> rightRow = new ArrayList<>();
+    for (int j = 0; j < tile.vectors(); j++) {
+      rightRow.add(builder.load(RIGHT, builder.add(builder.add(along, panelStart), j * tile.lanes())));
+    }
+    List<Value> next = new ArrayList<>();
+    for (Value leftRow : leftRows) {
+      Value factor = builder.loadUniform(LEFT, builder.add(leftRow, k));
+      for (Value other : rightRow) {
+        next.add(builder.compute(Opcode.FMA, factor, other, sums.get(next.size())));
+      }
+    }
+    return next;
+  }
+
+  private Value rowStart(int operand, Value row) {
+    return builder.add(offsets[operand], builder.multiply(row, strides[operand]));
+  }
+}
