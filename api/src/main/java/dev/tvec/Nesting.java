@@ -1,0 +1,150 @@
+package dev.tvec;
+
+import dev.tvec.engine.derive.KeyLevel;
+import dev.tvec.engine.derive.Level;
+import dev.tvec.engine.derive.Offsets;
+import dev.tvec.engine.derive.SegmentLevel;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Site;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the elements of a flat vector form groups: segments of neighbours, or keys. Immutable.
+ *
+ * <p>Its data is checked when a result that needs it is evaluated. Keep and reuse a nesting: it is
+ * then not checked again, and vectors that share it need not compare their nestings.
+ */
+public final class Nesting {
+  /** The innermost first. Each of the others deals the groups of the one before it. */
+  private final List<Level> levels;
+
+  Nesting(Level level) {
+    this.levels = List.of(level);
+  }
+
+  private Nesting(List<Level> levels) {
+    this.levels = List.copyOf(levels);
+  }
+
+  /** Segments of these lengths, which may be 0 but not negative. */
+  public static Nesting ofLengths(Integral<?> lengths) {
+    Node flat = Require.flat("ofLengths", "the lengths", lengths);
+    return new Nesting(SegmentLevel.of(Offsets.ofLengths(flat, Site.ofCaller())));
+  }
+
+  /** Segment {@code s} runs from {@code offsets[s]} to {@code offsets[s + 1]}; the first is 0. */
+  public static Nesting ofOffsets(Integral<?> offsets) {
+    Node flat = Require.flat("ofOffsets", "the offsets", offsets);
+    return new Nesting(SegmentLevel.of(Offsets.ofOffsets(flat, Site.ofCaller())));
+  }
+
+  /** A segment starts at the first element, and at every other whose flag is true. */
+  public static Nesting ofFlags(Bool starts) {
+    Node flat = Require.flat("ofFlags", "the flags", starts);
+    return new Nesting(SegmentLevel.fitting(Offsets.ofFlags(flat), flat));
+  }
+
+  /** Element {@code i} stays in place, in the group {@code keys[i]}: 0 to {@code keyCount - 1}. */
+  public static Nesting byKey(Integral<?> keys, long keyCount) {
+    return new Nesting(KeyLevel.of(Require.flat("byKey", "the keys", keys), keyCount));
+  }
+
+  /** The number of elements in each innermost segment, or with each key; flat. */
+  public I64 lengths() {
+    return new I64(innermost().segments().lengths(), null, null);
+  }
+
+  /** Where each innermost segment starts, and then the total; for keys, after {@code group()}. */
+  public I64 offsets() {
+    return new I64(innermost().segments().node(), null, null);
+  }
+
+  Level innermost() {
+    return levels.getFirst();
+  }
+
+  List<Level> levels() {
+    return levels;
+  }
+
+  /** The nesting of a result with one element for each innermost group. */
+  @Nullable Nesting outer() {
+    return levels.size() == 1 ? null : new Nesting(levels.subList(1, levels.size()));
+  }
+
+  /** With another innermost level, of as many groups. */
+  Nesting withInnermost(Level level) {
+    if (level.equals(innermost())) {
+      return this;
+    }
+    List<Level> changed = new ArrayList<>(levels);
+    changed.set(0, level);
+    return new Nesting(changed);
+  }
+
+  /** With an innermost level in which each group has become two. */
+  Nesting withHalves(Level halves) {
+    List<Level> changed = new ArrayList<>(levels);
+    changed.set(0, halves);
+    if (levels.size() > 1) {
+      changed.set(1, levels.get(1).doubled(halves.groups()));
+    }
+    return new Nesting(changed);
+  }
+
+  Nesting boundTo(String operator, Node values) {
+    return withInnermost(innermost().boundTo(operator, values));
+  }
+
+  Nesting inside(Nesting outer) {
+    Level outermost = levels.getLast();
+    if (outermost instanceof KeyLevel) {
+      throw new IllegalArgumentException(
+          "nest: only segments can be grouped, not the keys of " + this + "; call group first");
+    }
+    List<Level> all = new ArrayList<>(levels);
+    all.addAll(outer.boundTo("nest", outermost.groups()).levels);
+    return new Nesting(all);
+  }
+
+  /** The offsets or keys of each level. */
+  List<Node> nodes() {
+    List<Node> nodes = new ArrayList<>();
+    for (Level level : levels) {
+      nodes.add(level.node());
+    }
+    return nodes;
+  }
+
+  /** A nesting of this kind on {@code values}, from stand-ins for {@link #nodes} that fit them. */
+  Nesting withNodes(Node values, List<Node> nodes) {
+    List<Level> rebuilt = new ArrayList<>();
+    for (Level level : levels) {
+      Node dealt = rebuilt.isEmpty() ? values : rebuilt.getLast().groups();
+      rebuilt.add(level.with(nodes.get(rebuilt.size()), dealt));
+    }
+    return new Nesting(rebuilt);
+  }
+
+  /** For each level, its number of keys, or -1 for segments. */
+  List<Integer> kind() {
+    List<Integer> kind = new ArrayList<>();
+    for (Level level : levels) {
+      kind.add(level instanceof KeyLevel keys ? keys.count() : -1);
+    }
+    return kind;
+  }
+
+  /** Its levels, as in "4 segments in 2 segments". Evaluates nothing. */
+  @Override
+  public String toString() {
+    StringJoiner text = new StringJoiner(" in ");
+    for (Level level : levels) {
+      text.add(level.toString());
+    }
+    return text.toString();
+  }
+}

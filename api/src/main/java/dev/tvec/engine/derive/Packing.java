@@ -1,0 +1,75 @@
+package dev.tvec.engine.derive;
+
+import static dev.tvec.engine.derive.Algebra.and;
+import static dev.tvec.engine.derive.Algebra.apply;
+import static dev.tvec.engine.derive.Algebra.isShaped;
+import static dev.tvec.engine.derive.Algebra.later;
+import static dev.tvec.engine.derive.Algebra.or;
+
+import dev.tvec.engine.Evaluator;
+import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.ir.Fault;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Shapes;
+import dev.tvec.ir.Site;
+import java.util.List;
+
+/** Dropping elements by flags, and putting them back. All operands are flat. */
+public final class Packing {
+  private Packing() {}
+
+  public static Node pack(Node values, Node keep) {
+    return Algebra.onDemand("pack", values.type(), Packing::countAndPack, values, keep);
+  }
+
+  private static Node countAndPack(List<Node> operands) {
+    Node keep = operands.get(1);
+    long count = Evaluator.current().item(Reductions.count(keep, Over.ALL));
+    return packed(operands.get(0), keep, count);
+  }
+
+  /** As {@link #pack}, without counting again: {@code like} was packed by the same flags. */
+  static Node packLike(Node values, Node keep, Node like) {
+    return later(
+        "pack",
+        values.type(),
+        like.dims(),
+        in -> packed(in.get(0), in.get(1), in.get(2).dims().length()),
+        values,
+        keep,
+        like);
+  }
+
+  private static Node packed(Node values, Node keep, long count) {
+    return Node.of(new Operation.Pack(count), values.type(), values, keep);
+  }
+
+  /** {@code fill} has the shape of {@code where}. */
+  public static Node unpack(Node values, Node where, Node fill, Site site) {
+    if (!isShaped(values) || !isShaped(where)) {
+      return later(
+          "unpack",
+          values.type(),
+          where.dims(),
+          in -> unpack(in.get(0), in.get(1), in.get(2), site),
+          values,
+          where,
+          fill);
+    }
+    long count = values.dims().length();
+    long places = where.dims().length();
+    if (count > places) {
+      throw Shapes.mismatch(
+          "unpack", values.dims(), where.dims(), "leave fewer flags than there are values");
+    }
+    Node seen = Reductions.scan(Operator.ADD, Reductions.ones(where), Over.axis(0), false);
+    Node tooFew = and(Algebra.isAt(places - 1, places), apply(Operator.LT, seen, count));
+    String complaint = "does not match the " + count + " values to unpack";
+    Fault fault =
+        new Fault(Fault.Kind.ARGUMENT, "unpack", "the count of true flags", complaint, site);
+    Node valid = Algebra.checked(seen, or(apply(Operator.GT, seen, count), tooFew), fault);
+    return Algebra.select(where, Algebra.lookUp(values, apply(Operator.SUB, valid, 1)), fill);
+  }
+}
