@@ -40,6 +40,8 @@
     <!-- Modules with a public package turn this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <test.flags/>
+    <lincheck.version>3.7</lincheck.version>
+    <lincheck.flags>-XX:+EnableDynamicAgentLoading -Xshare:off --sun-misc-unsafe-memory-access=allow</lincheck.flags>
     <!-- Every warning fails the build, apart from those against the grain of a compiler: tables
          are indexed by ordinal, nodes have identity, and records carry arrays. The rest is taste. -->
     <errorprone>

@@ -9,4 +9,17 @@
 
   <artifactId>tvec-mm</artifactId>
   <description>Element types, storage and the buffer pool</description>
+
+  <properties>
+    <test.flags>${lincheck.flags}</test.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>${lincheck.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -9,4 +9,17 @@
 
   <artifactId>tvec-trt</artifactId>
   <description>The threading runtime</description>
+
+  <properties>
+    <test.flags>${lincheck.flags}</test.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>${lincheck.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -4,8 +4,9 @@ import dev.tvec.mm.ElementType;
 import java.util.Locale;
 
 /**
- * The table of element-wise operators. Each means what the API method of the same name means, except
- * that integer division is total here: a {@link Operation.Check} on the divisor makes it fault.
+ * The table of element-wise operators. Each means what the API method of the same name means,
+ * except that integer division is total here: a {@link Operation.Check} on the divisor makes it
+ * fault.
  */
 public enum Operator {
   /** To the type of its node. */

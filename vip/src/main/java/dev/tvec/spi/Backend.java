@@ -25,8 +25,8 @@ public interface Backend {
    * Compiles a kernel. Many threads may call this at once.
    *
    * @param kernel a verified kernel
-   * @param listings takes a stage, {@code "source"} or {@code "bytecode"}, and a listing for people,
-   *     whose {@code toString} is called only if that stage is being dumped
+   * @param listings takes a stage, {@code "source"} or {@code "bytecode"}, and a listing for
+   *     people, whose {@code toString} is called only if that stage is being dumped
    * @return the code, or empty to decline, in which case another backend runs the kernel
    */
   Optional<Code> compile(Kernel kernel, BiConsumer<String, Object> listings);

@@ -35,7 +35,9 @@ public sealed interface Instruction {
       Value second)
       implements Instruction {}
 
-  /** Reads {@code buffer[offset]} if the result is uniform, else {@code buffer[offset + position]}. */
+  /**
+   * Reads {@code buffer[offset]} if the result is uniform, else {@code buffer[offset + position]}.
+   */
   record Load(Value result, int buffer, Value offset) implements Instruction {}
 
   /** Writes {@code buffer[offset + position]} inside {@link Lanes}, else {@code buffer[offset]}. */
@@ -87,9 +89,9 @@ public sealed interface Instruction {
   record When(Value condition, List<Instruction> body) implements Instruction {}
 
   /**
-   * A variable of a {@link Repeat}. It starts as {@code initial}, and all of a loop's variables take
-   * their {@code next} at once when a round ends. It stays visible after the loop, with its last
-   * value.
+   * A variable of a {@link Repeat}. It starts as {@code initial}, and all of a loop's variables
+   * take their {@code next} at once when a round ends. It stays visible after the loop, with its
+   * last value.
    */
   record Carried(Value variable, Value initial, Value next) {}
 }

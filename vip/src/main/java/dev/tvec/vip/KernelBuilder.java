@@ -78,7 +78,8 @@ public final class KernelBuilder {
   /** Any opcode whose result type follows from its operands. */
   public Value compute(Opcode opcode, Value... operands) {
     boolean compares = opcode.compareTo(Opcode.LT) >= 0 && opcode.compareTo(Opcode.NE) <= 0;
-    return compute(opcode, compares ? LaneType.BOOL : operands[operands.length - 1].type(), operands);
+    return compute(
+        opcode, compares ? LaneType.BOOL : operands[operands.length - 1].type(), operands);
   }
 
   private Value compute(Opcode opcode, LaneType type, Value... operands) {
@@ -150,7 +151,9 @@ public final class KernelBuilder {
     Value result = define(LaneType.I32, false, open.size() - 1);
     open.getLast()
         .body
-        .add(new Instruction.Compress(result, target, source, sourceOffset, mask, maskOffset, count));
+        .add(
+            new Instruction.Compress(
+                result, target, source, sourceOffset, mask, maskOffset, count));
     return result;
   }
 
@@ -181,7 +184,8 @@ public final class KernelBuilder {
   /** A loop whose variables vary inside {@link #lanes}; returns their last values. */
   public List<Value> repeat(
       Value from, Value to, List<Value> initial, BiFunction<Value, List<Value>, List<Value>> body) {
-    return repeatWhile(from, to, initial, (counter, now) -> new Round(body.apply(counter, now), null));
+    return repeatWhile(
+        from, to, initial, (counter, now) -> new Round(body.apply(counter, now), null));
   }
 
   /** Like {@link #repeat}, for a loop that may end early. */
@@ -203,7 +207,9 @@ public final class KernelBuilder {
     }
     open.getLast()
         .body
-        .add(new Instruction.Repeat(counter, from, to, List.copyOf(carried), inside, round.proceed()));
+        .add(
+            new Instruction.Repeat(
+                counter, from, to, List.copyOf(carried), inside, round.proceed()));
     return variables;
   }
 

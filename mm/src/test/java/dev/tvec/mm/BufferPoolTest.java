@@ -1,0 +1,66 @@
+package dev.tvec.mm;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Array;
+import org.junit.jupiter.api.Test;
+
+class BufferPoolTest {
+  private final BufferPool pool = new BufferPool(10_000);
+
+  @Test
+  void reusesAnArrayForASimilarLengthOfTheSameType() {
+    Storage first = pool.take(ElementType.I32, 1000);
+    pool.give(first);
+    assertEquals(4096, pool.idleBytes());
+    assertNotSame(first.array(), pool.take(ElementType.F32, 1000).array());
+    Storage second = pool.take(ElementType.I32, 1024);
+    assertSame(first.array(), second.array());
+    assertEquals(1024, second.length());
+    assertEquals(0, pool.idleBytes());
+    assertEquals(2, pool.outstanding());
+  }
+
+  @Test
+  void roundsUpByAtMostASixteenth() {
+    for (int length = 0; length < 3_000_000; length += 1 + length / 50) {
+      int capacity = Array.getLength(pool.take(ElementType.I8, length).array());
+      assertTrue(
+          capacity >= length && capacity <= Math.max(17, length + length / 16), "for " + length);
+    }
+  }
+
+  @Test
+  void aFullPoolDropsOldArraysForNewOnes() {
+    pool.give(pool.take(ElementType.I8, 8192));
+    Storage newer = pool.take(ElementType.F64, 512);
+    pool.give(newer);
+    assertEquals(4096, pool.idleBytes());
+    assertSame(newer.array(), pool.take(ElementType.F64, 512).array());
+  }
+
+  @Test
+  void anArrayLargerThanThePoolDisplacesNothing() {
+    pool.give(pool.take(ElementType.I8, 1024));
+    pool.give(pool.take(ElementType.I8, 20_000));
+    assertEquals(1024, pool.idleBytes());
+    assertEquals(0, pool.outstanding());
+    pool.clear();
+    assertEquals(0, pool.idleBytes());
+  }
+
+  @Test
+  void refusesWhatItDidNotLend() {
+    Storage storage = pool.take(ElementType.I8, 32);
+    assertThrows(IllegalStateException.class, () -> new BufferPool(100).give(storage));
+    pool.give(storage);
+    assertThrows(IllegalStateException.class, () -> pool.give(storage));
+    assertThrows(IllegalArgumentException.class, () -> pool.take(ElementType.I8, -1));
+    assertEquals(0, pool.outstanding());
+    assertEquals(32, pool.idleBytes());
+  }
+}
