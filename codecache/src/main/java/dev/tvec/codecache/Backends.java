@@ -95,7 +95,8 @@ final class Backends {
     for (Map.Entry<String, Object> listing : listings) {
       dump.write(listing.getKey(), kernel.name(), listing.getValue());
     }
-    return code.isEmpty() ? null : new Tier(backend.name(), code.get());
+    boolean mayBox = backend.name().equals(VECTOR) && Loops.anyOverLanes(kernel.body());
+    return code.isEmpty() ? null : new Tier(backend.name(), code.get(), mayBox);
   }
 
   /** Logs the first fault of each backend. */

@@ -25,6 +25,7 @@ final class Promoter implements Runnable {
   private static final long CLOSE_MILLIS = 10_000;
 
   private final Backends backends;
+  private final Lull lull = new Lull();
 
   /** Touched only by the thread. */
   private final List<Review> active = new ArrayList<>();
@@ -130,7 +131,7 @@ final class Promoter implements Runnable {
       TieredKernel kernel = takeWaiting(true);
       if (!setAsideIfUnused(kernel, now)) {
         if (kernel.review == null) {
-          kernel.review = new Review(kernel, backends);
+          kernel.review = new Review(kernel, backends, lull);
         }
         if (!active.contains(kernel.review)) {
           active.add(kernel.review);

@@ -3,88 +3,130 @@ package dev.tvec.codecache;
 import dev.tvec.ir.Dump;
 import dev.tvec.spi.Backend;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Looks for a faster tier for one kernel. The generators take turns, the most promising first and
- * the interpreter last, until one beats the tier in use. Code is generated once and kept.
+ * the interpreter last, until one beats the tier in use. Generated code is kept for later reviews.
  */
 final class Review {
+  /** How much more a kernel gains by leaving the interpreter if it loops over single elements. */
+  private static final int SCALAR_LOOP_WEIGHT = 8;
+
   final TieredKernel subject;
   private final Backends backends;
+  private final Lull lull;
+  private final boolean hasLanes;
+  private final int weight;
 
-  /** The tiers generated so far. */
-  private final List<Tier> tiers = new ArrayList<>();
+  /** By backend; null where it declined or failed. */
+  private final Map<String, @Nullable Tier> generated = new HashMap<>();
 
-  private int generatorsAsked;
+  /** Those of the current turn: none yet, one, or one and its understudy. */
+  private final List<Trial> trials = new ArrayList<>();
+
   private int turn;
-  private @Nullable Trial trial;
 
-  Review(TieredKernel subject, Backends backends) {
+  Review(TieredKernel subject, Backends backends, Lull lull) {
     this.subject = subject;
     this.backends = backends;
+    this.lull = lull;
+    hasLanes = Loops.anyOverLanes(subject.kernel.body());
+    weight = Loops.anyOverElements(subject.kernel.body()) ? SCALAR_LOOP_WEIGHT : 1;
   }
 
   /** The nanoseconds until its next step is wanted; negative if that is overdue. */
   long delay(long now) {
-    return trial == null ? 0 : trial.delay(now);
+    return trials.isEmpty() ? 0 : nextTrial(now).delay(now);
   }
 
   boolean precedes(Review other, long now) {
     long difference = delay(now) - other.delay(now);
-    return difference == 0 ? subject.usage.nanos() > other.subject.usage.nanos() : difference < 0;
+    return difference == 0 ? heat() > other.heat() : difference < 0;
   }
 
   /** Works for a few milliseconds, and returns whether there is more to do. */
   boolean step() {
-    if (trial == null) {
-      return beginTrial();
+    if (trials.isEmpty()) {
+      return beginTurn();
     }
+    Trial trial = nextTrial(System.nanoTime());
     Tier challenger = trial.challenger;
     Trial.Verdict verdict;
     try {
       verdict = trial.step(subject.current());
     } catch (RuntimeException | LinkageError e) {
       backends.blame(challenger.name(), subject.kernel, e);
-      trial = null;
-      return turn < tiers.size() ? tiers.remove(turn) != null : finish(false);
+      generated.put(challenger.name(), null);
+      verdict = Trial.Verdict.LOST;
     }
-    if (verdict == Trial.Verdict.WON) {
-      subject.promote(challenger, trial.speedUp());
-      // Vector code only wins once compiled. Other verdicts may change as HotSpot goes on.
-      return finish(turn != 0 || !trial.vectorised);
-    }
-    if (verdict == Trial.Verdict.LOST) {
-      trial = null;
-      turn++;
+    switch (verdict) {
+      case OPEN -> {}
+      case STALLED -> addUnderstudy();
+      case LOST -> {
+        trials.clear();
+        turn++;
+      }
+      case WON -> {
+        generated.put(challenger.name(), challenger);
+        subject.promote(challenger, trial.speedUp());
+        // Between plain code and the interpreter's loops, the lead changes as HotSpot goes on.
+        return finish(hasLanes && !challenger.mayBox);
+      }
     }
     return true;
   }
 
-  private boolean beginTrial() {
+  private long heat() {
+    return weight * subject.usage.nanos();
+  }
+
+  private Trial nextTrial(long now) {
+    return trials.getFirst().delay(now) <= trials.getLast().delay(now)
+        ? trials.getFirst()
+        : trials.getLast();
+  }
+
+  private boolean beginTurn() {
     List<Backend> generators = backends.generators();
-    if (turn == tiers.size() && generatorsAsked < generators.size()) {
-      Tier tier = backends.generate(generators.get(generatorsAsked++), subject.kernel, Dump.NONE);
-      if (tier != null) {
-        tiers.add(tier);
+    if (turn > generators.size()) {
+      return finish(true);
+    }
+    Tier challenger = subject.first;
+    if (turn < generators.size()) {
+      Backend backend = generators.get(turn);
+      if (!generated.containsKey(backend.name())) {
+        generated.put(backend.name(), backends.generate(backend, subject.kernel, Dump.NONE));
       }
-      return true;
+      challenger = generated.get(backend.name());
     }
-    if (turn > tiers.size()) {
-      return finish(!tiers.isEmpty());
-    }
-    Tier challenger = turn < tiers.size() ? tiers.get(turn) : subject.first;
-    if (challenger.name().equals(subject.tier())) {
+    if (challenger == null || challenger.name().equals(subject.tier())) {
       turn++;
     } else {
-      trial = new Trial(subject.kernel, challenger);
+      trials.add(new Trial(subject.kernel, challenger, lull));
     }
     return true;
+  }
+
+  /**
+   * Lets a fresh copy compete with code that stays boxed. HotSpot never moves a method on from
+   * unprofiled C1 code if the profiled form is too large for C1, and a copy made while the queues
+   * are short skips that stage. The first copy stays, since it may only be waiting for C2.
+   */
+  private void addUnderstudy() {
+    if (trials.size() == 1) {
+      Tier copy = backends.generate(backends.generators().get(turn), subject.kernel, Dump.NONE);
+      if (copy != null) {
+        trials.add(new Trial(subject.kernel, copy, lull));
+      }
+    }
   }
 
   private boolean finish(boolean again) {
-    trial = null;
+    trials.clear();
     turn = 0;
     if (again) {
       subject.reviewLater();

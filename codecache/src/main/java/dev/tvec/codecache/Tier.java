@@ -9,16 +9,20 @@ final class Tier {
   private final String name;
   private final Code code;
 
-  /** What a round of sample calls allocated before HotSpot compiled the code, or -1. */
-  long coldBytes = -1;
+  /** Whether it may use the Vector API, which allocates until C2 has compiled it. */
+  final boolean mayBox;
 
-  Tier(String name, Code code) {
+  /** The most that a round of sample calls has allocated. */
+  long coldBytes;
+
+  Tier(String name, Code code, boolean mayBox) {
+    this.mayBox = mayBox;
     this.name = name;
     this.code = code;
   }
 
   static Tier interpreting(Kernel kernel) {
-    return new Tier(InterpreterBackend.NAME, InterpreterBackend.interpret(kernel));
+    return new Tier(InterpreterBackend.NAME, InterpreterBackend.interpret(kernel), false);
   }
 
   String name() {

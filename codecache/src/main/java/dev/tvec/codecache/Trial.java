@@ -8,27 +8,35 @@ import java.lang.management.ManagementFactory;
 /**
  * Warms one tier on sample calls and races it against the tier in use.
  *
- * <p>It calls without pause until HotSpot has seen enough to queue the code for C2, and then only
- * now and again: the compiler needs the processor, but drops a method that nobody calls.
+ * <p>Vector code is boxed until C2 compiles it, and running it boxed floods C2's queue with the
+ * Vector API's own methods. So it runs one round for the profile and then rests in a {@link Lull},
+ * where calls without buffers, which return at once, carry it over HotSpot's thresholds.
  */
 final class Trial {
   enum Verdict {
     OPEN,
     WON,
-    LOST
+    LOST,
+    /** Still open, but boxed for longer than compiling usually takes. */
+    STALLED
   }
 
-  /** HotSpot profiles after about 250 calls, and looks at the profile every 1,024. */
-  private static final int EAGER_CALLS = 1_500;
-
   private static final long STEP_NANOS = 1_000_000;
-  private static final long PAUSE_NANOS = 4_000_000;
+  private static final long PAUSE_NANOS = 5_000_000;
+  private static final Object[] NO_BUFFERS = {};
+  private static final long[] NO_SCALARS = {};
 
-  /** Steps after the eager ones that boxed code may take, while C2 works through its queue. */
-  private static final int PATIENCE = 2_000;
+  /** Empty calls before the first round: enough for C1, and too few for C2. */
+  private static final int FIRST_NUDGES = 150;
 
-  /** The share of that patience which a lost race uses up. */
-  private static final int DEFEAT = 5;
+  private static final int NUDGES = 1_500;
+  private static final int USUAL_BOXED_ROUNDS = 5;
+  private static final int MOST_BOXED_ROUNDS = 30;
+
+  /** Plain code runs this many rounds without a pause, which is about what C2 waits for. */
+  private static final int EAGER_ROUNDS = 48;
+
+  private static final int MOST_ROUNDS = 300;
 
   /** Compiled vector code allocates nothing, or now and then one vector of the many in a loop. */
   private static final int BOXING_DROP = 8;
@@ -41,21 +49,26 @@ final class Trial {
   }
 
   final Tier challenger;
-  final boolean vectorised;
   private final Samples samples;
+  private final Lull lull;
 
-  private int calls;
-  private long roundBytes;
-  private boolean boxed = true;
-  private int patience = PATIENCE;
-  private long due;
+  private boolean linked;
+  private int rounds;
+  private int boxedRounds;
+  private int call;
+  private long bytes;
+
+  /** The lull that it rests in, or -1. */
+  private int restsIn = -1;
+
   private boolean pausing;
+  private long due;
   private int wins;
   private double speedUp;
 
-  Trial(Kernel kernel, Tier challenger) {
+  Trial(Kernel kernel, Tier challenger, Lull lull) {
     this.challenger = challenger;
-    vectorised = challenger.name().equals("vector");
+    this.lull = lull;
     samples = new Samples(kernel);
   }
 
@@ -70,50 +83,78 @@ final class Trial {
 
   Verdict step(Tier incumbent) {
     long start = System.nanoTime();
-    do {
-      warm();
-    } while (System.nanoTime() - start < STEP_NANOS && (boxed || calls % Samples.ROUND != 0));
-    if (!boxed) {
-      speedUp = race(incumbent.code());
-      wins = speedUp > MARGIN ? wins + 1 : 0;
+    pausing = false;
+    if (!linked && challenger.mayBox) {
+      // Linking allocates too, and must not be taken for boxing.
+      samples.time(challenger.code(), 0);
+      linked = true;
+      restsIn = lull.restart();
+    } else if (restsIn >= 0 && !lull.isOver(restsIn)) {
+      for (int left = rounds == 0 ? FIRST_NUDGES : NUDGES; left > 0; left--) {
+        challenger.code().run(NO_BUFFERS, NO_SCALARS);
+      }
+      pause(PAUSE_NANOS);
+    } else if (continueRound(start)) {
+      return judge(incumbent, start);
     }
-    pausing = calls >= EAGER_CALLS && wins == 0;
-    if (pausing) {
-      patience -= boxed ? 1 : DEFEAT;
-      long end = System.nanoTime();
-      due = end + Math.clamp(4 * (end - start), PAUSE_NANOS, 5 * PAUSE_NANOS);
-    }
-    return wins >= WINS ? Verdict.WON : patience <= 0 ? Verdict.LOST : Verdict.OPEN;
+    return Verdict.OPEN;
   }
 
-  private void warm() {
+  /** Returns whether the round is complete. */
+  private boolean continueRound(long start) {
+    restsIn = -1;
     long before = allocated();
-    samples.time(challenger.code(), calls++ % Samples.ROUND);
-    roundBytes += allocated() - before;
-    if (calls % Samples.ROUND == 0) {
-      // The first round also allocates to link the code.
-      if (calls == 2 * Samples.ROUND && challenger.coldBytes < 0) {
-        challenger.coldBytes = roundBytes;
-      }
-      boxed = challenger.coldBytes < 0 || roundBytes > challenger.coldBytes / BOXING_DROP;
-      roundBytes = 0;
+    do {
+      samples.time(challenger.code(), call++);
+    } while (call < Samples.ROUND && System.nanoTime() - start < STEP_NANOS);
+    bytes += allocated() - before;
+    if (bytes > 0 && call < Samples.ROUND) {
+      lull.restart();
     }
+    return call == Samples.ROUND;
+  }
+
+  private Verdict judge(Tier incumbent, long start) {
+    challenger.coldBytes = Math.max(challenger.coldBytes, bytes);
+    boolean boxed = bytes > challenger.coldBytes / BOXING_DROP;
+    call = 0;
+    bytes = 0;
+    rounds++;
+    if (boxed) {
+      wins = 0;
+      restsIn = lull.restart();
+      if (++boxedRounds == USUAL_BOXED_ROUNDS) {
+        return Verdict.STALLED;
+      }
+      return boxedRounds < MOST_BOXED_ROUNDS ? Verdict.OPEN : Verdict.LOST;
+    }
+    speedUp = race(incumbent.code());
+    wins = speedUp > MARGIN ? wins + 1 : 0;
+    if (wins == 0 && rounds >= EAGER_ROUNDS) {
+      pause(Math.clamp(4 * (System.nanoTime() - start), PAUSE_NANOS, 4 * PAUSE_NANOS));
+    }
+    return wins >= WINS ? Verdict.WON : rounds >= MOST_ROUNDS ? Verdict.LOST : Verdict.OPEN;
+  }
+
+  private void pause(long nanos) {
+    pausing = true;
+    due = System.nanoTime() + nanos;
   }
 
   private long allocated() {
-    return vectorised ? Allocation.THREADS.getCurrentThreadAllocatedBytes() : 0;
+    return challenger.mayBox ? Allocation.THREADS.getCurrentThreadAllocatedBytes() : 0;
   }
 
   /** Compares the best of a few alternating runs, which leaves out interruptions. */
   private double race(Code incumbent) {
     long ours = 0;
     long theirs = 0;
-    for (int call = 0; call < Samples.LARGE; call++) {
+    for (int large = 0; large < Samples.LARGE; large++) {
       long ourBest = Long.MAX_VALUE;
       long theirBest = Long.MAX_VALUE;
-      for (int attempt = 0; attempt < 3; attempt++) {
-        ourBest = Math.min(ourBest, samples.time(challenger.code(), call));
-        theirBest = Math.min(theirBest, samples.time(incumbent, call));
+      for (int attempt = 0; attempt < 2; attempt++) {
+        ourBest = Math.min(ourBest, samples.time(challenger.code(), large));
+        theirBest = Math.min(theirBest, samples.time(incumbent, large));
       }
       ours += ourBest;
       theirs += theirBest;

@@ -89,6 +89,10 @@ final class KernelEmitter {
             "run",
             Type.getType(Object[].class),
             Type.getType(long[].class));
+    // Tiering makes calls without buffers, to have the method compiled without running it boxed.
+    method.load(method.parameter(BUFFERS));
+    method.op(Opcodes.ARRAYLENGTH);
+    method.unless(Opcodes.IFNE, () -> method.op(Opcodes.RETURN));
     ScalarEmitter scalars = new ScalarEmitter(this, method);
     for (int buffer = 0; buffer < kernel.buffers().size(); buffer++) {
       method.load(method.parameter(BUFFERS));
