@@ -12,10 +12,12 @@ package dev.tvec.engine.matmul;
  */
 record Blocking(long height, int width, int depth, int band) {
   private static final int PACKED_BYTES = 512 << 10;
-  private static final int DEEPEST = 384;
+
+  /** Narrower blocks allow deeper slices, but read the left operand more often. */
+  private static final int NARROWEST_BYTES = 1024;
 
   /** An unpacked operand is read as one stream for each row, and prefetchers follow only a few. */
-  private static final int DEEPEST_UNPACKED = 8;
+  private static final int DEEPEST_UNPACKED = 16;
 
   /** A multiple of every tile's width. */
   static final int WIDEST = 3 << 10;
@@ -27,16 +29,27 @@ record Blocking(long height, int width, int depth, int band) {
   private static final double LEAST_WORK = 1 << 17;
 
   /** Blocks beyond one for each thread even out their speeds, but repeat some packing. */
-  private static final int BLOCKS_PER_THREAD = 6;
+  private static final int BLOCKS_PER_THREAD = 4;
 
   private static final int SHORTEST_SPARE_BLOCK = 256;
 
   static Blocking of(Tile tile, long rows, long inner, long columns, int threads) {
-    int depth = (int) evenPart(inner, tile.packed() ? DEEPEST : DEEPEST_UNPACKED, 1);
+    long rowBytes =
+        Math.min(NARROWEST_BYTES, evenPart(columns, columns, tile.width()) * tile.type().bytes());
+    int depth =
+        (int)
+            evenPart(
+                inner,
+                tile.packed() ? Math.min(BAND_ELEMENTS, PACKED_BYTES / rowBytes) : DEEPEST_UNPACKED,
+                1);
     int widest = Math.min(WIDEST, PACKED_BYTES / tile.type().bytes() / depth);
-    double work = (double) Math.max(rows, 8) * depth * Math.ceilDiv(inner, depth) * Math.max(columns, tile.width());
+    double work =
+        (double) Math.max(rows, 8)
+            * depth
+            * Math.ceilDiv(inner, depth)
+            * Math.max(columns, tile.width());
     long busy = (long) Math.clamp(work / LEAST_WORK, 1, threads);
-    long across = Math.ceilDiv(columns, widest);
+    long across = Math.ceilDiv(columns, Math.max(1, widest / tile.width()) * tile.width());
     if (rows < columns) {
       across = Math.ceilDiv(across, busy) * busy;
     }
@@ -44,7 +57,8 @@ record Blocking(long height, int width, int depth, int band) {
     across = Math.ceilDiv(columns, width);
     long down = Math.ceilDiv(busy, across);
     if (busy > 1) {
-      long spare = Math.min(Math.ceilDiv(busy * BLOCKS_PER_THREAD, across), rows / SHORTEST_SPARE_BLOCK);
+      long spare =
+          Math.min(Math.ceilDiv(busy * BLOCKS_PER_THREAD, across), rows / SHORTEST_SPARE_BLOCK);
       down *= Math.max(1, spare / down);
     }
     long height = evenPart(rows, Math.ceilDiv(rows, down), tile.height());

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * beyond the last whole panel, pass through scratch arrays, whose padding never reaches the result.
  */
 final class Multiplier implements AutoCloseable {
+  private static final int PACKED_ROWS = 8;
   private static final float[] SINGLE_ZEROS = new float[Blocking.WIDEST];
   private static final double[] DOUBLE_ZEROS = new double[Blocking.WIDEST];
 
@@ -37,7 +38,13 @@ final class Multiplier implements AutoCloseable {
   private long firstColumn;
   private int width;
 
-  Multiplier(Product product, Tile tile, Blocking blocking, TieredKernel kernel, BufferPool pool, Claims claims) {
+  Multiplier(
+      Product product,
+      Tile tile,
+      Blocking blocking,
+      TieredKernel kernel,
+      BufferPool pool,
+      Claims claims) {
     this.product = product;
     this.tile = tile;
     this.blocking = blocking;
@@ -67,9 +74,25 @@ final class Multiplier implements AutoCloseable {
 
   /** Copies the slice of the right operand into panels, from a column of the block on. */
   private void pack(int from) {
-    for (int column = from; column < width; column += tile.width()) {
-      int count = Math.min(tile.width(), width - column);
-      product.right().read(rightAt(column), product.columns(), 1, panels(), column * depth, tile.width(), depth, count);
+    // A few rows at a time go to every panel, so that the reads follow the rows.
+    int step = width - from > tile.width() ? PACKED_ROWS : depth;
+    for (int k = 0; k < depth; k += step) {
+      for (int column = from; column < width; column += tile.width()) {
+        long at = rightAt(column) + k * product.columns();
+        int to = column * depth + k * tile.width();
+        int count = Math.min(tile.width(), width - column);
+        product
+            .right()
+            .read(
+                at,
+                product.columns(),
+                1,
+                panels(),
+                to,
+                tile.width(),
+                Math.min(step, depth - k),
+                count);
+      }
     }
   }
 

@@ -12,12 +12,14 @@ import dev.tvec.mm.ElementType;
  */
 record Tile(ElementType type, int height, int vectors, int lanes, boolean packed) {
   private static final int MOST_ROWS = 8;
-  private static final int MOST_VECTORS = 3;
+  private static final int MOST_VECTORS = 4;
 
   /** The number of values that {@link #number} can take. */
   static final int KINDS = 2 * MOST_ROWS * MOST_VECTORS * 2;
 
   /** So few rows use each element of the right operand too seldom to repay packing it. */
+  private static final int MOST_UNPACKED_ROWS = 16;
+
   private static final int FEW_ROWS = 4;
 
   private static final int WIDEST_BITS = 512;
@@ -27,12 +29,13 @@ record Tile(ElementType type, int height, int vectors, int lanes, boolean packed
     int lanes = (vectorBits == 0 ? WIDEST_BITS : vectorBits) / Byte.SIZE / type.bytes();
     // The widest vectors come with 32 registers; the others may have only 16.
     boolean roomy = vectorBits >= WIDEST_BITS;
-    int height = rows == 1 ? 1 : rows <= FEW_ROWS ? FEW_ROWS : roomy ? MOST_ROWS : 6;
-    int vectors = roomy ? MOST_VECTORS : 2;
+    int most = roomy ? MOST_VECTORS : 2;
     long needed = Math.ceilDiv(columns, lanes);
     // The narrowest tile that needs no more panels computes the least padding.
-    vectors = (int) Math.ceilDiv(needed, Math.ceilDiv(needed, vectors));
-    return new Tile(type, height, vectors, lanes, rows > FEW_ROWS || needed < 4 * MOST_VECTORS);
+    int vectors = (int) Math.ceilDiv(needed, Math.ceilDiv(needed, most));
+    int height = rows == 1 ? 1 : rows <= FEW_ROWS ? FEW_ROWS : vectors < most ? MOST_ROWS : 6;
+    return new Tile(
+        type, height, vectors, lanes, rows > MOST_UNPACKED_ROWS || needed < 4 * MOST_VECTORS);
   }
 
   int width() {

@@ -54,7 +54,7 @@ final class TileKernel {
     panelStride = builder.parameter(LaneType.I32, 0, width);
     rows = builder.parameter(LaneType.I32, 1, 2 * tile.height());
     panels = builder.parameter(LaneType.I32, 1, 2);
-    depth = builder.parameter(LaneType.I32, 1, 64);
+    depth = builder.parameter(LaneType.I32, 1, 60);
   }
 
   static Kernel of(Tile tile) {
@@ -72,7 +72,9 @@ final class TileKernel {
             builder.each(
                 zero,
                 panels,
-                panel -> builder.lanes(lanes, false, () -> tile(builder.multiply(strip, height), panel))));
+                panel ->
+                    builder.lanes(
+                        lanes, false, () -> tile(builder.multiply(strip, height), panel))));
     return builder.build("matmul " + type + " " + tile.height() + "x" + tile.width());
   }
 
@@ -87,11 +89,14 @@ final class TileKernel {
       leftRows.add(rowStart(LEFT, row));
       resultRows.add(rowStart(RESULT, row));
       for (int j = 0; j < tile.vectors(); j++) {
-        initial.add(builder.load(START, builder.add(builder.add(rowStart(START, row), column), j * tile.lanes())));
+        initial.add(
+            builder.load(
+                START, builder.add(builder.add(rowStart(START, row), column), j * tile.lanes())));
       }
     }
     Value panelStart = builder.add(offsets[RIGHT], builder.multiply(panel, panelStride));
-    List<Value> sums = builder.repeat(zero, depth, initial, (k, now) -> extend(now, leftRows, panelStart, k));
+    List<Value> sums =
+        builder.repeat(zero, depth, initial, (k, now) -> extend(now, leftRows, panelStart, k));
     for (int i = 0; i < sums.size(); i++) {
       Value place = builder.add(resultRows.get(i / tile.vectors()), column);
       builder.store(RESULT, builder.add(place, i % tile.vectors() * tile.lanes()), sums.get(i));
@@ -100,10 +105,12 @@ final class TileKernel {
 
   private List<Value> extend(List<Value> sums, List<Value> leftRows, Value panelStart, Value k) {
     // A constant stride lets HotSpot move the bounds checks out of the loop.
-    Value along = builder.multiply(k, tile.packed() ? builder.integer(tile.width()) : strides[RIGHT]);
+    Value along =
+        builder.multiply(k, tile.packed() ? builder.integer(tile.width()) : strides[RIGHT]);
     List<Value> rightRow = new ArrayList<>();
     for (int j = 0; j < tile.vectors(); j++) {
-      rightRow.add(builder.load(RIGHT, builder.add(builder.add(along, panelStart), j * tile.lanes())));
+      rightRow.add(
+          builder.load(RIGHT, builder.add(builder.add(along, panelStart), j * tile.lanes())));
     }
     List<Value> next = new ArrayList<>();
     for (Value leftRow : leftRows) {

@@ -106,7 +106,7 @@ class MatrixProductTest {
     for (int bits : new int[] {0, 128, 256, 512}) {
       Map<Integer, Tile> numbered = new HashMap<>();
       for (ElementType type : REALS) {
-        for (int rows = 1; rows < 10; rows++) {
+        for (int rows = 1; rows < 20; rows++) {
           for (int columns = 1; columns < 400; columns++) {
             Tile tile = Tile.choose(type, bits, rows, columns);
             assertEquals(tile, numbered.computeIfAbsent(tile.number(), _ -> tile));
