@@ -28,6 +28,9 @@ abstract sealed class BlockEmitter permits ScalarEmitter, VectorEmitter {
   /** Pushes whether a {@code BOOL} is true in any lane. */
   abstract void pushAny(Value condition);
 
+  /** Called where a variable arrives on several paths. */
+  void merged(Value variable) {}
+
   final void emitAll(List<Instruction> block) {
     for (Instruction instruction : block) {
       emit(instruction);
@@ -46,6 +49,7 @@ abstract sealed class BlockEmitter permits ScalarEmitter, VectorEmitter {
         () -> pushFor(repeat.counter(), repeat.to()),
         1,
         exit -> {
+          repeat.carried().forEach(carried -> merged(carried.variable()));
           emitAll(repeat.body());
           // Everything waits on the stack, so that the variables change at once.
           Value proceed = repeat.proceed();
@@ -60,5 +64,6 @@ abstract sealed class BlockEmitter permits ScalarEmitter, VectorEmitter {
             method.jump(Opcodes.IFEQ, exit);
           }
         });
+    repeat.carried().forEach(carried -> merged(carried.variable()));
   }
 }

@@ -33,7 +33,7 @@ final class CompressEmitter {
       scalars.push(compress.count());
       method.op(Opcodes.ISUB, lanes - 1);
       Local limit = method.keep(Type.INT_TYPE);
-      VectorApi api = new VectorApi(method, lanes);
+      VectorApi api = new VectorApi(method, scalars.owner.classes, lanes);
       method.loop(position, () -> method.load(limit), lanes, _ -> group(api, position, kept));
     }
     method.loop(position, () -> scalars.push(compress.count()), 1, _ -> element(position, kept));
@@ -45,9 +45,7 @@ final class CompressEmitter {
     api.load(type, () -> pushSource(position));
     method.load(mask);
     api.call(type, "compress", VectorApi.MASK);
-    scalars.pushBuffer(compress.target());
-    method.load(kept);
-    api.store(type);
+    api.store(type, () -> pushTarget(kept));
     method.load(mask);
     api.callMask("trueCount", Type.INT_TYPE);
     advance(kept);
@@ -57,12 +55,16 @@ final class CompressEmitter {
     Type element = ScalarOperations.typeOf(type);
     pushMask(position);
     method.op(Opcodes.BALOAD);
-    scalars.pushBuffer(compress.target());
-    method.load(kept);
+    pushTarget(kept);
     pushSource(position);
     method.op(element.getOpcode(Opcodes.IALOAD));
     method.op(element.getOpcode(Opcodes.IASTORE));
     advance(kept);
+  }
+
+  private void pushTarget(Local kept) {
+    scalars.pushBuffer(compress.target());
+    method.load(kept);
   }
 
   private void pushMask(Local position) {

@@ -3,6 +3,8 @@ package dev.tvec.codegen.vector;
 import dev.tvec.codegen.GeneratedClass;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,12 +28,11 @@ final class KernelEmitter {
   private static final Type ROUTINES = Type.getType(DoubleBinaryOperator[].class);
   private static final Type OBJECT = Type.getType(Object.class);
 
-  private static final int GREATEST_PARAMETER_SLOTS = 254;
-
   final Kernel kernel;
   final Machine machine;
   final int bits;
   final Type type;
+  final ExactClasses classes;
 
   /** The bits of the constants met so far, by value id. They take no locals. */
   final Map<Integer, Long> constants = new HashMap<>();
@@ -39,6 +40,7 @@ final class KernelEmitter {
   private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
   private final List<DoubleBinaryOperator> routines = new ArrayList<>();
   private int methods;
+  private int lastId;
   private boolean tooLarge;
 
   private KernelEmitter(Kernel kernel, Machine machine, int bits) {
@@ -46,6 +48,7 @@ final class KernelEmitter {
     this.machine = machine;
     this.bits = bits;
     type = Type.getObjectType(GeneratedClass.nameFor(getClass(), kernel).replace('.', '/'));
+    classes = new ExactClasses(type);
   }
 
   /** The class for vectors of {@code bits}, or empty if HotSpot would not compile it. */
@@ -63,6 +66,7 @@ final class KernelEmitter {
         new String[] {Type.getInternalName(Code.class)});
     emitConstructor();
     emitRun();
+    classes.finish(writer);
     writer.visitEnd();
     return tooLarge
         ? Optional.empty()
@@ -107,15 +111,15 @@ final class KernelEmitter {
   /** Adds a private method that {@code body} writes, and returns its name. */
   String addMethod(String purpose, Type[] parameters, Consumer<MethodWriter> body) {
     String name = purpose + methods++;
-    int slots = 0;
-    for (Type parameter : parameters) {
-      slots += parameter.getSize();
-    }
-    tooLarge |= slots > GREATEST_PARAMETER_SLOTS;
     MethodWriter method = new MethodWriter(writer, Opcodes.ACC_PRIVATE, name, parameters);
     body.accept(method);
     finish(method);
     return name;
+  }
+
+  /** New values count downwards, clear of the kernel's own. */
+  Value newValue(LaneType laneType, boolean varying) {
+    return new Value(--lastId, laneType, varying);
   }
 
   void pushRoutine(MethodWriter method, DoubleBinaryOperator routine) {

@@ -12,13 +12,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the loops of one {@link Lanes}: whole vectors, and then whatever is left. */
 final class LanesEmitter {
+  /** A body up to this size is worth a second copy, which leaves C2 a plain loop to unroll. */
+  private static final int GREATEST_COPIED_SIZE = 16;
+
+  /** C2 refuses to compile a method with about twice as many, and also its caller. */
+  private static final int MOST_PARAMETERS = 30;
+
   private final ScalarEmitter scalars;
   private final MethodWriter method;
   private final KernelEmitter owner;
@@ -32,33 +37,41 @@ final class LanesEmitter {
   }
 
   void emit() {
-    Long count = owner.constants.get(lanes.count().id());
+    Long known = owner.constants.get(lanes.count().id());
     Optional<VectorForm> chosen =
-        VectorForm.of(owner, lanes.body(), count == null ? Integer.MAX_VALUE : count.intValue());
+        VectorForm.of(owner, lanes.body(), known == null ? Integer.MAX_VALUE : known.intValue());
     if (chosen.isEmpty()) {
-      scalarFrom(() -> method.push(0));
+      scalarFrom(start());
       return;
     }
     VectorForm form = chosen.get();
     boolean exact = form.reach() == form.lanes();
-    if (exact && count != null && count == form.lanes()) {
-      group(form, null);
-      return;
-    }
-    method.push(0);
-    Local position = method.keep(Type.INT_TYPE);
-    if (exact && count != null && count % form.lanes() == 0) {
-      wholeGroups(form, position);
+    if (exact && known != null && known % form.lanes() == 0) {
+      int groups = known.intValue() / form.lanes();
+      withoutTail(form.interleaved(owner, lanes.count(), Integer.lowestOneBit(groups)), known);
     } else if (exact && lanes.repeatable()) {
       scalars.push(lanes.count());
       method.push(form.lanes());
       method.branch(
           Opcodes.IF_ICMPLT,
-          () -> scalarFrom(() -> method.push(0)),
-          () -> overlappingGroups(form, position));
+          () -> scalarFrom(start()),
+          () -> overlapping(form.interleaved(owner, lanes.count(), Integer.MAX_VALUE)));
     } else {
-      wholeGroups(form, position);
-      ifUnfinished(position, () -> scalarFrom(() -> method.load(position)));
+      Local position = wholeGroups(form);
+      ifUnfinished(position, () -> scalarFrom(position));
+    }
+  }
+
+  private Local start() {
+    method.push(0);
+    return method.keep(Type.INT_TYPE);
+  }
+
+  private void withoutTail(VectorForm form, long count) {
+    if (count == form.step()) {
+      group(form, null);
+    } else {
+      wholeGroups(form);
     }
   }
 
@@ -66,26 +79,44 @@ final class LanesEmitter {
     new VectorEmitter(scalars, form, position).emitAll(form.body());
   }
 
-  private void wholeGroups(VectorForm form, Local position) {
-    scalars.push(lanes.count());
-    method.op(Opcodes.ISUB, form.reach() - 1);
-    Local limit = method.keep(Type.INT_TYPE);
-    method.loop(position, () -> method.load(limit), form.lanes(), _ -> group(form, position));
+  /** Returns the first position that is left. */
+  private Local wholeGroups(VectorForm form) {
+    Local position = start();
+    Local limit = countLess(form.reach() - 1);
+    method.loop(position, () -> method.load(limit), form.step(), _ -> group(form, position));
+    return position;
   }
 
   /** The last group ends at the count, and so repeats some positions of the one before it. */
-  private void overlappingGroups(VectorForm form, Local position) {
-    Label again = new Label();
-    method.mark(again);
-    wholeGroups(form, position);
-    ifUnfinished(
+  private void overlapping(VectorForm form) {
+    Local last = countLess(form.step());
+    if (form.groups() == 1 && form.size() <= GREATEST_COPIED_SIZE) {
+      Local position = start();
+      method.loop(position, () -> method.load(last), form.step(), _ -> group(form, position));
+      group(form, last);
+      return;
+    }
+    method.load(last);
+    method.push(0);
+    method.invokeStatic(Math.class, "max", Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE);
+    method.store(last);
+    Local position = start();
+    method.loop(
         position,
-        () -> {
-          scalars.push(lanes.count());
-          method.op(Opcodes.ISUB, form.lanes());
-          method.store(position);
-          method.jump(Opcodes.GOTO, again);
+        () -> scalars.push(lanes.count()),
+        form.step(),
+        _ -> {
+          method.load(position);
+          method.load(last);
+          method.invokeStatic(Math.class, "min", Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE);
+          group(form, method.keep(Type.INT_TYPE));
         });
+  }
+
+  private Local countLess(int amount) {
+    scalars.push(lanes.count());
+    method.op(Opcodes.ISUB, amount);
+    return method.keep(Type.INT_TYPE);
   }
 
   private void ifUnfinished(Local position, Runnable rest) {
@@ -94,8 +125,8 @@ final class LanesEmitter {
     method.unless(Opcodes.IF_ICMPGE, rest);
   }
 
-  /** Runs the positions from {@code start} on in a method of their own, to keep this one small. */
-  private void scalarFrom(Runnable start) {
+  /** Runs from {@code position} on, if possible in another method, to keep this one small. */
+  private void scalarFrom(Local position) {
     Set<Integer> buffers = new TreeSet<>();
     for (Instruction instruction : Instructions.flatten(lanes.body())) {
       if (instruction instanceof Load load) {
@@ -107,9 +138,18 @@ final class LanesEmitter {
     List<Value> inputs = new ArrayList<>(Instructions.inputs(lanes.body()));
     inputs.removeIf(input -> owner.constants.containsKey(input.id()));
 
+    if (buffers.size() + inputs.size() > MOST_PARAMETERS) {
+      method.loop(
+          position,
+          () -> scalars.push(lanes.count()),
+          1,
+          _ -> scalars.emitAt(position, lanes.body()));
+      return;
+    }
+
     List<Type> types = new ArrayList<>(List.of(Type.INT_TYPE, Type.INT_TYPE));
     method.loadThis();
-    start.run();
+    method.load(position);
     scalars.push(lanes.count());
     for (int buffer : buffers) {
       types.add(scalars.bufferType(buffer));

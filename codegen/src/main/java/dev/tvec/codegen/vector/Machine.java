@@ -48,6 +48,10 @@ record Machine(Family family, int bits) {
     return new Machine(Family.NEON, bits);
   }
 
+  int registers() {
+    return family == Family.AVX2 ? 16 : 32;
+  }
+
   boolean castsBetweenLongAndReal() {
     return family != Family.AVX2;
   }

@@ -34,14 +34,12 @@ import static dev.tvec.spi.Opcode.XOR;
 import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Compute;
-import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,23 +52,19 @@ import java.util.Set;
  * <p>The result bends two rules of VIP. A varying value may have only uniform operands, which are
  * then broadcast; and a {@code BOOL} buffer is stored from {@code I8} zeros and ones.
  */
-final class Substitutes {
+final class Substitutes extends Rewriter {
   private final Machine machine;
   private final boolean masks;
   private final Map<Integer, Long> constants;
   private final List<Instruction> original;
   private final Set<Integer> invariants = new HashSet<>();
-  private List<Instruction> output = new ArrayList<>();
-
-  /** New values count downwards, clear of the kernel's own. */
-  private int lastId;
 
   /** {@code masks} says whether masks may be used just to gain speed. */
-  Substitutes(
-      Machine machine, boolean masks, Map<Integer, Long> constants, List<Instruction> original) {
-    this.machine = machine;
+  Substitutes(KernelEmitter owner, boolean masks, List<Instruction> original) {
+    super(owner);
+    this.machine = owner.machine;
     this.masks = masks;
-    this.constants = constants;
+    this.constants = owner.constants;
     this.original = original;
     for (Value input : Instructions.inputs(original)) {
       invariants.add(input.id());
@@ -78,32 +72,21 @@ final class Substitutes {
   }
 
   List<Instruction> rewrite() {
-    return rewrite(original);
+    return block(() -> original.forEach(this::rewrite));
   }
 
-  private List<Instruction> rewrite(List<Instruction> block) {
-    List<Instruction> outer = output;
-    List<Instruction> inner = new ArrayList<>();
-    output = inner;
-    for (Instruction instruction : block) {
-      if (instruction instanceof Compute compute && compute.result().varying()) {
-        substitute(compute);
-        // The last new instruction gives the answer, and takes over the old one's name.
-        Compute last = (Compute) inner.removeLast();
-        inner.add(new Compute(compute.result(), last.opcode(), last.operands()));
-      } else if (instruction instanceof Store store && store.value().type() == BOOL) {
-        inner.add(new Store(store.buffer(), store.offset(), convert(store.value(), I8)));
-      } else if (instruction instanceof Repeat loop) {
-        List<Instruction> body = rewrite(loop.body());
-        inner.add(
-            new Repeat(
-                loop.counter(), loop.from(), loop.to(), loop.carried(), body, loop.proceed()));
-      } else {
-        inner.add(instruction);
-      }
+  private void rewrite(Instruction instruction) {
+    if (instruction instanceof Compute compute && compute.result().varying()) {
+      substitute(compute);
+      renameLast(compute.result());
+    } else if (instruction instanceof Store store && store.value().type() == BOOL) {
+      add(new Store(store.buffer(), store.offset(), convert(store.value(), I8)));
+    } else if (instruction instanceof Repeat loop) {
+      List<Instruction> body = block(() -> loop.body().forEach(this::rewrite));
+      add(new Repeat(loop.counter(), loop.from(), loop.to(), loop.carried(), body, loop.proceed()));
+    } else {
+      add(instruction);
     }
-    output = outer;
-    return inner;
   }
 
   private void substitute(Compute compute) {
@@ -124,7 +107,7 @@ final class Substitutes {
     } else if ((opcode == MIN || opcode == MAX) && clampsFaster(first)) {
       clamp(opcode, last, first);
     } else {
-      output.add(compute);
+      add(compute);
     }
   }
 
@@ -246,12 +229,6 @@ final class Substitutes {
     return bits(type, encode(type, number));
   }
 
-  private Value bits(LaneType type, long bits) {
-    Value result = new Value(--lastId, type, false);
-    output.add(new Constant(result, bits));
-    return result;
-  }
-
   private Value test(Opcode opcode, Value left, Value right) {
     return define(opcode, BOOL, left, right);
   }
@@ -261,8 +238,6 @@ final class Substitutes {
   }
 
   private Value define(Opcode opcode, LaneType type, Value... operands) {
-    Value result = new Value(--lastId, type, true);
-    output.add(new Compute(result, opcode, List.of(operands)));
-    return result;
+    return define(opcode, type, true, operands);
   }
 }

@@ -41,10 +41,12 @@ final class VectorApi {
   }
 
   private final MethodWriter method;
+  private final ExactClasses classes;
   private final int lanes;
 
-  VectorApi(MethodWriter method, int lanes) {
+  VectorApi(MethodWriter method, ExactClasses classes, int lanes) {
     this.method = method;
+    this.classes = classes;
     this.lanes = lanes;
   }
 
@@ -73,9 +75,36 @@ final class VectorApi {
     return lanes * type.bytes() < LEAST_BYTES;
   }
 
+  private int bits(LaneType type) {
+    return Math.max(LEAST_BYTES, lanes * type.bytes()) * Byte.SIZE;
+  }
+
   private void pushSpecies(LaneType type) {
-    int bits = Math.max(LEAST_BYTES, lanes * type.bytes()) * Byte.SIZE;
-    method.field(Opcodes.GETSTATIC, vectorOf(type), "SPECIES_" + bits, SPECIES);
+    pushSpecies(method, type);
+  }
+
+  private void pushSpecies(MethodWriter writer, LaneType type) {
+    writer.field(Opcodes.GETSTATIC, vectorOf(type), "SPECIES_" + bits(type), SPECIES);
+  }
+
+  /** Gives the vector on top of the stack its exact class. */
+  void sharpen(LaneType type) {
+    sharpen(vectorOf(type), type, "vectorType");
+  }
+
+  void sharpenMask(LaneType type) {
+    sharpen(MASK, type, "maskType");
+  }
+
+  private void sharpen(Type declared, LaneType type, String accessor) {
+    classes.cast(
+        method,
+        declared,
+        accessor + word(type) + bits(type),
+        initialiser -> {
+          pushSpecies(initialiser, type);
+          initialiser.invoke(Opcodes.INVOKEINTERFACE, SPECIES, accessor, Type.getType(Class.class));
+        });
   }
 
   void pushOperator(String name, Kind kind) {
@@ -119,9 +148,11 @@ final class VectorApi {
     method.invoke(Opcodes.INVOKESTATIC, result, "fromArray", result, SPECIES, array, Type.INT_TYPE);
   }
 
-  /** Takes a vector, an array and an index; for {@code BOOL}, a vector of bytes. */
-  void store(LaneType type) {
+  /** Takes a vector, which for {@code BOOL} holds bytes. */
+  void store(LaneType type, Runnable element) {
     boolean bool = type == LaneType.BOOL;
+    sharpen(bool ? LaneType.I8 : type);
+    element.run();
     method.invoke(
         Opcodes.INVOKEVIRTUAL,
         vectorOf(bool ? LaneType.I8 : type),
@@ -140,6 +171,7 @@ final class VectorApi {
   }
 
   void reinterpret(LaneType from, LaneType to) {
+    sharpen(from);
     method.invoke(
         Opcodes.INVOKEVIRTUAL, vectorOf(from), "reinterpretAs" + word(to) + "s", vectorOf(to));
   }
@@ -148,18 +180,20 @@ final class VectorApi {
     if (from == to) {
       return;
     }
+    sharpen(from);
     pushOperator(word(from).charAt(0) + "2" + word(to).charAt(0), Kind.CONVERSION);
     pushSpecies(to);
     method.push(0);
     Type[] arguments = {Kind.CONVERSION.type(), SPECIES, Type.INT_TYPE};
     method.invoke(Opcodes.INVOKEVIRTUAL, VECTOR, "convertShape", VECTOR, arguments);
-    method.cast(vectorOf(to));
+    sharpen(to);
   }
 
   void castMask(LaneType from, LaneType to) {
     if (from != to) {
       pushSpecies(to);
       callMask("cast", MASK, SPECIES);
+      sharpenMask(to);
     }
   }
 }

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Emits one group of positions, with a vector or a mask for each varying value.
  *
- * <p>A uniform value is broadcast where it is used. C2 merges and hoists the broadcasts itself,
- * whereas a vector kept in a local would burden every safepoint of the loop.
+ * <p>A uniform value is broadcast in the block that uses it. C2 hoists the broadcast itself,
+ * whereas a vector that entered a loop in a local would burden every safepoint there.
  */
 final class VectorEmitter extends BlockEmitter {
   private final ScalarEmitter scalars;
@@ -38,13 +38,18 @@ final class VectorEmitter extends BlockEmitter {
   /** A mask stays in the species that made it until a use needs another. */
   private final Map<Integer, LaneType> maskTypes = new HashMap<>();
 
+  /** Broadcasts and cast masks of the current block. Repeating them can exhaust C1's registers. */
+  private final Map<Derived, Local> derived = new HashMap<>();
+
+  private record Derived(int id, LaneType type) {}
+
   /** {@code position} holds the group's first position, or is null for position 0. */
   VectorEmitter(ScalarEmitter scalars, VectorForm form, @Nullable Local position) {
     super(scalars.method);
     this.scalars = scalars;
     this.form = form;
     this.position = position;
-    this.api = new VectorApi(method, form.lanes());
+    this.api = new VectorApi(method, scalars.owner.classes, form.lanes());
   }
 
   @Override
@@ -60,6 +65,7 @@ final class VectorEmitter extends BlockEmitter {
       store(store);
     } else if (instruction instanceof Repeat repeat) {
       repeat(repeat);
+      derived.clear();
     } else {
       scalars.emit(instruction);
     }
@@ -96,12 +102,38 @@ final class VectorEmitter extends BlockEmitter {
     }
   }
 
+  @Override
+  void merged(Value variable) {
+    derived.clear();
+    if (!variable.varying()) {
+      return;
+    }
+    push(variable);
+    if (variable.type() == LaneType.BOOL) {
+      api.sharpenMask(form.maskType());
+    } else {
+      api.sharpen(variable.type());
+    }
+    method.store(Objects.requireNonNull(vectors.get(variable.id())));
+  }
+
   private void push(Value value) {
     if (value.varying()) {
       method.load(Objects.requireNonNull(vectors.get(value.id())));
     } else {
-      api.broadcast(value.type(), () -> scalars.push(value));
+      pushOnce(value, value.type(), () -> api.broadcast(value.type(), () -> scalars.push(value)));
     }
+  }
+
+  private void pushOnce(Value value, LaneType type, Runnable derive) {
+    Derived key = new Derived(value.id(), type);
+    Local local = derived.get(key);
+    if (local == null) {
+      derive.run();
+      local = method.keep(VectorApi.vectorOf(value.type()));
+      derived.put(key, local);
+    }
+    method.load(local);
   }
 
   private void pushAs(Value value, LaneType type) {
@@ -114,6 +146,14 @@ final class VectorEmitter extends BlockEmitter {
   }
 
   private void pushMask(Value mask, LaneType type) {
+    if (mask.varying() && maskTypeOf(mask) == type) {
+      push(mask);
+    } else {
+      pushOnce(mask, type, () -> deriveMask(mask, type));
+    }
+  }
+
+  private void deriveMask(Value mask, LaneType type) {
     if (mask.varying()) {
       push(mask);
       api.castMask(maskTypeOf(mask), type);
@@ -150,8 +190,9 @@ final class VectorEmitter extends BlockEmitter {
   private void store(Store store) {
     push(store.value());
     if (!api.isPartial(store.value().type())) {
-      scalars.pushElement(store.buffer(), store.offset(), position);
-      api.store(scalars.owner.kernel.buffers().get(store.buffer()));
+      api.store(
+          scalars.owner.kernel.buffers().get(store.buffer()),
+          () -> scalars.pushElement(store.buffer(), store.offset(), position));
       return;
     }
     // Only four bytes can be partial. C2 merges their stores into one.
@@ -269,23 +310,22 @@ final class VectorEmitter extends BlockEmitter {
           Type array = Type.getType(Object.class);
           Type[] arguments = {Type.LONG_TYPE, KernelEmitter.ROUTINE, array, array, array};
           method.invokeStatic(RareLanes.class, "patch", Type.VOID_TYPE, arguments);
-          api.load(
-              type,
-              () -> {
-                method.load(answers);
-                method.push(0);
-              });
+          api.load(type, () -> pushStart(answers));
           method.store(result);
         });
+    merged(patch.result());
   }
 
   private Local spill(Value value) {
     method.newRealArray(value.type(), form.lanes());
     Local array = method.keep(ScalarOperations.arrayOf(value.type()));
     push(value);
+    api.store(value.type(), () -> pushStart(array));
+    return array;
+  }
+
+  private void pushStart(Local array) {
     method.load(array);
     method.push(0);
-    api.store(value.type());
-    return array;
   }
 }

@@ -1,11 +1,17 @@
 package dev.tvec.codegen.vector;
 
+import static dev.tvec.spi.LaneType.F32;
+import static dev.tvec.spi.LaneType.F64;
+import static dev.tvec.spi.LaneType.I32;
+import static dev.tvec.spi.LaneType.I64;
+
 import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -21,11 +27,52 @@ import java.util.Set;
  *
  * @param body instructions that the machine has
  * @param lanes the positions in one group
+ * @param groups the groups that the body runs in step
  * @param reach the positions that a group reads, which are more if it loads part of a species
  * @param maskType the type whose species holds the masks that no comparison made
  */
-record VectorForm(List<Instruction> body, int lanes, int reach, LaneType maskType) {
+record VectorForm(List<Instruction> body, int lanes, int groups, int reach, LaneType maskType) {
   private static final int LEAST_BITS = 128;
+  private static final int MOST_GROUPS = 4;
+
+  /** Interleaving stops at this many operations, since C2's time grows faster than they do. */
+  private static final int GREATEST_INTERLEAVED_SIZE = 120;
+
+  /** The positions that one run of the body covers. */
+  int step() {
+    return lanes * groups;
+  }
+
+  /** The number of vector operations. */
+  int size() {
+    int size = 0;
+    for (Instruction instruction : Instructions.flatten(body)) {
+      size += vectorTypes(instruction).isEmpty() ? 0 : 1;
+    }
+    return size;
+  }
+
+  /** This form with as many groups as pay, up to {@code most}. Only inner loops need several. */
+  VectorForm interleaved(KernelEmitter owner, Value count, int most) {
+    int variables = 0;
+    int limit =
+        Math.min(Math.min(most, MOST_GROUPS), GREATEST_INTERLEAVED_SIZE / Math.max(1, size()));
+    for (Instruction instruction : Instructions.flatten(body)) {
+      if (instruction instanceof Repeat repeat) {
+        variables = Math.max(variables, repeat.carried().size());
+        // A loop that ends early runs as long as its slowest lane.
+        limit = repeat.proceed() == null ? limit : Math.min(limit, 2);
+      }
+    }
+
+    int chosen = variables == 0 ? 1 : Math.min(limit, owner.machine.registers() / 2 / variables);
+    if (chosen < 2) {
+      return this;
+    }
+    chosen = Integer.highestOneBit(chosen);
+    List<Instruction> rewritten = new Interleaving(owner, chosen).rewrite(body, lanes, count);
+    return new VectorForm(rewritten, lanes, chosen, reach, maskType);
+  }
 
   /** The form with at most {@code count} lanes, or empty if scalar code is better. */
   static Optional<VectorForm> of(KernelEmitter owner, List<Instruction> original, int count) {
@@ -34,7 +81,7 @@ record VectorForm(List<Instruction> body, int lanes, int reach, LaneType maskTyp
     }
     Machine machine = owner.machine;
     boolean masks = machine.hasMasks(lanes(owner.bits, widest(original), count));
-    List<Instruction> body = new Substitutes(machine, masks, owner.constants, original).rewrite();
+    List<Instruction> body = new Substitutes(owner, masks, original).rewrite();
     LaneType widest = widest(body);
     int lanes = lanes(owner.bits, widest, count);
     if (lanes * widest.bytes() < VectorApi.LEAST_BYTES) {
@@ -53,13 +100,14 @@ record VectorForm(List<Instruction> body, int lanes, int reach, LaneType maskTyp
     }
     return reach > count
         ? Optional.empty()
-        : Optional.of(new VectorForm(body, lanes, reach, widest));
+        : Optional.of(new VectorForm(body, lanes, 1, reach, widest));
   }
 
   private static int lanes(int bits, LaneType widest, int count) {
     return Math.min(bits / Byte.SIZE / widest.bytes(), Integer.highestOneBit(count));
   }
 
+  /** An integer type: C2 boxes a loop's mask of reals, to which it gives two different types. */
   private static LaneType widest(List<Instruction> body) {
     LaneType widest = LaneType.I8;
     for (Instruction instruction : Instructions.flatten(body)) {
@@ -69,7 +117,7 @@ record VectorForm(List<Instruction> body, int lanes, int reach, LaneType maskTyp
         }
       }
     }
-    return widest;
+    return widest == F32 ? I32 : widest == F64 ? I64 : widest;
   }
 
   private static boolean isAvailable(Instruction instruction, Machine machine, int lanes) {
