@@ -33,7 +33,7 @@ final class Require {
 
   /** The node of a dense vector that has this axis. */
   static Node axis(String operator, TVec<?> vector, int axis) {
-    Node node = dense(operator, "a vector with an axis", vector);
+    Node node = dense(operator, "when an axis is given, the vector", vector);
     Views.requireAxis(operator, node.dims(), axis);
     return node;
   }

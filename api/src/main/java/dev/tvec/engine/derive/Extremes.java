@@ -35,15 +35,25 @@ public final class Extremes {
 
   /** Over all of a dense vector or along an axis; {@code operator} is MIN or MAX. */
   public static Node dense(Operator operator, Node values, Over over) {
+    Dims dims = values.dims();
     if (over.scope() instanceof Scope.Axis axis) {
-      return first(operator, values, axis.axis(), over);
+      return along(operator, values, axis.axis(), over);
     }
-    return first(operator, Views.flatten(values), 0, over);
+    if (!dims.isKnown()) {
+      return Algebra.later(
+          operator.label() + "Index",
+          I64,
+          Dims.SCALAR,
+          in -> dense(operator, in.get(0), over),
+          values);
+    }
+    Node positions = Algebra.index(ticketType(dims.length()), dims.length());
+    return first(operator, values, Views.reshaped(positions, dims), over);
   }
 
   /** Within each group. */
   public static Node grouped(Operator operator, Node values, Level level) {
-    Node found = first(operator, values, 0, level.over());
+    Node found = along(operator, values, 0, level.over());
     Node within =
         switch (level) {
           case SegmentLevel segments -> Algebra.sub(found, segments.groups());
@@ -52,12 +62,19 @@ public final class Extremes {
     return select(apply(Operator.LT, found, 0), found, within);
   }
 
-  private static Node first(Operator operator, Node values, int axis, Over over) {
-    long length = values.dims().get(axis);
-    boolean narrow = length != Dims.UNKNOWN && length < 1 << NARROW_BITS;
-    ElementType type = narrow ? I32 : I64;
-    long step = 1L << (narrow ? NARROW_BITS : WIDE_BITS);
-    Node tickets = Views.coordinates(type, values, axis);
+  private static ElementType ticketType(long length) {
+    return length != Dims.UNKNOWN && length < 1 << NARROW_BITS ? I32 : I64;
+  }
+
+  private static Node along(Operator operator, Node values, int axis, Over over) {
+    ElementType type = ticketType(values.dims().get(axis));
+    return first(operator, values, Views.coordinates(type, values, axis), over);
+  }
+
+  private static Node first(Operator operator, Node values, Node positions, Over over) {
+    ElementType type = positions.type();
+    long step = 1L << (type == I32 ? NARROW_BITS : WIDE_BITS);
+    Node tickets = positions;
     Node ranked = values;
     if (values.type().isReal()) {
       boolean least = operator == Operator.MIN;

@@ -1,0 +1,57 @@
+package dev.tvec.usage;
+
+import static dev.tvec.usage.Expect.kernels;
+import static dev.tvec.usage.Expect.numbers;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tvec.F64;
+import dev.tvec.I32;
+import dev.tvec.Nesting;
+import dev.tvec.TVec;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+/** Operators that are graphs of primitives cost no more passes than their meaning needs. */
+class DerivedFusionTest {
+  private static final int LENGTH = 6000;
+
+  private final F64 x = I32.wrap(numbers(LENGTH, 0, 99)).toF64().eval();
+  private final I32 index = I32.wrap(numbers(LENGTH, 0, 60));
+  private final F64 matrix = x.reshape(100, 60);
+
+  private static void runsInAtMost(int most, TVec<?> vector) {
+    long ran = kernels(vector::eval);
+    assertTrue(ran >= 1 && ran <= most, () -> ran + " kernels");
+  }
+
+  @Test
+  void denseOperators() {
+    runsInAtMost(1, x.gather(index.sub(3), x.scalar(1)).exp());
+    runsInAtMost(1, x.polynomial(1, 2, 3).add(x.reverse()));
+    runsInAtMost(1, matrix.add(F64.identity(100).slice(1, 0, 60)));
+    runsInAtMost(1, matrix.matmul(x.slice(0, 60)));
+    runsInAtMost(1, matrix.gatherWithin(index.reshape(100, 60)).sqrt());
+    runsInAtMost(2, matrix.take(1, index).sqrt());
+    runsInAtMost(2, x.sqrt().dot(x));
+    runsInAtMost(2, x.sqrt().minIndex());
+    runsInAtMost(2, matrix.sqrt().minIndex(1));
+  }
+
+  @Test
+  void aReusedNestingIsNotCheckedAgain() {
+    Nesting rows = Nesting.ofLengths(I32.constant(60, 100));
+    Supplier<F64> product = () -> x.mul(x.gather(index)).applyNesting(rows).addReduce();
+    Supplier<F64> spread = () -> x.applyNesting(rows).mul(x.slice(0, 100).eval().distribute(rows));
+    for (int round = 0; round < 2; round++) {
+      product.get().copyOut();
+      spread.get().copyOut();
+    }
+    runsInAtMost(1, product.get());
+    runsInAtMost(1, spread.get());
+  }
+
+  @Test
+  void aMultiReduceChecksItsKeysInTheSamePass() {
+    runsInAtMost(1, x.sqrt().applyNesting(Nesting.byKey(index, 60)).addReduce());
+  }
+}
