@@ -107,6 +107,11 @@ public final class Storage {
     return segment;
   }
 
+  /** The elements as a segment, wherever they are; null for a boolean array. */
+  public @Nullable MemorySegment view() {
+    return Segments.view(this);
+  }
+
   /** Whether only one thread may touch the elements. */
   public boolean isConfined() {
     return segment != null && Segments.isConfined(segment);

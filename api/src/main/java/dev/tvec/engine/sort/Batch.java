@@ -28,8 +28,7 @@ final class Batch {
   void sortInto(Storage result, boolean positions) {
     Storage keys = team.pool().take(Keys.typeFor(values.type()), length);
     try {
-      team.forEachSlice(
-          0, length, (from, to) -> Keys.encode(values, base, keys, from, to, team.pool()));
+      team.forEachSlice(0, length, (from, to) -> Keys.encode(values, base, keys, from, to));
       if (positions) {
         writePositions(keys, result);
       } else {
@@ -41,19 +40,20 @@ final class Batch {
   }
 
   private void writeValues(Storage keys, Storage result) {
-    forEachRange((from, to) -> MergeSort.sort(keys, from, to, team));
-    team.forEachSlice(
-        0, length, (from, to) -> Keys.decode(result, base, keys, from, to, team.pool()));
+    try (RadixSort sort = new RadixSort(keys, team.pool())) {
+      forEachRange((from, to) -> sort.sort(from, to, team));
+    }
+    team.forEachSlice(0, length, (from, to) -> Keys.decode(result, base, keys, from, to));
     if (values.type().isReal()) {
-      forEachRange((from, to) -> restoreNaNs(keys, from, to, result));
+      forEachRange((from, to) -> restoreNaNs(from, to, result));
     }
   }
 
   /** NaNs are equal but differ in their bits, which a stable sort leaves in their first order. */
-  private void restoreNaNs(Storage keys, int from, int to, Storage result) {
+  private void restoreNaNs(int from, int to, Storage result) {
     ElementType type = values.type();
     long source = base + to;
-    for (int i = to - 1; i >= from && Keys.isNaN(type, keys.get(i)); i--) {
+    for (int i = to - 1; i >= from && isNaN(type, result.get(base + i)); i--) {
       long bits;
       do {
         if (--source % Team.SLICE == 0) {
@@ -73,8 +73,8 @@ final class Batch {
 
   private void writePositions(Storage keys, Storage result) {
     Storage positions = team.pool().take(ElementType.I64, length);
-    try {
-      forEachRange(new IndexSort(keys, positions, team)::sort);
+    try (RadixSort sort = new RadixSort(positions, team.pool())) {
+      forEachRange(new IndexSort(keys, positions, sort, team)::sort);
       team.forEachSlice(
           0, length, (from, to) -> positions.copyTo(from, result, base + from, to - from));
     } finally {

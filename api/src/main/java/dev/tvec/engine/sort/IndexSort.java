@@ -2,6 +2,7 @@ package dev.tvec.engine.sort;
 
 import static dev.tvec.engine.sort.Keys.arrayOf;
 
+import dev.tvec.engine.sort.KeyArray.Bounds;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Workers;
 
@@ -11,16 +12,13 @@ import dev.tvec.trt.Workers;
  */
 final class IndexSort {
   private final Storage keys;
-  private final Storage positions;
   private final long[] packed;
+  private final RadixSort packedSort;
   private final Team team;
 
-  private long least;
-  private long greatest;
-
-  IndexSort(Storage keys, Storage positions, Team team) {
+  IndexSort(Storage keys, Storage positions, RadixSort packedSort, Team team) {
     this.keys = keys;
-    this.positions = positions;
+    this.packedSort = packedSort;
     this.packed = (long[]) arrayOf(positions);
     this.team = team;
   }
@@ -37,7 +35,7 @@ final class IndexSort {
               packed[i] = (long) narrow[i] << positionBits | (i - from);
             }
           });
-      MergeSort.sort(positions, from, to, team);
+      packedSort.sort(from, to, team);
     } else {
       sortWide((long[]) arrayOf(keys), from, to, positionBits);
     }
@@ -53,11 +51,9 @@ final class IndexSort {
   }
 
   private void sortWide(long[] wide, int from, int to, int positionBits) {
-    least = Long.MAX_VALUE;
-    greatest = Long.MIN_VALUE;
-    team.forEachSlice(from, to, (start, end) -> widenBounds(wide, start, end));
-    long origin = least;
-    int lowBits = Math.max(0, positionBits + 1 - Long.numberOfLeadingZeros(greatest - origin));
+    Bounds bounds = RadixSort.bounds(KeyArray.of(keys), from, to, team);
+    long origin = bounds.least();
+    int lowBits = Math.max(0, bounds.bits() + positionBits - (Long.SIZE - 1));
     team.forEachSlice(
         from,
         to,
@@ -66,7 +62,7 @@ final class IndexSort {
             packed[i] = (wide[i] - origin) >>> lowBits << positionBits | (i - from);
           }
         });
-    MergeSort.sort(positions, from, to, team);
+    packedSort.sort(from, to, team);
     if (lowBits == 0) {
       return;
     }
@@ -87,25 +83,12 @@ final class IndexSort {
                 packed[i] = low << positionBits | position;
               }
             });
-        MergeSort.sort(positions, start, end, team);
+        packedSort.sort(start, end, team);
       }
       if (end - polled > Team.SLICE) {
         Workers.poll();
         polled = end;
       }
-    }
-  }
-
-  private void widenBounds(long[] wide, int from, int to) {
-    long low = Long.MAX_VALUE;
-    long high = Long.MIN_VALUE;
-    for (int i = from; i < to; i++) {
-      low = Math.min(low, wide[i]);
-      high = Math.max(high, wide[i]);
-    }
-    synchronized (this) {
-      least = Math.min(least, low);
-      greatest = Math.max(greatest, high);
     }
   }
 }

@@ -1,10 +1,12 @@
 package dev.tvec.engine.sort;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.util.Objects.requireNonNull;
 
-import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
+import java.lang.foreign.MemorySegment;
 
 /**
  * Converts elements to and from integers with the same order, so that only {@code int} and {@code
@@ -25,109 +27,86 @@ final class Keys {
     return type.bytes() == Long.BYTES ? ElementType.I64 : ElementType.I32;
   }
 
-  static boolean isNaN(ElementType type, long key) {
-    return type.isReal() && key == (type == ElementType.F32 ? FLOAT_NAN : DOUBLE_NAN);
-  }
-
-  /** Sets {@code keys[from, to)} from {@code values}, whose position {@code base} is key 0. */
-  static void encode(Storage values, long base, Storage keys, int from, int to, BufferPool pool) {
-    Object array = values.array();
-    if (array != null) {
-      encode(values.type(), array, (int) base + from, arrayOf(keys), from, to - from);
-      return;
-    }
-    Storage tile = pool.take(values.type(), to - from);
-    try {
-      values.copyTo(base + from, tile, 0, to - from);
-      encode(values.type(), arrayOf(tile), 0, arrayOf(keys), from, to - from);
-    } finally {
-      pool.give(tile);
-    }
-  }
-
-  /** The inverse of {@link #encode}, except that every NaN comes out the same. */
-  static void decode(Storage result, long base, Storage keys, int from, int to, BufferPool pool) {
-    Object array = result.array();
-    if (array != null) {
-      decode(result.type(), array, (int) base + from, arrayOf(keys), from, to - from);
-      return;
-    }
-    Storage tile = pool.take(result.type(), to - from);
-    try {
-      decode(result.type(), arrayOf(tile), 0, arrayOf(keys), from, to - from);
-      tile.copyTo(0, result, base + from, to - from);
-    } finally {
-      pool.give(tile);
-    }
-  }
-
   static Object arrayOf(Storage temporary) {
     return requireNonNull(temporary.array());
   }
 
-  private static void encode(
-      ElementType type, Object values, int at, Object keys, int keysAt, int count) {
+  /** Sets {@code keys[from, to)} from {@code values}, whose position {@code base} is key 0. */
+  static void encode(Storage values, long base, Storage keys, int from, int to) {
+    ElementType type = values.type();
+    MemorySegment memory = requireNonNull(values.view());
+    Object array = arrayOf(keys);
     switch (type) {
-      case BOOL -> throw new AssertionError(type);
-      case I8 -> {
-        for (int i = 0; i < count; i++) {
-          ((int[]) keys)[keysAt + i] = ((byte[]) values)[at + i];
+      case BOOL, I8 -> {
+        for (int i = from; i < to; i++) {
+          ((int[]) array)[i] = memory.get(JAVA_BYTE, base + i);
         }
       }
       case I16 -> {
-        for (int i = 0; i < count; i++) {
-          ((int[]) keys)[keysAt + i] = ((short[]) values)[at + i];
+        for (int i = from; i < to; i++) {
+          ((int[]) array)[i] = memory.getAtIndex(JAVA_SHORT_UNALIGNED, base + i);
         }
       }
-      case I32, I64 -> System.arraycopy(values, at, keys, keysAt, count);
-      case F32 -> encode((float[]) values, at, (int[]) keys, keysAt, count);
-      case F64 -> encode((double[]) values, at, (long[]) keys, keysAt, count);
+      // C2 does not vectorise a loop that moves a real's bits, so copy them and then convert.
+      case I32, I64, F32, F64 ->
+          MemorySegment.copy(
+              memory, keys.type().layout(), (base + from) * type.bytes(), array, from, to - from);
+    }
+    if (type == ElementType.F32) {
+      encode((int[]) array, from, to);
+    } else if (type == ElementType.F64) {
+      encode((long[]) array, from, to);
     }
   }
 
-  private static void encode(float[] values, int at, int[] keys, int keysAt, int count) {
-    for (int i = 0; i < count; i++) {
-      int bits = Float.floatToRawIntBits(values[at + i]);
-      keys[keysAt + i] = Math.min(flip(bits) - FLOAT_NANS, FLOAT_NAN);
+  private static void encode(int[] bits, int from, int to) {
+    for (int i = from; i < to; i++) {
+      bits[i] = Math.min(flip(bits[i]) - FLOAT_NANS, FLOAT_NAN);
     }
   }
 
-  private static void encode(double[] values, int at, long[] keys, int keysAt, int count) {
-    for (int i = 0; i < count; i++) {
-      long bits = Double.doubleToRawLongBits(values[at + i]);
-      keys[keysAt + i] = Math.min(flip(bits) - DOUBLE_NANS, DOUBLE_NAN);
+  private static void encode(long[] bits, int from, int to) {
+    for (int i = from; i < to; i++) {
+      bits[i] = Math.min(flip(bits[i]) - DOUBLE_NANS, DOUBLE_NAN);
     }
   }
 
-  private static void decode(
-      ElementType type, Object values, int at, Object keys, int keysAt, int count) {
+  /** The inverse of {@link #encode}, which spoils the keys. Every NaN comes out the same. */
+  static void decode(Storage result, long base, Storage keys, int from, int to) {
+    ElementType type = result.type();
+    MemorySegment memory = requireNonNull(result.view());
+    Object array = arrayOf(keys);
+    if (type == ElementType.F32) {
+      decode((int[]) array, from, to);
+    } else if (type == ElementType.F64) {
+      decode((long[]) array, from, to);
+    }
     switch (type) {
-      case BOOL -> throw new AssertionError(type);
-      case I8 -> {
-        for (int i = 0; i < count; i++) {
-          ((byte[]) values)[at + i] = (byte) ((int[]) keys)[keysAt + i];
+      case BOOL, I8 -> {
+        for (int i = from; i < to; i++) {
+          memory.set(JAVA_BYTE, base + i, (byte) ((int[]) array)[i]);
         }
       }
       case I16 -> {
-        for (int i = 0; i < count; i++) {
-          ((short[]) values)[at + i] = (short) ((int[]) keys)[keysAt + i];
+        for (int i = from; i < to; i++) {
+          memory.setAtIndex(JAVA_SHORT_UNALIGNED, base + i, (short) ((int[]) array)[i]);
         }
       }
-      case I32, I64 -> System.arraycopy(keys, keysAt, values, at, count);
-      case F32 -> decode((float[]) values, at, (int[]) keys, keysAt, count);
-      case F64 -> decode((double[]) values, at, (long[]) keys, keysAt, count);
+      case I32, I64, F32, F64 ->
+          MemorySegment.copy(
+              array, from, memory, keys.type().layout(), (base + from) * type.bytes(), to - from);
     }
   }
 
-  private static void decode(float[] values, int at, int[] keys, int keysAt, int count) {
-    for (int i = 0; i < count; i++) {
-      values[at + i] = Float.intBitsToFloat(flip(keys[keysAt + i] + FLOAT_NANS));
+  private static void decode(int[] keys, int from, int to) {
+    for (int i = from; i < to; i++) {
+      keys[i] = flip(keys[i] + FLOAT_NANS);
     }
   }
 
-  private static void decode(double[] values, int at, long[] keys, int keysAt, int count) {
-    for (int i = 0; i < count; i++) {
-      values[at + i] = Double.longBitsToDouble(flip(keys[keysAt + i] + DOUBLE_NANS));
+  private static void decode(long[] keys, int from, int to) {
+    for (int i = from; i < to; i++) {
+      keys[i] = flip(keys[i] + DOUBLE_NANS);
     }
   }
 

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 public final class Sorter {
   /** The work in a batch, which only its last range can take it past. */
-  private static final int BATCH = MergeSort.SHORTEST_RUN;
+  private static final int BATCH = 1 << 14;
 
   private final Workers workers;
   private final BufferPool pool;
@@ -46,14 +46,13 @@ public final class Sorter {
     if (ranges.elements() == 0) {
       return;
     }
-    long longestAlone =
-        Math.clamp(ranges.elements() / (4L * team.threads()), BATCH, MergeSort.LONGEST_RUN);
+    long longestAlone = team.longestAlone(ranges.elements());
     Queue<Long> longRanges = new ConcurrentLinkedQueue<>();
     team.forEach(
-        Math.ceilDiv(ranges.workBefore(ranges.count() - 1) + 1, BATCH),
+        Math.toIntExact(ranges.workBefore(ranges.count() - 1) / BATCH + 1),
         batch -> {
-          long first = ranges.firstAfter(batch * BATCH);
-          long last = ranges.firstAfter((batch + 1) * BATCH);
+          long first = ranges.firstAfter((long) batch * BATCH);
+          long last = ranges.firstAfter((batch + 1L) * BATCH);
           if (first < last && ranges.length(last - 1) > longestAlone) {
             longRanges.add(--last);
           }

@@ -2,7 +2,7 @@ package dev.tvec.engine.sort;
 
 import dev.tvec.mm.BufferPool;
 import dev.tvec.trt.Workers;
-import java.util.function.LongConsumer;
+import java.util.function.IntConsumer;
 
 /** The threads and the temporaries that one part of a sort may use. */
 record Team(Workers workers, BufferPool pool, boolean onCallerOnly) {
@@ -13,22 +13,23 @@ record Team(Workers workers, BufferPool pool, boolean onCallerOnly) {
     void run(int from, int to);
   }
 
-  int threads() {
-    return onCallerOnly ? 1 : workers.threads();
+  /** The longest part of {@code elements} that one thread can take without holding up the rest. */
+  int longestAlone(long elements) {
+    return Math.clamp(elements / (4L * workers.threads()), SLICE, 64 * SLICE);
   }
 
   Team alone() {
     return new Team(workers, pool, true);
   }
 
-  void forEach(long blocks, LongConsumer action) {
+  void forEach(int blocks, IntConsumer action) {
     workers.bulk(
         blocks,
         false,
         onCallerOnly,
         claims -> {
           for (long block = claims.next(); block >= 0; block = claims.next()) {
-            action.accept(block);
+            action.accept((int) block);
           }
         });
   }
@@ -42,7 +43,7 @@ record Team(Workers workers, BufferPool pool, boolean onCallerOnly) {
     forEach(
         Math.ceilDiv(to - from, SLICE),
         slice -> {
-          int start = from + (int) slice * SLICE;
+          int start = from + slice * SLICE;
           pass.run(start, start + Math.min(SLICE, to - start));
         });
   }

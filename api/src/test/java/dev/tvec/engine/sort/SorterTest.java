@@ -64,14 +64,21 @@ class SorterTest {
   void keysThatDifferOnlyInTheirLowBitsAreOrdered() {
     LongUnaryOperator clustered =
         i -> i % 9 == 0 ? Long.MIN_VALUE + random.nextInt(3) : Long.MAX_VALUE - random.nextInt(999);
-    check(filled(ElementType.I64, 60_000, clustered), false, 0, 3, 60_000);
+    check(filled(ElementType.I64, 180_000, clustered), false, 0, 3, 180_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"I32", "I64"})
+  void sortsKeysOfEveryMagnitude(ElementType type) {
+    LongUnaryOperator bits = _ -> random.nextLong() >> random.nextInt(Long.SIZE);
+    check(filled(type, 120_000, bits), false, 0, 65, 200, 1200, 20_000, 120_000);
   }
 
   @Test
   void sortsPatterns() {
     LongUnaryOperator[] patterns = {i -> i, i -> -i, _ -> 7, i -> i % 2, i -> Math.abs(i - 25_000)};
     for (LongUnaryOperator pattern : patterns) {
-      check(filled(ElementType.I32, 50_000, pattern), false, 0, 50_000);
+      check(filled(ElementType.I32, 80_000, pattern), false, 0, 80_000);
     }
   }
 
