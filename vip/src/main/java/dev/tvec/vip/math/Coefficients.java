@@ -10,6 +10,10 @@ enum Coefficients {
   PI(
       new double[] {0x1.921fb6p1, -0x1.777a5cp-24, -0x1.ee59dap-49},
       new double[] {0x1.921fb54442d18p1, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109}),
+  /** π, as a sum of positive parts. */
+  PI_FROM_BELOW(
+      new double[] {0x1.921fb4p1, 0x1.4442dp-23, 0x1.846988p-47},
+      new double[] {0x1.921fb54442d18p1, 0x1.1a62633145c06p-53, 0x1.c1cd129024e08p-106}),
   /** ln 2, as a sum. */
   LN_2(
       new double[] {0x1.62e43p-1, -0x1.05c61p-29},
@@ -82,7 +86,7 @@ enum Coefficients {
         0x1.af600a9895507p-26,
         0x1.1f6bbc81cb5e3p-29
       }),
-  /** ln(1 + f) = f + f² p(f), for 1 + f from √½ to √2. */
+  /** ln(1 + f) = f + f² p(f), for 1 + f from √½ to √2; F32 only. */
   LOG(
       new double[] {
         -0x1.fffffap-2,
@@ -94,52 +98,13 @@ enum Coefficients {
         -0x1.25028p-3,
         0x1.65e03ap-4
       },
-      new double[] {
-        -0x1.0000000000003p-1,
-        0x1.5555555555521p-2,
-        -0x1.fffffffffdedap-3,
-        0x1.99999999a0e9bp-3,
-        -0x1.55555556e2863p-3,
-        0x1.249249227b48p-3,
-        -0x1.fffffef6ce9cbp-4,
-        0x1.c71c71c4bf535p-4,
-        -0x1.9999c8f853a56p-4,
-        0x1.745d472ec39efp-4,
-        -0x1.5550773a0ac77p-4,
-        0x1.3b0aa80e733dbp-4,
-        -0x1.24dc0bf95263ep-4,
-        0x1.11d955669c613p-4,
-        -0x1.fb7466c5ad428p-5,
-        0x1.cfac86aead5ddp-5,
-        -0x1.d1336cbe6a0c7p-5,
-        0x1.0b571c042a754p-4,
-        -0x1.ebaa4a9d9e402p-5,
-        0x1.ac865f662f2acp-6
-      }),
+      new double[] {}),
   /** The same, shorter. */
   LOG_FAST(
       new double[] {
         -0x1.00011cp-1, 0x1.55304cp-2, -0x1.fe585ap-3, 0x1.a2cf48p-3, -0x1.7ca5c2p-3, 0x1.e94458p-4
       },
-      new double[] {
-        -0x1.fffffffffff1fp-2,
-        0x1.555555555c46ap-2,
-        -0x1.000000002449dp-2,
-        0x1.9999998b63de2p-3,
-        -0x1.5555551f74f39p-3,
-        0x1.24924e00afffp-3,
-        -0x1.000011cc7348ap-3,
-        0x1.c71ae86c6242dp-4,
-        -0x1.9993850370c0ap-4,
-        0x1.747c62056847dp-4,
-        -0x1.55e723304cc26p-4,
-        0x1.39ef846a75d4p-4,
-        -0x1.1d20ab86df57ep-4,
-        0x1.1269005639f32p-4,
-        -0x1.2fb41a06750b4p-4,
-        0x1.21c358111ca38p-4,
-        -0x1.11501d015e1cep-5
-      }),
+      new double[] {}),
   /** 2 atanh(u/2) = u + u³ p(u²). */
   ATANH(
       new double[] {0x1.55557ap-4, 0x1.995ed4p-7, 0x1.31e0dap-9},
@@ -151,6 +116,17 @@ enum Coefficients {
         0x1.74663e4e57c3ep-14,
         0x1.39a1c0505ef8p-16,
         0x1.2f057e888aed6p-18
+      }),
+  /** The same, shorter; F64 only. */
+  ATANH_FAST(
+      new double[] {},
+      new double[] {
+        0x1.5555555553952p-4,
+        0x1.999999a298617p-7,
+        0x1.249241745b54p-9,
+        0x1.c7227a1240fa3p-12,
+        0x1.732be14b324dp-14,
+        0x1.587ae5aea0a13p-16
       }),
   /** 2 atanh(u/2) = u + u³/12 + u⁵ p(u²). */
   ATANH_TAIL(
@@ -224,6 +200,52 @@ enum Coefficients {
         -0x1.27e4f7c23cb31p-22,
         0x1.1ee9b9ebfbf6dp-29,
         -0x1.8f94275705a77p-37
+      }),
+  /** tan r = r + r³ p(r²), within ±π/4. */
+  TAN(
+      new double[] {
+        0x1.555564p-2,
+        0x1.110c88p-3,
+        0x1.bb0b9ap-5,
+        0x1.5ab7c4p-6,
+        0x1.6d765p-7,
+        -0x1.4df184p-12,
+        0x1.2c2706p-8
+      },
+      new double[] {
+        0x1.5555555555565p-2,
+        0x1.111111110fd6ap-3,
+        0x1.ba1ba1bb2ff21p-5,
+        0x1.664f4845582f4p-6,
+        0x1.226e3d79b0b06p-7,
+        0x1.d6d26d39a3bbfp-9,
+        0x1.7db844cdbf189p-10,
+        0x1.3479fb12f5de9p-11,
+        0x1.0168d7fadfebdp-12,
+        0x1.4c167be47a8abp-14,
+        0x1.3b0a3a61ae15ep-14,
+        -0x1.29ca8db54d2a5p-15,
+        0x1.dc4c3671f3f33p-15,
+        -0x1.da289bf41c258p-16,
+        0x1.663efbdbbda75p-17
+      }),
+  /** The same, shorter. */
+  TAN_FAST(
+      new double[] {0x1.555b4ap-2, 0x1.100f6cp-3, 0x1.d5dc38p-5, 0x1.89c99ap-7, 0x1.55356p-6},
+      new double[] {
+        0x1.5555555555d9ep-2,
+        0x1.1111111091f5cp-3,
+        0x1.ba1ba20f1f5dcp-5,
+        0x1.664f3a3b48a72p-6,
+        0x1.226f9e46512b4p-7,
+        0x1.d6a6389eba5e2p-9,
+        0x1.7f9298b68c6abp-10,
+        0x1.26dcae98ea0efp-11,
+        0x1.461cfa9359c5dp-12,
+        -0x1.0b72f4774949ep-15,
+        0x1.94cbf11455ddfp-13,
+        -0x1.97dd038f091b5p-14,
+        0x1.976d63d28138dp-15
       }),
   /** asin x = x + x³ p(x²), within ±½. */
   ASIN(

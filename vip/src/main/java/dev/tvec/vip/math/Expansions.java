@@ -77,7 +77,7 @@ public final class Expansions {
           case LOG10 -> Logarithms.log10(first);
           case SIN -> Trigonometry.sin(first, accuracy);
           case COS -> Trigonometry.cos(first, accuracy);
-          case TAN -> Trigonometry.tan(first);
+          case TAN -> Trigonometry.tan(first, accuracy);
           case ASIN -> InverseTrigonometry.asin(first);
           case ACOS -> InverseTrigonometry.acos(first);
           case ATAN -> InverseTrigonometry.atan(first, accuracy);

@@ -37,9 +37,23 @@ public final class Logarithms {
       return x.isSingle() ? x.bias() : x.rounder() + x.bias();
     }
 
-    Term log(Coefficients polynomial) {
-      Term near = excess.mul(excess).fma(excess.polynomial(polynomial), excess);
-      return exponent.fma(excess.part(Coefficients.LN_2, 0), near);
+    Term log(boolean fast) {
+      return exponent.fma(excess.part(Coefficients.LN_2, 0), logOfSignificand(fast));
+    }
+
+    /** For doubles a division pays: the series in the ratio has a third as many terms. */
+    private Term logOfSignificand(boolean fast) {
+      if (excess.isSingle()) {
+        Term rest = excess.polynomial(fast ? Coefficients.LOG_FAST : Coefficients.LOG);
+        return excess.mul(excess).fma(rest, excess);
+      }
+      Term ratio = excess.div(excess.fma(0.5, 1));
+      if (fast) {
+        return ratio.oddPolynomial(Coefficients.ATANH_FAST);
+      }
+      // The ratio is excess - ratio * excess / 2, where its rounding error counts for less.
+      Term square = ratio.mul(ratio);
+      return ratio.fma(square.fma(square.polynomial(Coefficients.ATANH), excess.mul(-0.5)), excess);
     }
 
     /**
@@ -68,7 +82,7 @@ public final class Logarithms {
 
   /** The logarithm, within 2 ulps, of a real that is known to be far from zero and infinity. */
   public static Term logOfOrdinary(Term x) {
-    return Split.of(x, x.constant(Split.origin(x))).log(Coefficients.LOG);
+    return Split.of(x, x.constant(Split.origin(x))).log(false);
   }
 
   static Term log(Term x, Accuracy accuracy) {
@@ -76,8 +90,9 @@ public final class Logarithms {
     if (accuracy == Accuracy.TIGHT) {
       return withEnds(x, split.logPair().round());
     }
-    Term log = split.log(accuracy == Accuracy.FAST ? Coefficients.LOG_FAST : Coefficients.LOG);
-    // The short polynomials run as one chain with a positive leading term, which carries infinity.
+    Term log = split.log(accuracy == Accuracy.FAST);
+    // The polynomials for floats run as one chain with a positive leading term, which carries
+    // infinity.
     return x.isSingle() ? log.unless(x.eq(0), Double.NEGATIVE_INFINITY) : withEnds(x, log);
   }
 

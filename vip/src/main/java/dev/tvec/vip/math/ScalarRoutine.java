@@ -7,6 +7,9 @@ enum ScalarRoutine implements DoubleBinaryOperator {
   SIN("StrictMath.sin"),
   COS("StrictMath.cos"),
   TAN("StrictMath.tan"),
+  SIN_SINGLE("sin"),
+  COS_SINGLE("cos"),
+  TAN_SINGLE("tan"),
   REMAINDER("remainder");
 
   private final String label;
@@ -21,6 +24,9 @@ enum ScalarRoutine implements DoubleBinaryOperator {
       case SIN -> StrictMath.sin(first);
       case COS -> StrictMath.cos(first);
       case TAN -> StrictMath.tan(first);
+      case SIN_SINGLE -> HugeAngles.sin((float) first);
+      case COS_SINGLE -> HugeAngles.cos((float) first);
+      case TAN_SINGLE -> HugeAngles.tan((float) first);
       case REMAINDER -> first % second;
     };
   }

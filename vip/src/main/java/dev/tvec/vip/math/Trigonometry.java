@@ -12,10 +12,7 @@ public final class Trigonometry {
   private record Quadrant(Term count, Pair sine, Pair cosine) {
     static Quadrant of(Term x) {
       Term rounded = x.fma(2 / Math.PI, x.rounder());
-      Term n = rounded.sub(x.rounder());
-      Term exact = n.fma(-x.part(Coefficients.PI, 0) / 2, x);
-      Pair rest = Pair.product(n, x.constant(-x.part(Coefficients.PI, 1) / 2)).plusLarger(exact);
-      rest = Pair.orderedSum(rest.high(), n.fma(-x.part(Coefficients.PI, 2) / 2, rest.low()));
+      Pair rest = reduceExactly(x, rounded.sub(x.rounder())).normalize();
       Term r = rest.high();
       Pair square = Pair.product(r, r);
       Term z = square.high();
@@ -54,42 +51,91 @@ public final class Trigonometry {
   }
 
   static Term sin(Term x, Accuracy accuracy) {
-    Term angle = x.abs();
-    Term sine;
-    if (accuracy == Accuracy.TIGHT) {
-      sine = Quadrant.of(angle).sineAfter(0);
-    } else {
-      Term rounded = angle.fma(1 / Math.PI, x.rounder());
-      sine =
-          sinAfterHalfTurns(angle, rounded.sub(x.rounder()), accuracy)
-              .flip(rounded.bits().parity());
-    }
-    return patchHuge(x, sine.flip(x.sign()), ScalarRoutine.SIN);
+    Term sine =
+        switch (accuracy) {
+          case TIGHT -> Quadrant.of(x.abs()).sineAfter(0).flip(x.sign());
+          case STANDARD -> sinByHalfTurns(x.abs(), accuracy).flip(x.sign());
+          case FAST -> sinByHalfTurns(x, accuracy);
+        };
+    return patchHuge(x, sine, x.isSingle() ? ScalarRoutine.SIN_SINGLE : ScalarRoutine.SIN);
   }
 
   static Term cos(Term x, Accuracy accuracy) {
-    Term angle = x.abs();
+    Term cosine;
     if (accuracy == Accuracy.TIGHT) {
-      return patchHuge(x, Quadrant.of(angle).sineAfter(1), ScalarRoutine.COS);
+      cosine = Quadrant.of(x.abs()).sineAfter(1);
+    } else {
+      Term rounded = x.abs().fma(1 / Math.PI, 0.5).add(x.rounder());
+      Term rest = reduce(x.abs(), rounded.sub(x.rounder()).sub(0.5), 1, accuracy);
+      cosine = sinOfAcute(rest, accuracy).flip(rounded.bits().parity());
     }
-    Term rounded = angle.fma(1 / Math.PI, 0.5).add(x.rounder());
-    Term sine = sinAfterHalfTurns(angle, rounded.sub(x.rounder()).sub(0.5), accuracy);
-    return patchHuge(x, sine.flip(rounded.bits().parity()), ScalarRoutine.COS);
+    return patchHuge(x, cosine, x.isSingle() ? ScalarRoutine.COS_SINGLE : ScalarRoutine.COS);
   }
 
-  static Term tan(Term x) {
-    return patchHuge(x, Quadrant.of(x.abs()).tangent().flip(x.sign()), ScalarRoutine.TAN);
+  static Term tan(Term x, Accuracy accuracy) {
+    Term tangent =
+        switch (accuracy) {
+          case TIGHT -> Quadrant.of(x.abs()).tangent().flip(x.sign());
+          case STANDARD -> tanByPolynomial(x.abs()).flip(x.sign());
+          case FAST -> tanRoughly(x);
+        };
+    return patchHuge(x, tangent, x.isSingle() ? ScalarRoutine.TAN_SINGLE : ScalarRoutine.TAN);
   }
 
-  private static Term sinAfterHalfTurns(Term angle, Term halfTurns, Accuracy accuracy) {
-    Term rest = angle;
+  private static Term sinByHalfTurns(Term x, Accuracy accuracy) {
+    Term rounded = x.fma(1 / Math.PI, x.rounder());
+    Term rest = reduce(x, rounded.sub(x.rounder()), 1, accuracy);
+    return sinOfAcute(rest, accuracy).flip(rounded.bits().parity());
+  }
+
+  /** The fast form rounds once more, but keeps the sign of zero by itself. */
+  private static Term sinOfAcute(Term x, Accuracy accuracy) {
+    Term square = x.mul(x);
+    return accuracy == Accuracy.FAST
+        ? square.fma(square.polynomial(Coefficients.SIN_FAST), 1).mul(x)
+        : sinOfAcute(x);
+  }
+
+  private static Term tanByPolynomial(Term x) {
+    Term rounded = x.fma(2 / Math.PI, x.rounder());
+    Pair rest = reduceExactly(x, rounded.sub(x.rounder()));
+    Term r = rest.high();
+    Term square = r.mul(r);
+    Term tail =
+        square.mul(r).fma(square.polynomial(Coefficients.TAN), rest.low().fma(square, rest.low()));
+    Pair tangent = Pair.orderedSum(r, tail);
+    Term estimate = x.constant(-1).div(tangent.high());
+    Term error = tangent.low().fma(estimate, tangent.high().fma(estimate, 1));
+    return rounded.bits().parity().eq(0).select(tangent.high(), estimate.fma(error, estimate));
+  }
+
+  private static Term tanRoughly(Term x) {
+    Term rounded = x.fma(2 / Math.PI, x.rounder());
+    Term rest = reduce(x, rounded.sub(x.rounder()), 0.5, Accuracy.FAST);
+    Term square = rest.mul(rest);
+    Term tangent = square.fma(square.polynomial(Coefficients.TAN_FAST), 1).mul(rest);
+    return rounded.bits().parity().eq(0).select(tangent, x.constant(-1).div(tangent));
+  }
+
+  /** {@code x - count * unit * π}. With parts that are all positive, it keeps the sign of zero. */
+  private static Term reduce(Term x, Term count, double unit, Accuracy accuracy) {
+    Coefficients pi = accuracy == Accuracy.FAST ? Coefficients.PI_FROM_BELOW : Coefficients.PI;
+    Term rest = x;
     for (int part = 0; part < 3; part++) {
-      rest = halfTurns.fma(-angle.part(Coefficients.PI, part), rest);
+      rest = count.fma(-unit * x.part(pi, part), rest);
     }
-    return rest.oddPolynomial(accuracy == Accuracy.FAST ? Coefficients.SIN_FAST : Coefficients.SIN);
+    return rest;
+  }
+
+  /** {@code x - quarters * π/2}. The low part is small beside the high one unless both are tiny. */
+  private static Pair reduceExactly(Term x, Term quarters) {
+    Term exact = quarters.fma(-x.part(Coefficients.PI, 0) / 2, x);
+    Pair rest =
+        Pair.product(quarters, x.constant(-x.part(Coefficients.PI, 1) / 2)).plusLarger(exact);
+    return new Pair(rest.high(), quarters.fma(-x.part(Coefficients.PI, 2) / 2, rest.low()));
   }
 
   private static Term patchHuge(Term x, Term usual, ScalarRoutine routine) {
-    return usual.patch(x.abs().gt(x.isSingle() ? 0x1p17 : 0x1p40), routine, x, x);
+    return usual.patch(x.abs().gt(x.isSingle() ? 0x1p17 : 0x1p30), routine, x, x);
   }
 }

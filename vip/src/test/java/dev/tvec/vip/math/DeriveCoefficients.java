@@ -38,11 +38,15 @@ final class DeriveCoefficients {
   private static final Target LOG =
       new Target(
           -0.2929, 0.4143, f -> tail(Precise.log1p(f), f, 0, 1), f -> f * f / StrictMath.log1p(f));
+  private static final Target ATANH = odd(RATIO, DeriveCoefficients::doubleAtanh, u -> u);
+  private static final Target TAN =
+      odd(0.8, r -> over(Precise.sin(r), Precise.cos(r)), StrictMath::tan);
   private static final Target SIN = odd(1.585, Precise::sin, StrictMath::sin);
 
   static final List<Entry> ENTRIES =
       List.of(
           parts("PI", "π", Precise.PI, 3),
+          parts("PI_FROM_BELOW", "π", Precise.PI, 3, true),
           parts("LN_2", "ln 2", Precise.LN_2, 2),
           parts("LOG10_E", "1 / ln 10", over(ONE, Precise.LN_10), 2),
           parts("TWELFTH", "1 / 12", TWELFTH, 2),
@@ -54,14 +58,10 @@ final class DeriveCoefficients {
               5,
               10,
               new Target(-0.3467, 0.3467, r -> tail(Precise.expm1(r), r, 0, 1, 0.5), r -> r * r)),
-          fit("LOG", "ln(1 + f) = f + f² p(f), for 1 + f from √½ to √2", 8, 20, LOG),
-          fit("LOG_FAST", "The same, shorter", 6, 17, LOG),
-          fit(
-              "ATANH",
-              "2 atanh(u/2) = u + u³ p(u²)",
-              3,
-              7,
-              odd(RATIO, DeriveCoefficients::doubleAtanh, u -> u)),
+          fit("LOG", "ln(1 + f) = f + f² p(f), for 1 + f from √½ to √2; F32 only", 8, 0, LOG),
+          fit("LOG_FAST", "The same, shorter", 6, 0, LOG),
+          fit("ATANH", "2 atanh(u/2) = u + u³ p(u²)", 3, 7, ATANH),
+          fit("ATANH_FAST", "The same, shorter; F64 only", 0, 6, ATANH),
           fit(
               "ATANH_TAIL",
               "2 atanh(u/2) = u + u³/12 + u⁵ p(u²)",
@@ -91,6 +91,8 @@ final class DeriveCoefficients {
               3,
               6,
               inSquare(0.795, r -> tail(Precise.cos(r), r, 1, 0, -0.5, 0), r -> r * r * r * r)),
+          fit("TAN", "tan r = r + r³ p(r²), within ±π/4", 7, 15, TAN),
+          fit("TAN_FAST", "The same, shorter", 5, 13, TAN),
           fit(
               "ASIN",
               "asin x = x + x³ p(x²), within ±½",
@@ -174,6 +176,9 @@ final class DeriveCoefficients {
   }
 
   private static Derived minimax(Target target, int count, boolean single) {
+    if (count == 0) {
+      return new Derived(List.of(), 0);
+    }
     Minimax minimax = new Minimax(target);
     List<Double> numbers = Arrays.stream(minimax.fit(count, single)).boxed().toList();
     return new Derived(
@@ -181,14 +186,22 @@ final class DeriveCoefficients {
   }
 
   private static Entry parts(String name, String meaning, BigDecimal constant, int count) {
+    return parts(name, meaning, constant, count, false);
+  }
+
+  private static Entry parts(
+      String name, String meaning, BigDecimal constant, int count, boolean positive) {
     return new Entry(
         name,
-        meaning + ", as a sum",
+        meaning + (positive ? ", as a sum of positive parts" : ", as a sum"),
         single -> {
           Double[] parts = new Double[count];
           BigDecimal rest = constant;
           for (int i = 0; i < count; i++) {
             parts[i] = single ? (double) rest.floatValue() : rest.doubleValue();
+            if (positive && of(parts[i]).compareTo(rest) > 0) {
+              parts[i] = single ? Math.nextDown(parts[i].floatValue()) : Math.nextDown(parts[i]);
+            }
             rest = rest.subtract(of(parts[i]));
           }
           return new Derived(List.of(parts), 0);

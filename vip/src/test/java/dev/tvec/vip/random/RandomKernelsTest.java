@@ -55,7 +55,7 @@ class RandomKernelsTest {
     "UNIFORM_F32, 58930347",
     "UNIFORM_F64, -479742276",
     "NORMAL_F32, -1441867940",
-    "NORMAL_F64, 518139814"
+    "NORMAL_F64, -1776742230"
   })
   void streamsArePinned(Distribution distribution, int hash) {
     Object output = draw(distribution, 4);
