@@ -43,7 +43,7 @@ public final class Engine implements AutoCloseable {
    */
   public <T extends @Nullable Object> T call(Supplier<T> work) {
     Require.present("call", "the work", work);
-    return evaluator.call(() -> Returned.evaluated(work.get(), evaluator));
+    return evaluator.call(() -> Returned.evaluated(work.get()));
   }
 
   /** Runs {@code work} on this thread with this engine current. */

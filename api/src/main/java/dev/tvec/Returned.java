@@ -1,9 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.Evaluator;
 import dev.tvec.ir.Node;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Returned {
   private Returned() {}
 
-  static <T extends @Nullable Object> T evaluated(T result, Evaluator evaluator) {
+  static <T extends @Nullable Object> T evaluated(T result) {
     List<Node> roots = new ArrayList<>();
     List<@Nullable Object> pending = new ArrayList<>();
     pending.add(result);
@@ -24,24 +21,16 @@ final class Returned {
         addComponents(record, pending);
       }
     }
-    if (!roots.isEmpty()) {
-      evaluator.evaluate(roots);
-    }
+    Transfers.evaluate(roots);
     return result;
   }
 
   private static void addComponents(Record record, List<@Nullable Object> pending) {
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
-      Class<?> type = component.getType();
+    Records records = Records.of(record.getClass());
+    for (int i = 0; i < records.size(); i++) {
+      Class<?> type = records.accessor(i).getReturnType();
       if (TVec.class.isAssignableFrom(type) || type.isRecord() || type == Object.class) {
-        Method accessor = component.getAccessor();
-        accessor.trySetAccessible();
-        try {
-          pending.add(accessor.invoke(record));
-        } catch (ReflectiveOperationException e) {
-          throw new IllegalArgumentException(
-              "cannot read " + accessor + "; open its package to the module dev.tvec", e);
-        }
+        pending.add(records.read(record, i));
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.tvec;
 import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.derive.Slices;
 import dev.tvec.engine.derive.Views;
+import dev.tvec.engine.trace.Tracing;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -77,12 +78,12 @@ public abstract class TVec<V extends TVec<V>> {
 
   private Dims knownDims() {
     Dims dims = node.dims();
-    return dims.isKnown() ? dims : Evaluator.current().dims(node);
+    return dims.isKnown() ? dims : Tracing.dims(node);
   }
 
   /** Evaluates now, and returns this vector, which then needs no wrapped memory any more. */
   public final V eval() {
-    Evaluator.current().evaluate(nodes());
+    Transfers.evaluate(nodes());
     return cast(this);
   }
 

@@ -11,6 +11,8 @@ import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Moves elements in and out, once for all types. An {@code Object} is an array of primitives. */
 final class Transfers {
@@ -125,6 +127,20 @@ final class Transfers {
   static void copyOut(Node node, Object into) {
     Storage target = Storage.ofArray(node.type(), Require.present("copyOut", "the array", into));
     Evaluator.current().copyOut(node, target);
+  }
+
+  static List<Node> nodes(String operator, TVec<?>[] vectors) {
+    List<Node> nodes = new ArrayList<>();
+    for (TVec<?> vector : Require.present(operator, "the vectors", vectors)) {
+      nodes.addAll(Require.present(operator, "a vector", vector).nodes());
+    }
+    return nodes;
+  }
+
+  static void evaluate(List<Node> roots) {
+    if (!roots.isEmpty()) {
+      Evaluator.current().evaluate(roots);
+    }
   }
 
   static long item(Node node) {
