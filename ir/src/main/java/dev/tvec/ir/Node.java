@@ -22,7 +22,7 @@ public final class Node {
 
   private Form form;
   private Footprint footprint;
-  private boolean reached;
+  private int reach;
 
   private Node(Operation operation, ElementType type, Node[] operands) {
     this.type = type;
@@ -68,13 +68,18 @@ public final class Node {
     footprint = Footprint.of(form);
   }
 
-  /** Whether an evaluation has computed this node without keeping it. */
-  public boolean wasReached() {
-    return reached;
+  /** Starts the estimate afresh, where evaluating early has not made the graph smaller. */
+  public void forgetFootprint() {
+    footprint = new Footprint(1, 0, 0, 0, footprint.pinned());
   }
 
-  public void markReached() {
-    reached = true;
+  /** A measure of how often evaluations have computed this node without keeping it. */
+  public int reach() {
+    return reach;
+  }
+
+  public void setReach(int reach) {
+    this.reach = reach;
   }
 
   /** Replaces the form with an equal one. */

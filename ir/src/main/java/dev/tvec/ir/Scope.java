@@ -15,4 +15,24 @@ public sealed interface Scope {
    * key is out of range is skipped, so check them.
    */
   record Keys(int count) implements Scope {}
+
+  /** A number that tells scopes apart, but for their counts of keys. */
+  default int code() {
+    return switch (this) {
+      case All _ -> 0;
+      case Segments _ -> 1;
+      case Keys _ -> 2;
+      case Axis axis -> 3 + axis.axis();
+    };
+  }
+
+  /** What follows "reduce" or "scan" in dumps. */
+  default String label() {
+    return switch (this) {
+      case All _ -> "";
+      case Segments _ -> " by segment";
+      case Keys _ -> " by key";
+      case Axis axis -> " along axis " + axis.axis();
+    };
+  }
 }

@@ -1,0 +1,332 @@
+package dev.tvec.hlo;
+
+import dev.tvec.hlo.Stage.Output;
+import dev.tvec.ir.Combiner;
+import dev.tvec.ir.Graph;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Scope;
+import dev.tvec.ir.Term;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a graph into stages. It goes from the results to the inputs, so that each term is decided
+ * when all its uses are known: it is inlined along every path that reaches it, or stored by a stage
+ * that runs as late as it can. Work of one shape at one level shares a stage. Needs {@link
+ * PropagateCopies}.
+ */
+final class Fuse {
+  private static final int MOST_CONSUMERS = 16;
+  private static final String RESULT = "it is a result";
+
+  /** What the users of a term ask of it. */
+  private static final class Demand {
+    final Set<Path> paths = new LinkedHashSet<>();
+
+    /** For a loop, those of its results that are used. */
+    final List<Term> results = new ArrayList<>();
+
+    /** The lowest level that may store it, given those that read it as a whole. */
+    int level;
+
+    @Nullable String reason;
+
+    void absorb(Demand other) {
+      paths.addAll(other.paths);
+      level = Math.max(level, other.level);
+      reason = reason == null ? other.reason : reason;
+    }
+
+    /** The lowest level that comes before every use. */
+    int levelBeforeUses() {
+      int before = level;
+      for (Path path : paths) {
+        before = Math.max(before, path.stage().level() + 1);
+      }
+      return before;
+    }
+  }
+
+  private final Graph graph;
+  private final boolean fuses;
+  private final Fusion fusion;
+  private final CostModel costs;
+  private final Demand[] demands;
+  private final List<List<Stage>> levels = new ArrayList<>();
+
+  Fuse(Graph graph, boolean fuses) {
+    this.graph = graph;
+    this.fuses = fuses;
+    this.fusion = new Fusion(graph);
+    this.costs = new CostModel(graph);
+    this.demands = new Demand[graph.slots()];
+    for (Term term : graph.terms()) {
+      demands[term.slot()] = new Demand();
+    }
+  }
+
+  Fusion run() {
+    int[] copies = demandResults();
+    List<Term> terms = graph.terms();
+    for (int i = terms.size() - 1; i >= 0; i--) {
+      decide(terms.get(i), demands[terms.get(i).slot()]);
+    }
+    for (int i = 0; i < copies.length; i++) {
+      Term root = graph.term(graph.roots().get(i));
+      fusion.results().add(copies[i] == Fusion.NOT_STORED ? fusion.bufferOf(root) : copies[i]);
+    }
+    for (int level = levels.size() - 1; level >= 0; level--) {
+      // A scatter can overwrite its base only after the others have read it.
+      int scatters = 0;
+      for (Stage stage : levels.get(level)) {
+        boolean last = stage.kind() == Kind.SCATTER;
+        fusion.stages().add(fusion.stages().size() - (last ? 0 : scatters), stage);
+        scatters += last ? 1 : 0;
+      }
+    }
+    return fusion;
+  }
+
+  /** Each result needs memory of its own, so an input or a repeated root gets a copy. */
+  private int[] demandResults() {
+    int[] copies = new int[graph.roots().size()];
+    Set<List<Integer>> claimed = new HashSet<>();
+    for (int i = 0; i < copies.length; i++) {
+      Term root = fusion.beneathReshapes(graph.term(graph.roots().get(i)));
+      List<Integer> value =
+          root.kind() == Kind.RESULT
+              ? List.of(root.operand(0), root.detail())
+              : List.of(root.slot());
+      if (root.kind() != Kind.INPUT && claimed.add(value)) {
+        copies[i] = Fusion.NOT_STORED;
+        demands[root.slot()].reason = RESULT;
+      } else {
+        copies[i] = fusion.buffers().size();
+        fusion.buffers().add(new Fusion.Buffer(root, root.type(), false, RESULT));
+        write(newStage(0, root, false), root, copies[i], Output.WHOLE);
+      }
+    }
+    return copies;
+  }
+
+  private void decide(Term term, Demand demand) {
+    switch (term.kind()) {
+      case INPUT -> fusion.store(term, term.type(), null, "it is an input");
+      case CONSTANT,
+          INDEX,
+          RANDOM,
+          APPLY,
+          CHECK,
+          GATHER,
+          SEGMENT_IDS,
+          RESHAPE,
+          BROADCAST,
+          TRANSPOSE,
+          SLICE,
+          SHIFT,
+          COUNTER,
+          STATE,
+          LOOP ->
+          inlineOrStore(term, demand);
+      case RESULT -> {
+        demands[term.operand(0)].absorb(demand);
+        demands[term.operand(0)].results.add(term);
+      }
+      case CONCAT, REPLACE -> assemble(term, demand);
+      case REDUCE, SCAN -> collect(term, demand);
+      case PACK, SCATTER -> permute(term, demand);
+      case SORT, MATMUL -> {
+        Stage stage = consume(term, demand, term);
+        for (int operand : term.operands()) {
+          readWhole(operand, stage, "a " + term.label() + " reads all of it");
+        }
+      }
+      case COPY, TUPLE -> throw new AssertionError("copies remain: " + term);
+    }
+  }
+
+  private void inlineOrStore(Term term, Demand demand) {
+    String reason = demand.reason;
+    if (reason == null && !demand.paths.isEmpty() && fusion.loopsOf(term).isEmpty()) {
+      reason = term.kind() == Kind.CONSTANT ? null : costs.reasonToStore(term, demand.paths);
+      if (reason == null && !fuses && term.arity() > 0 && !term.kind().isView()) {
+        reason = "fusion is off";
+      }
+    }
+    Collection<Path> paths = demand.paths;
+    if (reason != null) {
+      Stage home = homeFor(term, demand);
+      for (Term value : term.kind() == Kind.LOOP ? demand.results : List.of(term)) {
+        int buffer = fusion.store(value, value.type(), home, reason);
+        home.outputs().add(new Output(value, buffer, Output.WHOLE));
+      }
+      paths = List.of(home.identity());
+    }
+    for (Path path : paths) {
+      inline(term, path);
+    }
+  }
+
+  private void inline(Term term, Path path) {
+    List<Term> fused = path.stage().fused();
+    if (fused.isEmpty() || fused.getLast().slot() != term.slot()) {
+      fused.add(term);
+    }
+    boolean indexes = term.kind() == Kind.GATHER || term.kind() == Kind.SEGMENT_IDS;
+    if (indexes) {
+      readWhole(term.operand(0), path.stage(), "it is read at positions that depend on data");
+    }
+    for (int i = indexes ? 1 : 0; i < term.arity(); i++) {
+      demands[term.operand(i)].paths.add(path.to(term, graph.operand(term, i)));
+    }
+  }
+
+  /** The stage that stores an element-wise term: its earliest user's if that has its shape. */
+  private Stage homeFor(Term term, Demand demand) {
+    int before = demand.levelBeforeUses();
+    Path earliest = null;
+    int count = 0;
+    for (Path path : demand.paths) {
+      if (path.stage().level() == before - 1) {
+        earliest = path;
+        count++;
+      }
+    }
+    if (fuses && earliest != null && count == 1 && earliest.isIdentity() && demand.level < before) {
+      return earliest.stage();
+    }
+    for (Stage stage : stagesAt(before)) {
+      if (fuses && stage.isShared() && stage.domain().isShapedLike(term) && takesMaps(stage)) {
+        return stage;
+      }
+    }
+    return newStage(before, term, true);
+  }
+
+  private static boolean takesMaps(Stage stage) {
+    return stage.consumers().isEmpty() || isDenseReduction(stage.consumers().getFirst());
+  }
+
+  private static boolean isDenseReduction(Term term) {
+    Scope scope = term.collective().scope();
+    return term.kind() == Kind.REDUCE
+        && (scope instanceof Scope.All || scope instanceof Scope.Axis);
+  }
+
+  /** Each operand is computed straight into its place. A replaced part overwrites its base. */
+  private void assemble(Term term, Demand demand) {
+    int level = demand.levelBeforeUses();
+    int buffer = fusion.store(term, term.type(), null, reasonFor(demand, "it is put together"));
+    boolean replaces = term.kind() == Kind.REPLACE;
+    Term first = graph.operand(term, 0);
+    Term second = graph.operand(term, 1);
+    write(newStage(replaces ? level + 1 : level, first, false), first, buffer, 0);
+    write(newStage(level, second, false), second, buffer, 1);
+  }
+
+  private void collect(Term term, Demand demand) {
+    Stage stage = stageToJoin(term, demand.levelBeforeUses());
+    stage.consumers().add(term);
+    Combiner combiner = term.collective().combiner();
+    for (ElementType type : combiner.types()) {
+      fusion.store(term, type, null, reasonFor(demand, "a " + term.label() + " ends here"));
+    }
+    int scalars = 2 * combiner.width() + combiner.captured().size();
+    for (int i = 0; i < term.arity(); i++) {
+      boolean keys = i == scalars && term.collective().scope() instanceof Scope.Keys;
+      if (i < combiner.width() || keys) {
+        demands[term.operand(i)].paths.add(stage.identity());
+      } else if (graph.operand(term, i).kind() != Kind.CONSTANT) {
+        readWhole(term.operand(i), stage, "a " + term.label() + " needs it from the start");
+      }
+    }
+  }
+
+  private Stage stageToJoin(Term term, int level) {
+    Term domain = graph.operand(term, 0);
+    for (Stage stage : stagesAt(level)) {
+      if (fuses && stage.isShared() && stage.domain().isShapedLike(domain)) {
+        List<Term> others = stage.consumers();
+        if (others.isEmpty()
+            ? isDenseReduction(term)
+            : others.size() < MOST_CONSUMERS && runSideBySide(term, others.getFirst())) {
+          return stage;
+        }
+      }
+    }
+    return newStage(level, domain, true);
+  }
+
+  private static boolean runSideBySide(Term one, Term other) {
+    Scope scope = one.collective().scope();
+    if (one.kind() != other.kind() || scope.code() != other.collective().scope().code()) {
+      return false;
+    }
+    if (scope instanceof Scope.All || scope instanceof Scope.Axis) {
+      return true;
+    }
+    // Only a reduction's shape shows its count of keys.
+    return one.operands().getLast().equals(other.operands().getLast())
+        && one.isShapedLike(other)
+        && (one.kind() == Kind.REDUCE || scope instanceof Scope.Segments);
+  }
+
+  private void permute(Term term, Demand demand) {
+    Stage stage = consume(term, demand, graph.operand(term, 0));
+    boolean scatters = term.kind() == Kind.SCATTER;
+    boolean inPlace = scatters && term.detail() == 1 && graph.operand(term, 2).kind() == Kind.INPUT;
+    for (int i = 0; i < 2; i++) {
+      demands[term.operand(i)].paths.add(stage.identity());
+      if (inPlace) {
+        readWhole(term.operand(i), stage, "it may read the base that a scatter overwrites");
+      }
+    }
+    if (scatters) {
+      Term base = graph.operand(term, 2);
+      // Copying onto itself does nothing, so it can wait until all others have read the base.
+      int level = inPlace ? stage.level() : stage.level() + 1;
+      write(newStage(level, base, false), base, fusion.bufferOf(term), 0);
+    }
+  }
+
+  private Stage consume(Term term, Demand demand, Term domain) {
+    Stage stage = newStage(demand.levelBeforeUses(), domain, false);
+    stage.consumers().add(term);
+    fusion.store(term, term.type(), null, reasonFor(demand, "a " + term.label() + " ends here"));
+    return stage;
+  }
+
+  private static String reasonFor(Demand demand, String otherwise) {
+    return RESULT.equals(demand.reason) ? RESULT : otherwise;
+  }
+
+  private void write(Stage stage, Term value, int buffer, int part) {
+    stage.outputs().add(new Output(value, buffer, part));
+    demands[value.slot()].paths.add(stage.identity());
+  }
+
+  private void readWhole(int slot, Stage reader, String reason) {
+    Demand demand = demands[fusion.beneathReshapes(graph.term(slot)).slot()];
+    demand.level = Math.max(demand.level, reader.level() + 1);
+    demand.reason = demand.reason == null ? reason : demand.reason;
+  }
+
+  private Stage newStage(int level, Term domain, boolean shared) {
+    Stage stage = new Stage(level, domain, shared);
+    stagesAt(level).add(stage);
+    return stage;
+  }
+
+  private List<Stage> stagesAt(int level) {
+    while (levels.size() <= level) {
+      levels.add(new ArrayList<>());
+    }
+    return levels.get(level);
+  }
+}

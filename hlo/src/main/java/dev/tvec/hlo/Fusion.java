@@ -1,0 +1,108 @@
+package dev.tvec.hlo;
+
+import dev.tvec.ir.Graph;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Term;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A graph cut into stages, and the buffers between them. */
+public final class Fusion {
+  /**
+   * Memory for all the elements of a term.
+   *
+   * @param reason why they are stored, for people
+   */
+  public record Buffer(Term term, ElementType type, boolean isInput, String reason) {}
+
+  public static final int NOT_STORED = -1;
+
+  private final Graph graph;
+  private final List<Stage> stages = new ArrayList<>();
+  private final List<Buffer> buffers = new ArrayList<>();
+  private final List<Integer> results = new ArrayList<>();
+  private final int[] firstBuffers;
+  private final @Nullable Stage[] homes;
+  private final BitSet[] loops;
+
+  Fusion(Graph graph) {
+    this.graph = graph;
+    this.firstBuffers = new int[graph.slots()];
+    this.homes = new Stage[graph.slots()];
+    this.loops = new BitSet[graph.slots()];
+    Arrays.fill(firstBuffers, NOT_STORED);
+    BitSet none = new BitSet();
+    for (Term term : graph.terms()) {
+      BitSet open = new BitSet(0);
+      for (int operand : term.operands()) {
+        open.or(loops[operand]);
+      }
+      if (term.kind() == Kind.COUNTER || term.kind() == Kind.STATE || term.kind() == Kind.LOOP) {
+        open.set(term.detail(), term.kind() != Kind.LOOP);
+      }
+      loops[term.slot()] = open.isEmpty() ? none : open;
+    }
+  }
+
+  public Graph graph() {
+    return graph;
+  }
+
+  /** In an order in which they can run. */
+  public List<Stage> stages() {
+    return stages;
+  }
+
+  public List<Buffer> buffers() {
+    return buffers;
+  }
+
+  /** The buffer of each root. They are distinct, and none is an input. */
+  public List<Integer> results() {
+    return results;
+  }
+
+  /** The numbers of the loops whose rounds change a term. */
+  public BitSet loopsOf(Term term) {
+    return loops[term.slot()];
+  }
+
+  /** The buffer with a term's elements, or {@link #NOT_STORED}. A tuple's are consecutive. */
+  public int bufferOf(Term term) {
+    Term stored = beneathReshapes(term);
+    if (stored.kind() == Kind.RESULT && graph.operand(stored, 0).kind() != Kind.LOOP) {
+      return firstBuffers[stored.operand(0)] + stored.detail();
+    }
+    return firstBuffers[stored.slot()];
+  }
+
+  /** Whether {@code stage} reads a term from its buffer, rather than computing it. */
+  public boolean isLoaded(Term term, Stage stage) {
+    return term.kind() != Kind.RESHAPE
+        && bufferOf(term) != NOT_STORED
+        && !stage.equals(homes[term.slot()]);
+  }
+
+  /** The first term that is no reshape, which has the same elements in the same order. */
+  Term beneathReshapes(Term term) {
+    Term inner = term;
+    while (inner.kind() == Kind.RESHAPE) {
+      inner = graph.operand(inner, 0);
+    }
+    return inner;
+  }
+
+  /** Gives a term its buffer, or a tuple its next one. */
+  int store(Term term, ElementType type, @Nullable Stage home, String reason) {
+    if (firstBuffers[term.slot()] == NOT_STORED) {
+      firstBuffers[term.slot()] = buffers.size();
+    }
+    homes[term.slot()] = home;
+    buffers.add(new Buffer(term, type, term.kind() == Kind.INPUT, reason));
+    return buffers.size() - 1;
+  }
+}

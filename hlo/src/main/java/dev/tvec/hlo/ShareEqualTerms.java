@@ -1,0 +1,71 @@
+package dev.tvec.hlo;
+
+import dev.tvec.ir.Graph;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Pass;
+import dev.tvec.ir.Term;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Common subexpressions. Terms whose values depend on arguments of the run stay apart. */
+final class ShareEqualTerms implements Pass, Graph.Rule {
+  private final Map<List<Object>, Term> seen = new HashMap<>();
+
+  @Override
+  public Graph apply(Graph graph) {
+    return graph.rewrite(this);
+  }
+
+  @Override
+  public Term rewrite(Term term, Graph earlier) {
+    if (!isDeterminedByStructure(term)) {
+      return term;
+    }
+    List<Integer> operands = new ArrayList<>(term.operands());
+    if (term.kind() == Kind.APPLY && term.apply().operator().has(Operator.Trait.COMMUTES)) {
+      Collections.sort(operands);
+    }
+    List<Object> key =
+        List.of(term.kind(), term.type(), term.shape().number(), term.detail(), operands);
+    Term first = seen.putIfAbsent(key, term);
+    return first == null ? term : first;
+  }
+
+  private static boolean isDeterminedByStructure(Term term) {
+    return switch (term.kind()) {
+      case INDEX,
+          RANDOM,
+          APPLY,
+          CHECK,
+          GATHER,
+          SEGMENT_IDS,
+          RESHAPE,
+          BROADCAST,
+          PACK,
+          SCATTER,
+          SORT,
+          MATMUL,
+          RESULT ->
+          true;
+      case INPUT,
+          CONSTANT,
+          COPY,
+          TRANSPOSE,
+          SLICE,
+          SHIFT,
+          CONCAT,
+          REPLACE,
+          REDUCE,
+          SCAN,
+          COUNTER,
+          STATE,
+          LOOP,
+          TUPLE ->
+          false;
+    };
+  }
+}

@@ -1,0 +1,312 @@
+package dev.tvec.ir;
+
+import dev.tvec.ir.Operation.Apply;
+import dev.tvec.ir.Operation.Broadcast;
+import dev.tvec.ir.Operation.Check;
+import dev.tvec.ir.Operation.Collective;
+import dev.tvec.ir.Operation.Concat;
+import dev.tvec.ir.Operation.Constant;
+import dev.tvec.ir.Operation.Copy;
+import dev.tvec.ir.Operation.Counter;
+import dev.tvec.ir.Operation.Deferred;
+import dev.tvec.ir.Operation.Edge;
+import dev.tvec.ir.Operation.Failed;
+import dev.tvec.ir.Operation.Gather;
+import dev.tvec.ir.Operation.Index;
+import dev.tvec.ir.Operation.Loop;
+import dev.tvec.ir.Operation.MatMul;
+import dev.tvec.ir.Operation.Pack;
+import dev.tvec.ir.Operation.Parameter;
+import dev.tvec.ir.Operation.Random;
+import dev.tvec.ir.Operation.Reduce;
+import dev.tvec.ir.Operation.Replace;
+import dev.tvec.ir.Operation.Reshape;
+import dev.tvec.ir.Operation.Result;
+import dev.tvec.ir.Operation.Scan;
+import dev.tvec.ir.Operation.Scatter;
+import dev.tvec.ir.Operation.SegmentIds;
+import dev.tvec.ir.Operation.Shift;
+import dev.tvec.ir.Operation.Slice;
+import dev.tvec.ir.Operation.Sort;
+import dev.tvec.ir.Operation.State;
+import dev.tvec.ir.Operation.Stored;
+import dev.tvec.ir.Operation.Transpose;
+import dev.tvec.ir.Operation.Tuple;
+import dev.tvec.ir.Operation.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A settled graph, split in two keys. Its <i>structure</i> is all that a plan depends on. Its
+ * <i>geometry</i> is the lengths, bounds and offsets that bind the plan to a run. Scalar values and
+ * memory are in neither.
+ *
+ * <p>Every evaluation makes one, so the commonest operations are tested first, with no switch to
+ * link.
+ */
+public final class Outline {
+  private static final long HUGE_LENGTH = Math.min(1L << 28, Runtime.getRuntime().maxMemory() / 32);
+  private static final Kind[] KINDS = Kind.values();
+
+  private final Walk walk;
+  private final int[] roots;
+  private final boolean overwrites;
+  private final Key structure;
+  private final Key geometry = new Key(8);
+
+  /** For each slot: its kind, its shape's number and its detail. */
+  private final int[] facts;
+
+  private @Nullable Map<Dims, Integer> shapes;
+  private @Nullable Dims latest;
+  private int latestNumber;
+  private @Nullable List<Trace> loops;
+  private int detail;
+
+  /**
+   * Outlines a walk whose forms are all settled.
+   *
+   * @param roots the slots of the results
+   * @param overwrites whether a result may be written over an input
+   */
+  public Outline(Walk walk, int[] roots, boolean overwrites) {
+    this.walk = walk;
+    this.roots = roots;
+    this.overwrites = overwrites;
+    this.structure = new Key(4 * walk.size() + roots.length);
+    this.facts = new int[3 * walk.size()];
+    for (int slot = 0; slot < walk.size(); slot++) {
+      describe(slot);
+    }
+    for (int root : roots) {
+      structure.add(~root);
+    }
+  }
+
+  public Walk walk() {
+    return walk;
+  }
+
+  public Key structure() {
+    return structure;
+  }
+
+  public Key geometry() {
+    return geometry;
+  }
+
+  /** The graph to compile. */
+  public Graph graph() {
+    Term[] terms = new Term[walk.size()];
+    for (int slot = 0; slot < terms.length; slot++) {
+      Form form = walk.form(slot);
+      List<Integer> operands = new ArrayList<>();
+      for (int i = 0; i < form.arity(); i++) {
+        operands.add(walk.indexOf(form.operand(i)));
+      }
+      Dims dims = form.dims();
+      Operation operation = form.operation();
+      terms[slot] =
+          new Term(
+              slot,
+              KINDS[facts[3 * slot]],
+              walk.node(slot).type(),
+              new Term.Shape(facts[3 * slot + 1], dims.rank(), dims.units(), isHuge(dims)),
+              facts[3 * slot + 2],
+              operation instanceof Apply || operation instanceof Collective ? operation : null,
+              operands);
+    }
+    List<Integer> results = new ArrayList<>();
+    for (int root : roots) {
+      results.add(root);
+    }
+    return new Graph(terms, results);
+  }
+
+  private static boolean isHuge(Dims dims) {
+    return dims.length() >= HUGE_LENGTH;
+  }
+
+  private void describe(int slot) {
+    Form form = walk.form(slot);
+    Node node = walk.node(slot);
+    int shape = numberOf(form.dims());
+    detail = 0;
+    int kind = classify(node, form).ordinal();
+    facts[3 * slot] = kind;
+    facts[3 * slot + 1] = shape;
+    facts[3 * slot + 2] = detail;
+    structure.add(kind | node.type().ordinal() << 5 | form.arity() << 8 | (long) shape << 32);
+    long word = detail;
+    for (int i = 0; i < form.arity(); i++) {
+      int operand = walk.indexOf(form.operand(i));
+      if (i % 2 == 0) {
+        structure.add(word << 32 | operand);
+      } else {
+        word = operand;
+      }
+    }
+    if (form.arity() % 2 == 0) {
+      structure.add(word);
+    }
+    if (form.operation() instanceof Collective collective) {
+      describe(collective.combiner());
+    }
+  }
+
+  private void describe(Combiner combiner) {
+    structure.add(combiner.width() | (long) combiner.captured().size() << 32);
+    structure.add(2L * combiner.steps().size() + (combiner.commutes() ? 1 : 0));
+    for (Combiner.Step step : combiner.steps()) {
+      structure.add(codeOf(step.apply()) << 3 | step.type().ordinal());
+      for (int operand : step.operands()) {
+        structure.add(operand);
+      }
+    }
+    for (int result : combiner.results()) {
+      structure.add(result);
+    }
+  }
+
+  /** Numbers shapes as they first appear: rank 0 is always 0. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  private int numberOf(Dims dims) {
+    if (dims.rank() == 0) {
+      return 0;
+    }
+    if (dims == latest || dims.equals(latest)) {
+      return latestNumber;
+    }
+    Integer known = null;
+    if (latest != null) {
+      if (shapes == null) {
+        shapes = new HashMap<>();
+        shapes.put(latest, 1);
+      }
+      known = shapes.putIfAbsent(dims, shapes.size() + 1);
+    }
+    latest = dims;
+    latestNumber = known != null ? known : shapes == null ? 1 : shapes.size();
+    if (known == null) {
+      // The top bits tell this word from a term's.
+      structure.add(1L << 62 | dims.rank() | dims.units() << 4 | (isHuge(dims) ? 1 << 12 : 0));
+      for (int axis = 0; axis < dims.rank(); axis++) {
+        geometry.add(dims.get(axis));
+      }
+    }
+    return latestNumber;
+  }
+
+  private static int codeOf(Apply apply) {
+    return apply.operator().ordinal() << 2 | apply.accuracy().ordinal();
+  }
+
+  private Kind classify(Node node, Form form) {
+    Operation operation = form.operation();
+    if (operation instanceof Apply apply) {
+      return with(codeOf(apply), Kind.APPLY);
+    } else if (operation instanceof Constant constant) {
+      return flagged(constant.bits() == node.type().bitsOf(1), Kind.CONSTANT);
+    } else if (operation instanceof Stored) {
+      return Kind.INPUT;
+    }
+    return classifyAny(form);
+  }
+
+  private Kind classifyAny(Form form) {
+    return switch (form.operation()) {
+      case View view -> classifyView(view, form.operand(0).dims(), form.dims());
+      case Reduce reduce -> with(codeOf(reduce.scope()), Kind.REDUCE);
+      case Scan scan -> with(2 * codeOf(scan.scope()) + (scan.exclusive() ? 1 : 0), Kind.SCAN);
+      case Parameter _ -> Kind.INPUT;
+      case Index _ -> Kind.INDEX;
+      case Random random -> with(random.distribution().ordinal(), Kind.RANDOM);
+      case Copy _ -> Kind.COPY;
+      case Check _ -> Kind.CHECK;
+      case Gather gather -> flagged(gather.fault() != null, Kind.GATHER);
+      case SegmentIds _ -> Kind.SEGMENT_IDS;
+      case Concat concat -> {
+        geometry.add(concat.axis());
+        yield Kind.CONCAT;
+      }
+      case Replace replace -> {
+        measure(replace.slice());
+        yield Kind.REPLACE;
+      }
+      case Pack _ -> Kind.PACK;
+      case Scatter _ -> flagged(overwrites, Kind.SCATTER);
+      case Sort sort -> flagged(sort.positions(), Kind.SORT);
+      case MatMul _ -> Kind.MATMUL;
+      case Counter counter -> with(numberOf(counter.trace()), Kind.COUNTER);
+      case State state -> with(numberOf(state.trace()), Kind.STATE);
+      case Loop loop -> with(numberOf(loop.trace()), Kind.LOOP);
+      case Tuple _ -> Kind.TUPLE;
+      case Result result -> with(result.index(), Kind.RESULT);
+      case Apply _, Constant _, Stored _, Failed _, Deferred _ ->
+          throw new AssertionError("cannot outline " + form.operation());
+    };
+  }
+
+  private Kind classifyView(View view, Dims from, Dims to) {
+    return switch (view) {
+      case Reshape _ ->
+          from.equals(to) ? Kind.COPY : flagged(from.equalsIgnoringUnits(to), Kind.RESHAPE);
+      case Broadcast _ -> from.equals(to) ? Kind.COPY : Kind.BROADCAST;
+      case Transpose transpose -> {
+        for (int axis : transpose.axes()) {
+          geometry.add(axis);
+        }
+        yield Kind.TRANSPOSE;
+      }
+      case Slice slice -> {
+        measure(slice);
+        int outer = (1 << slice.axis()) - 1;
+        yield flagged(slice.step() == 1 && (from.units() & outer) == outer, Kind.SLICE);
+      }
+      case Shift shift -> {
+        boolean moves = false;
+        geometry.add(shift.edge().ordinal());
+        for (long offset : shift.offsets()) {
+          geometry.add(offset);
+          moves |= offset != 0;
+        }
+        yield moves ? flagged(shift.edge() == Edge.ZERO, Kind.SHIFT) : Kind.COPY;
+      }
+    };
+  }
+
+  private void measure(Slice slice) {
+    geometry.add(slice.axis());
+    geometry.add(slice.from());
+    geometry.add(slice.step());
+  }
+
+  private int codeOf(Scope scope) {
+    if (scope instanceof Scope.Keys keys) {
+      geometry.add(keys.count());
+    }
+    return scope.code();
+  }
+
+  private int numberOf(Trace loop) {
+    if (loops == null) {
+      loops = new ArrayList<>();
+    }
+    if (!loops.contains(loop)) {
+      loops.add(loop);
+    }
+    return loops.indexOf(loop);
+  }
+
+  private Kind with(int value, Kind kind) {
+    detail = value;
+    return kind;
+  }
+
+  private Kind flagged(boolean flag, Kind kind) {
+    return with(flag ? 1 : 0, kind);
+  }
+}
