@@ -70,6 +70,7 @@ final class Trial {
     this.challenger = challenger;
     this.lull = lull;
     samples = new Samples(kernel);
+    linked = challenger.coldBytes > 0;
   }
 
   long delay(long now) {
