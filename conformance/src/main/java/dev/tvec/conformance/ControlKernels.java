@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 
 /** Every instruction other than arithmetic, at every type, in the shapes that the engine writes. */
 final class ControlKernels {
@@ -38,6 +39,7 @@ final class ControlKernels {
       kernels.add(sketch("update in place", type, ControlKernels::update));
       kernels.add(sketch("compress", type, ControlKernels::compress));
       kernels.add(sketch("rotate variables", type, ControlKernels::rotate));
+      kernels.add(sketch("nested loops", type, ControlKernels::nestedLoops));
       kernels.add(sketch("scan and bins", type, ControlKernels::scanAndBins));
       kernels.add(sketch("early exit", type, ControlKernels::earlyExit));
       for (int lanes : new int[] {1, 2, 5, 64 / type.bytes(), 70}) {
@@ -146,6 +148,26 @@ final class ControlKernels {
         };
     loop.run();
     sketch.lanes(count, true, loop);
+  }
+
+  /** The outer loop's variable passes through the inner loop, which at first has no rounds. */
+  private static void nestedLoops(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value rounds = sketch.parameter(I32, 2, 4);
+    int source = sketch.buffer(type);
+    BiFunction<Value, List<Value>, Round> inner =
+        (round, now) -> Round.of(combine(sketch, now.getFirst(), sketch.load(source, round)));
+    sketch.lanes(
+        count,
+        true,
+        () -> {
+          List<Value> last =
+              sketch.repeat(
+                  rounds,
+                  List.of(sketch.number(type, 1)),
+                  (round, now) -> new Round(sketch.repeat(round, now, inner), null));
+          sketch.output(sketch.integer(0), last.getFirst());
+        });
   }
 
   private static void scanAndBins(Sketch sketch, LaneType type) {

@@ -52,6 +52,10 @@ record Machine(Family family, int bits) {
     return family == Family.AVX2 ? 16 : 32;
   }
 
+  boolean hasLongAbsolute() {
+    return family != Family.AVX2;
+  }
+
   boolean castsBetweenLongAndReal() {
     return family != Family.AVX2;
   }

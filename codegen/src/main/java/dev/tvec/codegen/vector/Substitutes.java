@@ -100,6 +100,8 @@ final class Substitutes extends Rewriter {
       divide(first, last);
     } else if (opcode == REM) {
       op(SUB, first, op(MUL, divide(first, last), last));
+    } else if (opcode == ABS && type == I64 && !machine.hasLongAbsolute()) {
+      op(MAX, first, op(NEG, first));
     } else if (opcode == SELECT && type == BOOL) {
       op(XOR, last, op(AND, first, op(XOR, compute.operands().get(1), last)));
     } else if ((opcode == MIN || opcode == MAX) && clampsFaster(last)) {

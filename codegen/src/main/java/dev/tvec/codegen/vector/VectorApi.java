@@ -131,6 +131,7 @@ final class VectorApi {
     scalar.run();
     Type vector = vectorOf(type);
     method.invoke(Opcodes.INVOKESTATIC, vector, "broadcast", vector, SPECIES, typeOf(type));
+    sharpen(type);
   }
 
   /** {@code element} pushes an array and an index. */
@@ -189,11 +190,9 @@ final class VectorApi {
     sharpen(to);
   }
 
-  void castMask(LaneType from, LaneType to) {
-    if (from != to) {
-      pushSpecies(to);
-      callMask("cast", MASK, SPECIES);
-      sharpenMask(to);
-    }
+  void castMask(LaneType to) {
+    pushSpecies(to);
+    callMask("cast", MASK, SPECIES);
+    sharpenMask(to);
   }
 }

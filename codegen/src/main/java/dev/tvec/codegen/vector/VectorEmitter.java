@@ -14,10 +14,12 @@ import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,9 @@ final class VectorEmitter extends BlockEmitter {
 
   /** Broadcasts and cast masks of the current block. Repeating them can exhaust C1's registers. */
   private final Map<Derived, Local> derived = new HashMap<>();
+
+  /** The values that have arrived on several paths. */
+  private final Set<Integer> merged = new HashSet<>();
 
   private record Derived(int id, LaneType type) {}
 
@@ -75,10 +80,24 @@ final class VectorEmitter extends BlockEmitter {
   void pushFor(Value variable, Value value) {
     if (!variable.varying()) {
       scalars.push(value);
-    } else if (variable.type() == LaneType.BOOL) {
+    } else {
+      pushToMerge(value);
+    }
+  }
+
+  /** C2 removes the box at a merge only if an operation made each input, so one is added. */
+  private void pushToMerge(Value value) {
+    boolean again = merged.contains(value.id());
+    if (value.type() == LaneType.BOOL) {
       pushMask(value, form.maskType());
+      if (again) {
+        api.castMask(form.maskType());
+      }
     } else {
       push(value);
+      if (again) {
+        api.reinterpret(value.type(), value.type());
+      }
     }
   }
 
@@ -108,6 +127,7 @@ final class VectorEmitter extends BlockEmitter {
     if (!variable.varying()) {
       return;
     }
+    merged.add(variable.id());
     push(variable);
     if (variable.type() == LaneType.BOOL) {
       api.sharpenMask(form.maskType());
@@ -156,7 +176,7 @@ final class VectorEmitter extends BlockEmitter {
   private void deriveMask(Value mask, LaneType type) {
     if (mask.varying()) {
       push(mask);
-      api.castMask(maskTypeOf(mask), type);
+      api.castMask(type);
       return;
     }
     api.broadcast(
@@ -294,7 +314,7 @@ final class VectorEmitter extends BlockEmitter {
   /** The rare branch passes arrays to its helper, so that no vector ever needs a box. */
   private void patch(Patch patch) {
     LaneType type = patch.result().type();
-    push(patch.usual());
+    pushToMerge(patch.usual());
     Local result = defineVariable(patch.result());
     pushAny(patch.rare());
     method.unless(
