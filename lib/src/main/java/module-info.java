@@ -1,0 +1,11 @@
+/** Sparse matrices, convolution and data files, built on tvec. */
+module dev.tvec.lib {
+  requires transitive dev.tvec;
+  requires static org.jspecify;
+
+  exports dev.tvec.lib;
+
+  // Traced loops take their state records apart.
+  opens dev.tvec.lib to
+      dev.tvec;
+}
