@@ -6,6 +6,7 @@ import dev.tvec.ir.Node;
 import dev.tvec.ir.Operator;
 import dev.tvec.mm.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A vector of booleans. In a {@link MemorySegment} each is a byte, true unless it is 0. */
@@ -57,6 +58,11 @@ public final class Bool extends TVec<Bool> {
   /** As {@link #wrap(boolean[])}, in native byte order. */
   public static Bool wrap(MemorySegment memory) {
     return new Bool(Transfers.wrap(TYPE, memory));
+  }
+
+  /** Read from a channel in one pass, as {@link F32#stream} describes. */
+  public static Bool stream(ReadableByteChannel channel) {
+    return new Bool(Transfers.stream(TYPE, channel));
   }
 
   /** One value in any shape, taking no memory; without dims, rank 0. */

@@ -5,6 +5,7 @@ import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A vector of 32-bit floating-point numbers. */
@@ -56,6 +57,15 @@ public final class F32 extends Real<F32> {
   /** As {@link #wrap(float[])}, in native byte order. */
   public static F32 wrap(MemorySegment memory) {
     return new F32(Transfers.wrap(TYPE, memory));
+  }
+
+  /**
+   * Flat, and read piece by piece when a value is asked for: once, to the channel's end, in native
+   * byte order. All that is wanted from it must be asked for together, as by {@link TVecs#evalAll}.
+   * The channel is left open.
+   */
+  public static F32 stream(ReadableByteChannel channel) {
+    return new F32(Transfers.stream(TYPE, channel));
   }
 
   /** One value in any shape, taking no memory; without dims, rank 0. */

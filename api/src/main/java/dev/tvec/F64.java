@@ -5,6 +5,7 @@ import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A vector of 64-bit floating-point numbers. */
@@ -56,6 +57,11 @@ public final class F64 extends Real<F64> {
   /** As {@link #wrap(double[])}, in native byte order. */
   public static F64 wrap(MemorySegment memory) {
     return new F64(Transfers.wrap(TYPE, memory));
+  }
+
+  /** Read from a channel in one pass, as {@link F32#stream} describes. */
+  public static F64 stream(ReadableByteChannel channel) {
+    return new F64(Transfers.stream(TYPE, channel));
   }
 
   /** One value in any shape, taking no memory; without dims, rank 0. */

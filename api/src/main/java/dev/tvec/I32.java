@@ -4,6 +4,7 @@ import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A vector of 32-bit signed integers. */
@@ -55,6 +56,11 @@ public final class I32 extends Integral<I32> {
   /** As {@link #wrap(int[])}, in native byte order. */
   public static I32 wrap(MemorySegment memory) {
     return new I32(Transfers.wrap(TYPE, memory));
+  }
+
+  /** Read from a channel in one pass, as {@link F32#stream} describes. */
+  public static I32 stream(ReadableByteChannel channel) {
+    return new I32(Transfers.stream(TYPE, channel));
   }
 
   /** One value in any shape, taking no memory; without dims, rank 0. */

@@ -4,6 +4,7 @@ import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.ReadableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A vector of 64-bit signed integers. */
@@ -55,6 +56,11 @@ public final class I64 extends Integral<I64> {
   /** As {@link #wrap(long[])}, in native byte order. */
   public static I64 wrap(MemorySegment memory) {
     return new I64(Transfers.wrap(TYPE, memory));
+  }
+
+  /** Read from a channel in one pass, as {@link F32#stream} describes. */
+  public static I64 stream(ReadableByteChannel channel) {
+    return new I64(Transfers.stream(TYPE, channel));
   }
 
   /** One value in any shape, taking no memory; without dims, rank 0. */

@@ -11,6 +11,7 @@ import dev.tvec.ir.Nodes;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.WritableByteChannel;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
@@ -98,7 +99,18 @@ public abstract class TVec<V extends TVec<V>> {
    */
   public final void copyOut(MemorySegment into) {
     Storage target = Storage.ofSegment(node.type(), Require.present("copyOut", "the memory", into));
-    Evaluator.current().copyOut(node, target);
+    Transfers.copyTo(node, target);
+  }
+
+  /**
+   * Writes all elements to a channel, which is left open, as {@link #copyOut(MemorySegment)} lays
+   * them out. A vector built on a stream passes through in bounded memory; any other is evaluated
+   * first.
+   *
+   * @param alongside vectors to evaluate in the same pass, such as reductions of that stream
+   */
+  public final void copyOut(WritableByteChannel into, TVec<?>... alongside) {
+    Transfers.write(node, into, Transfers.nodes("copyOut", alongside));
   }
 
   /** The kernels that this vector needs, what each fuses, and why each boundary is there. */

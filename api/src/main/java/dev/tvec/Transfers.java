@@ -4,6 +4,10 @@ import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.derive.Algebra;
 import dev.tvec.engine.derive.SegmentLevel;
 import dev.tvec.engine.derive.Views;
+import dev.tvec.engine.stream.ChannelSink;
+import dev.tvec.engine.stream.Sink;
+import dev.tvec.engine.stream.Source;
+import dev.tvec.engine.stream.Streams;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -11,6 +15,8 @@ import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,6 +35,10 @@ final class Transfers {
     Storage storage = Storage.ofSegment(type, Require.present("wrap", "the memory", memory));
     storage.requireReadable();
     return flat(storage, false);
+  }
+
+  static Node stream(ElementType type, ReadableByteChannel channel) {
+    return Source.of(type, Require.present("stream", "the channel", channel));
   }
 
   private static Node flat(Storage storage, boolean owned) {
@@ -113,7 +123,7 @@ final class Transfers {
   }
 
   static Object copyOut(Node node) {
-    Evaluator evaluator = Evaluator.current();
+    Evaluator evaluator = afterStreams(List.of(node));
     long length = evaluator.dims(node).length();
     if (length > Storage.MAXIMUM_ARRAY_LENGTH) {
       throw new IllegalArgumentException(
@@ -125,8 +135,39 @@ final class Transfers {
   }
 
   static void copyOut(Node node, Object into) {
-    Storage target = Storage.ofArray(node.type(), Require.present("copyOut", "the array", into));
-    Evaluator.current().copyOut(node, target);
+    copyTo(node, Storage.ofArray(node.type(), Require.present("copyOut", "the array", into)));
+  }
+
+  static void copyTo(Node node, Storage target) {
+    Evaluator evaluator = Evaluator.current();
+    if (!Streams.mayFeed(node) || !Streams.read(evaluator, node, target)) {
+      evaluator.copyOut(node, target);
+    }
+  }
+
+  static void write(Node node, WritableByteChannel channel, List<Node> alongside) {
+    Sink sink = new ChannelSink(Require.present("copyOut", "the channel", channel));
+    Evaluator evaluator = Evaluator.current();
+    List<Node> roots = new ArrayList<>(alongside);
+    roots.addFirst(node);
+    if (Streams.read(evaluator, roots, sink)) {
+      evaluate(alongside);
+    } else {
+      evaluator.evaluate(roots);
+      sink.accept(evaluator.storageOf(node));
+    }
+  }
+
+  /** The current evaluator, once any streams beneath the roots have been read. */
+  private static Evaluator afterStreams(List<Node> roots) {
+    Evaluator evaluator = Evaluator.current();
+    for (Node root : roots) {
+      if (Streams.mayFeed(root)) {
+        Streams.read(evaluator, roots);
+        break;
+      }
+    }
+    return evaluator;
   }
 
   static List<Node> nodes(String operator, TVec<?>[] vectors) {
@@ -139,11 +180,11 @@ final class Transfers {
 
   static void evaluate(List<Node> roots) {
     if (!roots.isEmpty()) {
-      Evaluator.current().evaluate(roots);
+      afterStreams(roots).evaluate(roots);
     }
   }
 
   static long item(Node node) {
-    return Evaluator.current().item(node);
+    return afterStreams(List.of(node)).item(node);
   }
 }

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Recognises a body in which elements never meet, and replays it on a whole shape. */
-final class ElementWise implements Template.Builder {
+public final class ElementWise implements Template.Builder {
   private final Dims shape;
   private final boolean drawsEach;
 
@@ -59,7 +59,7 @@ final class ElementWise implements Template.Builder {
   }
 
   /** Whether each element comes from the operands' elements at its own position. */
-  static boolean keepsPositions(Form form) {
+  public static boolean keepsPositions(Form form) {
     Operation operation = form.operation();
     return operation instanceof Apply
         || operation instanceof Check

@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Small ways to read and build graphs. */
-final class Graphs {
+public final class Graphs {
   static final Template.Builder PLAINLY = Graphs::rebuild;
 
   private Graphs() {}
@@ -59,7 +59,7 @@ final class Graphs {
   }
 
   /** The operation on other operands; if it waited for their shapes, perhaps its expansion. */
-  static Node rebuild(Operation operation, ElementType type, Node[] operands) {
+  public static Node rebuild(Operation operation, ElementType type, Node[] operands) {
     if (operation instanceof Apply) {
       return Node.of(operation, type, operands);
     } else if (operation instanceof Deferred deferred && !deferred.needsValues()) {
@@ -102,7 +102,7 @@ final class Graphs {
     return names.computeIfAbsent(trace, old -> new Trace(old.name()));
   }
 
-  static Node parameter(Trace trace, ElementType type, Dims dims) {
+  public static Node parameter(Trace trace, ElementType type, Dims dims) {
     return Node.of(new Parameter(trace, dims), type);
   }
 
@@ -117,11 +117,11 @@ final class Graphs {
     return Nodes.constant(ElementType.I64, value);
   }
 
-  static Node broadcast(Node node, Dims dims) {
+  public static Node broadcast(Node node, Dims dims) {
     return node.dims().equals(dims) ? node : Nodes.view(new Broadcast(dims), node);
   }
 
-  static Node reshape(Node node, Dims dims) {
+  public static Node reshape(Node node, Dims dims) {
     return node.dims().equals(dims) ? node : Nodes.view(new Reshape(dims), node);
   }
 

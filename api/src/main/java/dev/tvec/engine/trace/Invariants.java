@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Set;
 
 /** Evaluates, once, what a plan that runs many times would compute alike each time. */
-final class Invariants {
+public final class Invariants {
   private Invariants() {}
 
-  static void evaluate(Evaluator evaluator, List<Node> captured) {
+  public static void evaluate(Evaluator evaluator, List<Node> captured) {
     Walk free = Walk.of(captured, Invariants::isBetterRecomputed);
     Set<Node> costly = new LinkedHashSet<>(captured);
     for (int i = 0; i < free.size(); i++) {

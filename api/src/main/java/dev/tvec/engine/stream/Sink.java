@@ -1,0 +1,11 @@
+package dev.tvec.engine.stream;
+
+import dev.tvec.mm.Storage;
+
+/** Takes a vector's elements in order. */
+public interface Sink {
+  /** The storage is reused afterwards. */
+  void accept(Storage piece);
+
+  default void finish() {}
+}

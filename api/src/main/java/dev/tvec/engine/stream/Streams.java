@@ -1,0 +1,252 @@
+package dev.tvec.engine.stream;
+
+import dev.tvec.engine.Evaluator;
+import dev.tvec.engine.trace.Invariants;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation.Apply;
+import dev.tvec.ir.Operation.Deferred;
+import dev.tvec.ir.Operation.Reduce;
+import dev.tvec.ir.Walk;
+import dev.tvec.mm.Storage;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the one pass over the streams beneath some roots. Their reductions, and the roots that are
+ * streamed themselves, become stored values, which leaves an ordinary graph for the engine.
+ */
+public final class Streams {
+  private static final Dims FLAT = Dims.of(Dims.UNKNOWN);
+
+  private final Evaluator evaluator;
+
+  /** For each streamed node, the vectors that it goes in step with. */
+  private final Map<Node, Flow> flows = new HashMap<>();
+
+  private final Flow unpacked = new Flow();
+
+  /** By the flags that packed them; each comes after the flow that it was packed from. */
+  private final Map<Node, Flow> packed = new LinkedHashMap<>();
+
+  /** What is known only once a stream has ended. */
+  private final Set<Node> totals = new HashSet<>();
+
+  /** Streamed vectors of one length. */
+  private static final class Flow {
+    final Set<Node> inputs = new HashSet<>();
+    final List<Drain> drains = new ArrayList<>();
+  }
+
+  private Streams(Evaluator evaluator) {
+    this.evaluator = evaluator;
+  }
+
+  /** Whether a stream may be beneath it. Cheap. */
+  public static boolean mayFeed(Node node) {
+    return node.footprint().pinned() && node.traces().isEmpty();
+  }
+
+  public static void read(Evaluator evaluator, List<Node> roots) {
+    new Streams(evaluator).read(roots, null);
+  }
+
+  /** Returns whether the first root was streamed, and so went to the sink and is gone. */
+  public static boolean read(Evaluator evaluator, List<Node> roots, Sink sink) {
+    return new Streams(evaluator).read(roots, sink);
+  }
+
+  public static boolean read(Evaluator evaluator, Node root, Storage into) {
+    return read(evaluator, List.of(root), new MemorySink(into));
+  }
+
+  private boolean read(List<Node> roots, @Nullable Sink first) {
+    Walk walk = Walk.of(roots, node -> node.footprint().pinned());
+    for (int i = 0; i < walk.size(); i++) {
+      classify(walk.node(i), walk.form(i));
+    }
+    for (int i = 0; i < roots.size(); i++) {
+      Node root = roots.get(i);
+      if (flows.containsKey(root)) {
+        add(Drain.into(root, i == 0 && first != null ? first : new Keeping(root)));
+      }
+    }
+    for (Flow flow : new ArrayList<>(packed.values()).reversed()) {
+      if (!flow.drains.isEmpty()) {
+        add(new Filtering(stage(flow, flow.drains)));
+      }
+    }
+    List<Stage> stages = new ArrayList<>();
+    for (List<Drain> related : related(unpacked.drains)) {
+      stages.add(stage(unpacked, related));
+    }
+    stages.forEach(Streams::pump);
+    return flows.containsKey(roots.getFirst());
+  }
+
+  private void classify(Node node, Form form) {
+    Source source = Source.behind(node);
+    if (source != null) {
+      source.requireUnread();
+      enter(node, unpacked);
+      return;
+    }
+    Flow flow = null;
+    for (Node operand : form.operands()) {
+      Flow its = flows.get(operand);
+      if (flow != null && its != null && !its.equals(flow)) {
+        throw refusal(form);
+      }
+      flow = its == null ? flow : its;
+    }
+    if (!Collections.disjoint(totals, form.operands())) {
+      if (flow != null) {
+        throw new IllegalStateException(
+            "stream: "
+                + nameOf(form)
+                + " needs a result over a whole stream and also a stream's elements, which takes two"
+                + " passes; evaluate that result first, and open the channel again");
+      }
+      totals.add(node);
+    } else if (flow != null) {
+      follow(node, form, flow);
+    }
+  }
+
+  private void follow(Node node, Form form, Flow flow) {
+    if (form.operation() instanceof Reduce reduce) {
+      Reducing reducing = new Reducing(evaluator, node, reduce);
+      if (!reducing.isExact() || !flows.keySet().containsAll(reducing.operands())) {
+        throw refusal(form);
+      }
+      add(reducing);
+      totals.add(node);
+    } else if (isNamed(form, "size")) {
+      add(new Counting(node));
+      totals.add(node);
+    } else if (!form.dims().equals(FLAT)) {
+      throw refusal(form);
+    } else if (isPack(form) && flows.keySet().containsAll(form.operands())) {
+      // Each pack has wrapped the user's flags in a check of their length.
+      Form flags = form.operand(1).form();
+      Node given = isNamed(flags, "pack") && !isPack(flags) ? flags.operand(0) : form.operand(1);
+      enter(node, packed.computeIfAbsent(given, _ -> new Flow()));
+    } else {
+      flows.put(node, flow);
+    }
+  }
+
+  private void enter(Node input, Flow flow) {
+    flow.inputs.add(input);
+    flows.put(input, flow);
+  }
+
+  private void add(Drain drain) {
+    Objects.requireNonNull(flows.get(drain.operands().getFirst())).drains.add(drain);
+  }
+
+  /** Groups the drains that share a source. Other sources may differ in length. */
+  private List<List<Drain>> related(List<Drain> drains) {
+    List<List<Drain>> groups = new ArrayList<>();
+    for (Drain drain : drains) {
+      List<Drain> joined = new ArrayList<>(List.of(drain));
+      List<Node> sources = inputs(unpacked, joined);
+      for (List<Drain> group : List.copyOf(groups)) {
+        if (!Collections.disjoint(sources, inputs(unpacked, group))) {
+          groups.remove(group);
+          joined.addAll(0, group);
+        }
+      }
+      groups.add(joined);
+    }
+    return groups;
+  }
+
+  private List<Node> inputs(Flow flow, List<Drain> drains) {
+    List<Node> nodes = Walk.of(operands(drains), node -> flow.equals(flows.get(node))).nodes();
+    nodes.retainAll(flow.inputs);
+    return nodes;
+  }
+
+  private static List<Node> operands(List<Drain> drains) {
+    return drains.stream().flatMap(drain -> drain.operands().stream()).toList();
+  }
+
+  private Stage stage(Flow flow, List<Drain> drains) {
+    Walk work =
+        Walk.of(
+            operands(drains), node -> flow.equals(flows.get(node)) && !flow.inputs.contains(node));
+    List<Node> invariants = new ArrayList<>();
+    for (int i = 0; i < work.size(); i++) {
+      invariants.addAll(work.form(i).operands());
+    }
+    invariants.removeIf(flows::containsKey);
+    invariants.forEach(evaluator::dims);
+    Stage stage = new Stage(evaluator, inputs(flow, drains), work, drains);
+    Invariants.evaluate(evaluator, invariants);
+    return stage;
+  }
+
+  private static void pump(Stage stage) {
+    List<Source> sources = new ArrayList<>();
+    for (Node input : stage.inputs()) {
+      sources.add(Objects.requireNonNull(Source.behind(input)));
+      sources.getLast().claim();
+    }
+    ByteBuffer buffer = ByteBuffer.allocate(ChannelSink.BUFFER_BYTES);
+    for (long before = 0; ; before += Stage.PIECE) {
+      int count = sources.getFirst().read(stage.buffer(0), buffer);
+      for (int i = 1; i < sources.size(); i++) {
+        int other = sources.get(i).read(stage.buffer(i), buffer);
+        if (other != count) {
+          throw new IllegalArgumentException(
+              "stream: streams that go together must have one length, but one ends after "
+                  + (before + Math.min(count, other))
+                  + " elements and another goes on");
+        }
+      }
+      if (count < Stage.PIECE) {
+        stage.finish(count);
+        return;
+      }
+      stage.run(count);
+    }
+  }
+
+  static boolean isNamed(Form form, String name) {
+    return form.operation() instanceof Deferred deferred && deferred.name().equals(name);
+  }
+
+  private static boolean isPack(Form form) {
+    return isNamed(form, "pack") && ((Deferred) form.operation()).needsValues();
+  }
+
+  private static String nameOf(Form form) {
+    if (form.operation() instanceof Deferred deferred) {
+      return deferred.name();
+    }
+    return form.operation() instanceof Apply apply
+        ? apply.operator().label()
+        : form.operation().getClass().getSimpleName().toLowerCase(Locale.ROOT);
+  }
+
+  static IllegalStateException refusal(Form form) {
+    return new IllegalStateException(
+        "stream: this "
+            + nameOf(form)
+            + " cannot be done in one pass, piece by piece; a stream takes element-wise work with"
+            + " rank-0 values and streams of its length, pack, flat scans and reductions. Nothing"
+            + " has been read: call eval() on it to hold it in memory, or wrap a mapped file");
+  }
+}
