@@ -16,12 +16,20 @@ final class ErrorFunction {
 
   static Term erf(Term x, Accuracy accuracy) {
     Term magnitude = x.abs().atMost(flat(x.isSingle()));
-    Term near = magnitude.fma(magnitude.mul(magnitude).polynomial(Coefficients.ERF), magnitude);
+    Term near = accuracy == Accuracy.TIGHT ? nearTightly(magnitude) : magnitude.fma(magnitude.mul(magnitude).polynomial(Coefficients.ERF), magnitude);
     Term rest = magnitude.sub(NEAR).polynomial(Coefficients.ERFC);
     Term complement =
         accuracy == Accuracy.TIGHT
-            ? Exponentials.exp(Pair.orderedFma(magnitude.neg(), magnitude, rest))
+            ? Exponentials.exp(Pair.product(magnitude.neg(), magnitude).plus(rest))
             : Exponentials.expInRange(magnitude.neg().fma(magnitude, rest));
     return magnitude.lt(NEAR).select(near, x.constant(1).sub(complement)).flip(x.sign());
+  }
+
+  /** The same polynomial, with the linear and cubic terms summed in pairs. */
+  private static Term nearTightly(Term x) {
+    Pair square = Pair.product(x, x);
+    Pair linear = Pair.orderedFma(x, x.constant(x.part(Coefficients.ERF, 0)), x);
+    Term upper = square.high().upperTerms(Coefficients.ERF);
+    return square.times(x).times(upper).plusLarger(linear).round();
   }
 }

@@ -39,7 +39,7 @@ final class Hyperbolics {
     Term doubled = magnitude.add(magnitude);
     if (accuracy == Accuracy.TIGHT) {
       Pair half = Exponentials.halfExpm1(doubled).normalize();
-      Pair divisor = Pair.sum(half.high(), x.constant(1)).plusSmall(half.low());
+      Pair divisor = half.plus(x.constant(1));
       return Exponentials.identityNearZero(x, half.over(divisor).round().flip(x.sign()));
     }
     Term far = Exponentials.expInRange(doubled).add(1).reciprocal().fma(-2, 1);

@@ -32,6 +32,10 @@ record Pair(Term high, Term low) {
     return new Pair(like.constant(like.part(constant, 0)), like.constant(like.part(constant, 1)));
   }
 
+  Pair plus(Term other) {
+    return sum(high, other).plusSmall(low);
+  }
+
   /** Adds to the low part. */
   Pair plusSmall(Term small) {
     return new Pair(high, low.add(small));

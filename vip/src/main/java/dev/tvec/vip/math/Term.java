@@ -252,6 +252,11 @@ public record Term(KernelBuilder builder, Value value) {
     return upper.fma(this, coefficients[1]).fma(this, coefficients[0]);
   }
 
+  /** {@code (p(x) - p(0)) / x}. */
+  Term upperTerms(Coefficients polynomial) {
+    return horner(polynomial.of(isSingle()), 1, 1);
+  }
+
   /** {@code x + x³ p(x²)}. */
   Term oddPolynomial(Coefficients polynomial) {
     Term square = mul(this);

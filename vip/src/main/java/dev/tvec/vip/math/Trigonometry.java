@@ -51,12 +51,13 @@ public final class Trigonometry {
   }
 
   static Term sin(Term x, Accuracy accuracy) {
-    Term sine =
-        switch (accuracy) {
-          case TIGHT -> Quadrant.of(x.abs()).sineAfter(0).flip(x.sign());
-          case STANDARD -> sinByHalfTurns(x.abs(), accuracy).flip(x.sign());
-          case FAST -> sinByHalfTurns(x, accuracy);
-        };
+    Term sine;
+    if (accuracy == Accuracy.TIGHT) {
+      sine = Quadrant.of(x.abs()).sineAfter(0).flip(x.sign());
+    } else {
+      Term rounded = x.fma(1 / Math.PI, x.rounder());
+      sine = sinAfterHalfTurns(reduce(x, rounded.sub(x.rounder()), 1), rounded.bits(), accuracy);
+    }
     return patchHuge(x, sine, x.isSingle() ? ScalarRoutine.SIN_SINGLE : ScalarRoutine.SIN);
   }
 
@@ -66,8 +67,11 @@ public final class Trigonometry {
       cosine = Quadrant.of(x.abs()).sineAfter(1);
     } else {
       Term rounded = x.abs().fma(1 / Math.PI, 0.5).add(x.rounder());
-      Term rest = reduce(x.abs(), rounded.sub(x.rounder()).sub(0.5), 1, accuracy);
-      cosine = sinOfAcute(rest, accuracy).flip(rounded.bits().parity());
+      Term rest = reduce(x.abs(), rounded.sub(x.rounder()).sub(0.5), 1);
+      cosine = sinAfterHalfTurns(rest, rounded.bits(), accuracy);
+      if (accuracy == Accuracy.FAST) {
+        cosine = cosine.unless(x.eq(0), 1);
+      }
     }
     return patchHuge(x, cosine, x.isSingle() ? ScalarRoutine.COS_SINGLE : ScalarRoutine.COS);
   }
@@ -82,18 +86,21 @@ public final class Trigonometry {
     return patchHuge(x, tangent, x.isSingle() ? ScalarRoutine.TAN_SINGLE : ScalarRoutine.TAN);
   }
 
-  private static Term sinByHalfTurns(Term x, Accuracy accuracy) {
-    Term rounded = x.fma(1 / Math.PI, x.rounder());
-    Term rest = reduce(x, rounded.sub(x.rounder()), 1, accuracy);
-    return sinOfAcute(rest, accuracy).flip(rounded.bits().parity());
+  /**
+   * Rounding errors could carry a sine past 1. The fast polynomial aims low enough to prevent that,
+   * and the other is capped.
+   */
+  private static Term sinAfterHalfTurns(Term rest, Term halfTurns, Accuracy accuracy) {
+    if (accuracy == Accuracy.FAST) {
+      return oddProduct(rest, Coefficients.SIN_FAST).flip(halfTurns.parity());
+    }
+    return sinOfAcute(rest.abs()).atMost(1).flip(halfTurns.parity().xor(rest.sign()));
   }
 
-  /** The fast form rounds once more, but keeps the sign of zero by itself. */
-  private static Term sinOfAcute(Term x, Accuracy accuracy) {
+  /** {@code x (1 + x² p(x²))}: one rounding more than the sum, but it keeps the sign of zero. */
+  private static Term oddProduct(Term x, Coefficients polynomial) {
     Term square = x.mul(x);
-    return accuracy == Accuracy.FAST
-        ? square.fma(square.polynomial(Coefficients.SIN_FAST), 1).mul(x)
-        : sinOfAcute(x);
+    return square.fma(square.polynomial(polynomial), 1).mul(x);
   }
 
   private static Term tanByPolynomial(Term x) {
@@ -111,18 +118,15 @@ public final class Trigonometry {
 
   private static Term tanRoughly(Term x) {
     Term rounded = x.fma(2 / Math.PI, x.rounder());
-    Term rest = reduce(x, rounded.sub(x.rounder()), 0.5, Accuracy.FAST);
-    Term square = rest.mul(rest);
-    Term tangent = square.fma(square.polynomial(Coefficients.TAN_FAST), 1).mul(rest);
+    Term tangent = oddProduct(reduce(x, rounded.sub(x.rounder()), 0.5), Coefficients.TAN_FAST);
     return rounded.bits().parity().eq(0).select(tangent, x.constant(-1).div(tangent));
   }
 
   /** {@code x - count * unit * π}. With parts that are all positive, it keeps the sign of zero. */
-  private static Term reduce(Term x, Term count, double unit, Accuracy accuracy) {
-    Coefficients pi = accuracy == Accuracy.FAST ? Coefficients.PI_FROM_BELOW : Coefficients.PI;
+  private static Term reduce(Term x, Term count, double unit) {
     Term rest = x;
     for (int part = 0; part < 3; part++) {
-      rest = count.fma(-unit * x.part(pi, part), rest);
+      rest = count.fma(-unit * x.part(Coefficients.PI_FROM_BELOW, part), rest);
     }
     return rest;
   }

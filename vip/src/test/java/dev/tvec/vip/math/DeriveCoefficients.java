@@ -72,7 +72,7 @@ final class DeriveCoefficients {
                   u -> over(tail(doubleAtanh(u), u, 0, 1, 0).subtract(TWELFTH), times(u, u)),
                   u -> u * u * u * u)),
           fit("SIN", "sin r = r + r³ p(r²), within ±π/2", 4, 8, SIN),
-          fit("SIN_FAST", "The same, shorter", 3, 7, SIN),
+          fit("SIN_FAST", "The same, shorter, and never above 1", 3, 7, lowered(SIN)),
           fit(
               "COS",
               "cos r = 1 + r² p(r²), within ±π/2",
@@ -133,6 +133,11 @@ final class DeriveCoefficients {
 
   private static BigDecimal doubleAtanh(BigDecimal u) {
     return Precise.atanh(over(u, TWO)).multiply(TWO);
+  }
+
+  /** Lower by some ulps of a double at π/2. The short fit for floats is low there by itself. */
+  private static Target lowered(Target target) {
+    return new Target(target.from(), target.to(), z -> target.function().apply(z).subtract(of(0x1p-53)), target.weight());
   }
 
   private static Target complement(boolean single) {

@@ -14,6 +14,7 @@ import dev.tvec.spi.LaneType;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -95,6 +96,45 @@ class MathFunctionsTest {
         assertEquals(kernel, expansion.kernel());
         assertTrue(loopOf(kernel).size() <= 150, expansion + " has " + loopOf(kernel).size());
       }
+    }
+  }
+
+  /** At zeros and infinities, Java names the very value. */
+  @ParameterizedTest
+  @MethodSource("functions")
+  void specialArgumentsGiveJavasBits(Operator function) {
+    Truth truth = Truth.about(function);
+    for (LaneType type : REALS) {
+      Samples samples = Samples.special(type);
+      for (Accuracy accuracy : Accuracy.values()) {
+        Expansion expansion = new Expansion(function, type, accuracy);
+        double[] results = expansion.apply(samples.x, samples.y);
+        for (int i = 0; i < results.length; i++) {
+          double expected = Samples.narrow(type, truth.strict().applyAsDouble(samples.x[i], samples.y[i]));
+          boolean special = !isOrdinary(samples.x[i]) || (function.arity() == 2 && !isOrdinary(samples.y[i]));
+          if ((special || (function == Operator.POW && samples.y[i] == 1)) && Double.compare(expected, results[i]) != 0) {
+            fail(describe(expansion, samples, i, results[i], expected));
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void sineAndCosineStayWithinOne() {
+    SplittableRandom random = new SplittableRandom(1);
+    for (LaneType type : REALS) {
+      int bits = type == LaneType.F32 ? 10 : 24;
+      double[] peaks = IntStream.range(0, 100_000).mapToDouble(i -> i % 1000 * (Math.PI / 2) + Math.scalb(random.nextDouble(-1, 1), -bits)).toArray();
+      for (Accuracy accuracy : Accuracy.values()) {
+        for (Operator function : List.of(Operator.SIN, Operator.COS)) {
+          Expansion expansion = new Expansion(function, type, accuracy);
+          double greatest = Arrays.stream(expansion.apply(peaks, peaks)).map(Math::abs).max().orElseThrow();
+          assertTrue(greatest <= 1, expansion + " reaches " + greatest);
+        }
+      }
+      double[] right = {Math.PI / 2, -Math.PI / 2};
+      assertArrayEquals(new double[] {1, -1}, new Expansion(Operator.SIN, type, Accuracy.STANDARD).apply(right, right));
     }
   }
 
