@@ -2,6 +2,7 @@ package dev.tvec;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.Settings;
+import dev.tvec.engine.trace.Tracing;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -62,7 +63,7 @@ public final class Engine implements AutoCloseable {
    */
   public <T extends @Nullable Object> CompletableFuture<T> spawn(Supplier<T> work) {
     Require.present("spawn", "the work", work);
-    return evaluator.workers().spawn(() -> call(work));
+    return evaluator.workers().spawn(() -> Tracing.apart(() -> call(work)));
   }
 
   /** Its counters at this moment. */

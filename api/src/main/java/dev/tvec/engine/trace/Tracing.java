@@ -121,6 +121,17 @@ public final class Tracing extends Trace {
     }
   }
 
+  /** Runs a task outside any trace: the thread that waits for a task may be the one to run it. */
+  public static <T extends @Nullable Object> T apart(Supplier<T> task) {
+    Tracing suspended = INNERMOST.get();
+    INNERMOST.remove();
+    try {
+      return task.get();
+    } finally {
+      INNERMOST.set(suspended);
+    }
+  }
+
   static @Nullable Tracing innermost() {
     return INNERMOST.get();
   }

@@ -1,4 +1,6 @@
-/** Kernels that fill a buffer from the counter-based random stream that docs/random.md defines. */
+/**
+ * Kernels that fill a buffer from the counter-based random stream that docs/functions.md defines.
+ */
 @NullMarked
 package dev.tvec.vip.random;
 
