@@ -23,7 +23,8 @@ public final class Site {
       String home = name.substring(0, Math.max(0, name.lastIndexOf('.')));
       if (!FACADES.contains(home)
           && !home.startsWith("dev.tvec.engine")
-          && !home.startsWith("java.")) {
+          && !home.startsWith("java.")
+          && !home.startsWith("jdk.")) {
         return frame.getFileName() + ":" + frame.getLineNumber();
       }
     }

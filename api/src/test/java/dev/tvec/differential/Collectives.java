@@ -1,0 +1,350 @@
+package dev.tvec.differential;
+
+import static dev.tvec.differential.Draw.Freedom.FIXED_SHAPES;
+import static dev.tvec.differential.Shape.NO_AXIS;
+import static dev.tvec.differential.Type.real;
+
+import dev.tvec.TVec;
+import dev.tvec.TVecs;
+import dev.tvec.differential.Draw.Rule;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Reductions, scans, sorts and products, on every kind of shape. */
+final class Collectives {
+  static final List<Rule> RULES =
+      List.of(
+          new Rule(4, FIXED_SHAPES, d -> builtIn(d, Mode.REDUCE)),
+          new Rule(2, FIXED_SHAPES, d -> builtIn(d, Mode.SCAN)),
+          new Rule(1, FIXED_SHAPES, d -> builtIn(d, Mode.EXCLUSIVE)),
+          new Rule(2, FIXED_SHAPES, Collectives::centre),
+          new Rule(1, FIXED_SHAPES, Collectives::logical),
+          new Rule(1, FIXED_SHAPES, Collectives::extreme),
+          new Rule(1, FIXED_SHAPES, Collectives::sort),
+          new Rule(1, FIXED_SHAPES, Collectives::dot),
+          new Rule(1, FIXED_SHAPES, Collectives::matmul),
+          new Rule(2, FIXED_SHAPES, Collectives::custom),
+          new Rule(1, FIXED_SHAPES, Collectives::recurrence));
+
+  private enum Mode {
+    REDUCE,
+    SCAN,
+    EXCLUSIVE
+  }
+
+  private Collectives() {}
+
+  /** An axis, or none where the shape needs none. */
+  static int axis(Draw d, Term x) {
+    int axis = d.axis(x);
+    return !x.shape().isDense() || (d.chance(70) && x.shape().rank() < 2) || x.shape().rank() == 0
+        ? NO_AXIS
+        : axis;
+  }
+
+  private static int reducedAxis(Draw d, Term x) {
+    int axis = axis(d, x);
+    return d.chance(25) ? NO_AXIS : axis;
+  }
+
+  /** Folds each group from the left. The state is {@code step} of the last one and a position. */
+  private static <S> void fold(
+      Shape shape,
+      int axis,
+      Mode mode,
+      S start,
+      BiFunction<S, Integer, S> step,
+      ObjIntConsumer<S> result) {
+    int[][] groups = shape.groups(axis);
+    for (int g = 0; g < groups.length; g++) {
+      S state = start;
+      for (int position : groups[g]) {
+        S next = step.apply(state, position);
+        if (mode != Mode.REDUCE) {
+          result.accept(mode == Mode.SCAN ? next : state, position);
+        }
+        state = next;
+      }
+      if (mode == Mode.REDUCE) {
+        result.accept(state, g);
+      }
+    }
+  }
+
+  private static Value blank(Type type, Shape shape, int axis, Mode mode) {
+    return Value.of(type, mode == Mode.REDUCE ? shape.reduced(axis) : shape, _ -> 0);
+  }
+
+  private static Value exact(
+      Value x, Type type, int axis, Mode mode, long identity, LongBinaryOperator operator) {
+    Value result = blank(type, x.shape, axis, mode);
+    fold(
+        x.shape,
+        axis,
+        mode,
+        identity,
+        (sum, i) -> operator.applyAsLong(sum, x.elements[i]),
+        (sum, at) -> result.elements[at] = sum);
+    return result;
+  }
+
+  private static Value combine(Value x, String name, int axis, Mode mode) {
+    Type type = x.type;
+    if (type.isReal() && (name.equals("add") || name.equals("mul"))) {
+      Value result = blank(type, x.shape, axis, mode);
+      result.slack = new double[result.elements.length];
+      fold(
+          x.shape,
+          axis,
+          mode,
+          Estimate.empty(name.equals("mul")),
+          (sum, i) -> sum.with(real(x.elements[i])),
+          (sum, at) -> sum.store(result, at));
+      return result;
+    }
+    long identity =
+        name.equals("min")
+            ? type.greatest()
+            : name.equals("max") ? type.least() : name.equals("mul") ? 1 : 0;
+    Operator.Element element = Operator.named(name).element();
+    return exact(x, type, axis, mode, identity, (a, b) -> element.of(type, a, b));
+  }
+
+  private static Term builtIn(Draw d, Mode mode) {
+    Term x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() > 0, Type::isNumber);
+    return builtIn(d, x, mode, mode == Mode.REDUCE ? reducedAxis(d, x) : axis(d, x));
+  }
+
+  private static Term builtIn(Draw d, Term x, Mode mode, int axis) {
+    String name =
+        mode == Mode.EXCLUSIVE ? "add" : d.oneOf("add", "add", "add", "mul", "min", "max");
+    String method =
+        name + (mode == Mode.REDUCE ? "Reduce" : mode == Mode.SCAN ? "Scan" : "ScanExclusive");
+    return d.callAlong(v -> combine(v[0], name, axis, mode), x, method, axis);
+  }
+
+  static Term sum(Draw d, Term x) {
+    return d.call(v -> combine(v[0], "add", NO_AXIS, Mode.REDUCE), x, "addReduce");
+  }
+
+  /** Each element against what its row, segment or key reduces to. */
+  private static Term centre(Draw d) {
+    Term x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
+    int axis = axis(d, x);
+    Term each = builtIn(d, x, Mode.REDUCE, axis);
+    if (!x.shape().isDense()) {
+      each = Nestings.distribute(d, each, Nestings.of(d, x));
+    } else if (axis != NO_AXIS) {
+      each = Views.expand(d, each, axis);
+    }
+    return Elementwise.binary(d, x, d.oneOf("sub", "mul", "lt"), each);
+  }
+
+  private static Term logical(Draw d) {
+    Term x = d.pick(_ -> true, type -> type == Type.BOOLEAN);
+    return logical(d, x, d.oneOf("any", "all", "count"), reducedAxis(d, x));
+  }
+
+  static Term logical(Draw d, Term x, String name, int axis) {
+    Type type = name.equals("count") ? Type.LONG : Type.BOOLEAN;
+    boolean all = name.equals("all");
+    LongBinaryOperator operator = type == Type.LONG ? Long::sum : all ? Math::min : Math::max;
+    return d.callAlong(
+        v -> exact(v[0], type, axis, Mode.REDUCE, all ? 1 : 0, operator), x, name, axis);
+  }
+
+  private static Term extreme(Draw d) {
+    Term x = d.pick(_ -> true, Type::isNumber);
+    int axis = reducedAxis(d, x);
+    String name = d.oneOf("min", "max");
+    Operator.Element better = Operator.named(name).element();
+    Term.Meaning meaning =
+        v -> {
+          int[][] groups = v[0].shape.groups(axis);
+          return Value.of(
+              Type.LONG,
+              v[0].shape.reduced(axis),
+              g -> {
+                List<Long> elements =
+                    Arrays.stream(groups[g]).mapToObj(i -> v[0].elements[i]).toList();
+                return elements.stream()
+                    .reduce((a, b) -> better.of(x.type(), a, b))
+                    .map(elements::indexOf)
+                    .orElse(-1);
+              });
+        };
+    return d.callAlong(meaning, x, name + "Index", axis);
+  }
+
+  private static Term sort(Draw d) {
+    Term x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
+    int axis = axis(d, x);
+    boolean positions = d.chance(50);
+    Term.Meaning meaning =
+        v -> {
+          long[] elements = v[0].elements;
+          Value result = Value.of(positions ? Type.LONG : x.type(), v[0].shape, _ -> 0);
+          for (int[] group : v[0].shape.groups(axis)) {
+            List<Integer> order =
+                IntStream.range(0, group.length)
+                    .boxed()
+                    .sorted((a, b) -> x.type().compare(elements[group[a]], elements[group[b]]))
+                    .toList();
+            for (int i = 0; i < group.length; i++) {
+              result.elements[group[i]] = positions ? order.get(i) : elements[group[order.get(i)]];
+            }
+          }
+          return result;
+        };
+    return d.callAlong(meaning, x, positions ? "sortIndex" : "sort", axis);
+  }
+
+  private static Term dot(Draw d) {
+    Term x = d.pick(shape -> shape.rank() == 1, Type::isReal);
+    return d.call(
+        v -> combine(Operator.named("mul").apply(v[0], v[1]), "add", NO_AXIS, Mode.REDUCE),
+        x,
+        "dot",
+        d.exactly(x.type(), x.shape()));
+  }
+
+  private static Term matmul(Draw d) {
+    Term x = d.pick(shape -> shape.rank() == 2, Type::isReal);
+    int rows = x.shape().dims[0];
+    int inner = x.shape().dims[1];
+    boolean vector = d.chance(35);
+    int columns = vector ? 1 : d.oneOf(d.small(), d.lengths[2], d.lengths[3]);
+    d.affordable(Shape.dense(rows, Math.ceilDiv(inner, 8), columns));
+    Shape shape = d.affordable(vector ? Shape.dense(rows) : Shape.dense(rows, columns));
+    Term.Meaning meaning =
+        v -> {
+          Value result = Inputs.around(x.type(), shape, 0, 0);
+          for (int at = 0; at < rows * columns; at++) {
+            Estimate sum = Estimate.empty(false);
+            for (int k = 0; k < inner; k++) {
+              sum =
+                  sum.with(
+                      real(v[0].elements[at / columns * inner + k])
+                          * real(v[1].elements[k * columns + at % columns]));
+            }
+            sum.store(result, at);
+          }
+          return result;
+        };
+    return d.call(
+        meaning,
+        x,
+        "matmul",
+        d.exactly(x.type(), vector ? Shape.dense(inner) : Shape.dense(inner, columns)));
+  }
+
+  /** A user's operator. The first two do not commute, and the third captures a value. */
+  private static Term custom(Draw d) {
+    Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
+    Term x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber);
+    Type type = x.type();
+    int kind = d.below(3);
+    long none = kind == 2 ? 0 : type.ofReal(Double.NaN);
+    Term captured = d.exactly(type, Shape.SCALAR);
+    String[] texts = {
+      "a is the identity ? b : a",
+      "b is the identity ? a : b",
+      type.isReal() ? "a + b" : "a + b + a * b * " + captured
+    };
+    Term.Meaning meaning =
+        v ->
+            kind == 2 && type.isReal()
+                ? combine(v[0], "add", NO_AXIS, mode)
+                : exact(
+                    v[0],
+                    type,
+                    NO_AXIS,
+                    mode,
+                    none,
+                    (a, b) ->
+                        switch (kind) {
+                          case 0 -> a == none ? b : a;
+                          case 1 -> b == none ? a : b;
+                          default -> type.of(a + b + a * b * v[2].elements[0]);
+                        });
+    String name = mode == Mode.REDUCE ? "reduce" : "scan";
+    Term identity = Inputs.constant(d, type, none);
+    UnaryOperator<Object> isNone =
+        a -> type.isReal() ? Api.call(a, "isNaN") : Api.call(a, "eq", 0L);
+    return d.term(
+        x + "." + name + "(" + identity + ", (a, b) -> " + texts[kind] + ")",
+        kind == 2 && !type.isReal() ? List.of(x, identity, captured) : List.of(x, identity),
+        meaning,
+        (_, v) -> {
+          BinaryOperator<Object> operator =
+              (a, b) ->
+                  switch (kind) {
+                    case 0 -> Api.call(isNone.apply(a), "select", b, a);
+                    case 1 -> Api.call(isNone.apply(b), "select", a, b);
+                    default ->
+                        Api.call(
+                            a, "add", type.isReal() ? b : affine(Api.call(a, "mul", b), v[2], b));
+                  };
+          return Api.call(v[0], name, v[1], operator);
+        });
+  }
+
+  private static TVec<?> affine(Object factor, Object x, Object offset) {
+    return (TVec<?>) Api.call(Api.call(factor, "mul", x), "add", offset);
+  }
+
+  /** Composes the functions {@code x -> first * x + second}, over a record of two types. */
+  private static Term recurrence(Draw d) {
+    Draw.require(!d.tolerant);
+    Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
+    Term factors =
+        Elementwise.withScalar(
+            d, d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isInteger), "or", 1);
+    Type wide = factors.type();
+    Type narrow = d.type(type -> type.isInteger() && type.width <= wide.width);
+    Term offsets = d.exactly(narrow, factors.shape());
+    Term.Meaning meaning =
+        v ->
+            Value.record(
+                List.of(
+                    exact(v[0], wide, NO_AXIS, mode, 1, (a, b) -> wide.of(a * b)),
+                    composed(v[0], v[1], mode)));
+    BinaryOperator<Pair> compose =
+        (f, g) ->
+            new Pair(
+                (TVec<?>) Api.call(f.first(), "mul", g.first()),
+                affine(Api.call(g.first(), "to" + narrow), f.second(), g.second()));
+    String name = mode == Mode.REDUCE ? "reduce" : "scan";
+    return Functions.components(
+        d,
+        d.term(
+            "TVecs." + name + "(new Pair(" + factors + ", " + offsets + "), composition)",
+            List.of(factors, offsets, Inputs.constant(d, wide, 1), Inputs.constant(d, narrow, 0)),
+            meaning,
+            (_, v) ->
+                Api.call(
+                    TVecs.class,
+                    name,
+                    Pair.of(List.of(v[0], v[1])),
+                    Pair.of(List.of(v[2], v[3])),
+                    compose)));
+  }
+
+  private static Value composed(Value factors, Value offsets, Mode mode) {
+    Value result = blank(offsets.type, offsets.shape, NO_AXIS, mode);
+    fold(
+        offsets.shape,
+        NO_AXIS,
+        mode,
+        0L,
+        (x, i) -> offsets.type.of(factors.elements[i] * x + offsets.elements[i]),
+        (x, at) -> result.elements[at] = x);
+    return result;
+  }
+}

@@ -1,0 +1,355 @@
+package dev.tvec.differential;
+
+import static dev.tvec.differential.Draw.Freedom.ELEMENT_WISE;
+import static dev.tvec.differential.Draw.Freedom.FIXED_SHAPES;
+import static dev.tvec.differential.Draw.Freedom.SHAPES_FROM_DATA;
+import static dev.tvec.differential.Elementwise.binary;
+import static dev.tvec.differential.Elementwise.withScalar;
+
+import dev.tvec.Bool;
+import dev.tvec.I64;
+import dev.tvec.Rng;
+import dev.tvec.TVecs;
+import dev.tvec.differential.Draw.Freedom;
+import dev.tvec.differential.Draw.Rule;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Steps that trace a generated function: map, compile and the loops. */
+final class Functions {
+  static final List<Rule> RULES =
+      List.of(
+          new Rule(1, ELEMENT_WISE, Functions::map),
+          new Rule(2, FIXED_SHAPES, Functions::compile),
+          new Rule(2, ELEMENT_WISE, Functions::loop),
+          new Rule(1, ELEMENT_WISE, Functions::countdown),
+          new Rule(1, ELEMENT_WISE, d -> d.chance(50) ? euclid(d) : walk(d)),
+          new Rule(1, SHAPES_FROM_DATA, Functions::frontier));
+
+  /** Compiled functions by their text, so that later programs replay them on other shapes. */
+  private static final Map<String, Function<Object, Object>> COMPILED = new HashMap<>();
+
+  private Functions() {}
+
+  /** Puts a record's first vector in the pool, and returns its last. */
+  static Term components(Draw d, Term record) {
+    List<Term> components = new ArrayList<>();
+    for (int i = 0; i < record.value.components.size(); i++) {
+      int index = i;
+      components.add(
+          d.term(
+              record + ".get(" + i + ")",
+              List.of(record),
+              v -> v[0].components.get(index).reshaped(v[0].components.get(index).shape),
+              (_, v) -> Pair.vectors(v[0]).get(index)));
+    }
+    d.pool.addAll(components.subList(0, components.size() - 1));
+    return components.getLast();
+  }
+
+  private static List<Value> values(List<Term> terms) {
+    return terms.stream().map(term -> term.value).toList();
+  }
+
+  private static <T> List<T> first(T[] all, int count) {
+    return List.of(all).subList(0, count);
+  }
+
+  private static List<Term> latest(Draw d, Predicate<Shape> wanted) {
+    Term last = d.pool.getLast();
+    Draw.require(wanted.test(last.shape()));
+    return d.chance(30) ? List.of(d.pick(wanted), last) : List.of(last);
+  }
+
+  private static Term map(Draw d) {
+    Term x = d.pick(shape -> shape.count() > 0);
+    List<Term> arguments = d.chance(50) ? List.of(x) : List.of(x, d.within(d.type(), x.shape()));
+    List<Value> samples =
+        arguments.stream().map(term -> term.value.at(Shape.SCALAR, new int[1])).toList();
+    Body body =
+        Body.draw(
+            d,
+            samples,
+            ELEMENT_WISE,
+            term -> term.shape().rank() == 0,
+            _ -> latest(d, shape -> shape.rank() == 0));
+    Term.Meaning meaning =
+        v -> {
+          Shape shape =
+              Arrays.stream(v)
+                  .limit(arguments.size())
+                  .map(value -> value.shape)
+                  .reduce((a, b) -> a.broadcast(b).orElseThrow())
+                  .orElseThrow();
+          List<Value> spread =
+              first(v, arguments.size()).stream().map(value -> spread(value, shape)).toList();
+          return Value.record(
+              body.evaluate(v, spread).stream().map(value -> spread(value, shape)).toList());
+        };
+    Term.Builder builder =
+        (memory, v) -> {
+          Function<Object, Object> one = a -> Pair.of(body.build(memory, v, List.of(a)));
+          BiFunction<Object, Object, Object> two =
+              (a, b) -> Pair.of(body.build(memory, v, List.of(a, b)));
+          return arguments.size() == 1
+              ? Api.call(TVecs.class, "map", one, v[0])
+              : Api.call(TVecs.class, "map", two, v[0], v[1]);
+        };
+    return components(
+        d,
+        d.term(
+            "TVecs.map(" + body + ", " + arguments + ")",
+            body.operands(arguments),
+            meaning,
+            builder));
+  }
+
+  private static Value spread(Value value, Shape shape) {
+    Shape wide = shape.broadcast(value.shape).orElseThrow();
+    return new Value(value.type, wide, value.spreadOver(wide)).inherit(value);
+  }
+
+  private static Term compile(Draw d) {
+    Term x = d.pick(_ -> true);
+    List<Term> arguments = d.chance(60) ? List.of(x) : List.of(x, d.pick(_ -> true));
+    boolean captures = d.chance(40);
+    Freedom freedom = d.oneOf(FIXED_SHAPES, SHAPES_FROM_DATA);
+    Body body = Body.draw(d, values(arguments), freedom, _ -> captures, _ -> latest(d, _ -> true));
+    String key =
+        arguments.stream().map(Term::type).toList() + body.toString().replaceAll(" // .*", "");
+    Term.Builder builder =
+        (memory, v) -> {
+          Function<Object, Object> compiled =
+              TVecs.compile(a -> Pair.of(body.build(memory, v, Pair.vectors(a))));
+          if (COMPILED.size() > 20) {
+            COMPILED.clear();
+          }
+          return body.isClosed()
+              ? Objects.requireNonNullElse(COMPILED.putIfAbsent(key, compiled), compiled)
+              : compiled;
+        };
+    Term function =
+        d.term(
+            "TVecs.compile(" + body + ")", body.captured(), v -> Value.record(List.of(v)), builder);
+    Term result = apply(d, function, body, arguments);
+    if (freedom == FIXED_SHAPES && d.chance(50)) {
+      d.pool.add(result);
+      return apply(
+          d,
+          function,
+          body,
+          arguments.stream().map(like -> d.exactly(like.type(), like.shape())).toList());
+    }
+    return result;
+  }
+
+  private static Term apply(Draw d, Term function, Body body, List<Term> arguments) {
+    int count = arguments.size();
+    return components(
+        d,
+        d.term(
+            function + ".apply(" + arguments + ")",
+            Stream.concat(arguments.stream(), Stream.of(function)).toList(),
+            v ->
+                Value.record(
+                    body.evaluate(v[count].components.toArray(Value[]::new), first(v, count))),
+            (_, v) -> Api.call(v[count], "apply", Pair.of(first(v, count)))));
+  }
+
+  /** A next value for a loop's variable, from the newest vector that fits it. */
+  private static Term next(Draw d, Term state) {
+    Term newest =
+        d.pool.reversed().stream()
+            .filter(term -> state.shape().covers(term.shape()))
+            .findFirst()
+            .orElseThrow();
+    Term other =
+        Elementwise.convert(d, d.chance(70) ? newest : d.pick(state.shape()::covers), state.type());
+    boolean replaces = d.chance(50) && other.shape().equals(state.shape()) && d.depth == 1;
+    return replaces
+        ? other
+        : binary(d, state, state.type().isNumber() ? d.oneOf("add", "sub", "max") : "xor", other);
+  }
+
+  private static Term loop(Draw d) {
+    Term x = d.pick(_ -> true);
+    List<Term> initial =
+        d.chance(60)
+            ? List.of(x)
+            : List.of(x, d.chance(70) ? d.exactly(d.type(), x.shape()) : d.pick(_ -> true));
+    int width = initial.size();
+    long times = d.oneOf(0, 1, 2, 2, 3, 3, 4, 5);
+    Body body =
+        Body.draw(
+            d,
+            withCounter(0, values(initial)),
+            d.oneOf(ELEMENT_WISE, FIXED_SHAPES),
+            _ -> true,
+            parameters -> parameters.stream().skip(1).map(state -> next(d, state)).toList());
+    Term.Meaning meaning =
+        v -> {
+          List<Value> state = first(v, width);
+          for (long round = 0; round < times; round++) {
+            state = body.evaluate(v, withCounter(round, state));
+          }
+          // Invariant work may fault even if there are no rounds.
+          return Value.record(state).inherit(Value.record(values(body.results())));
+        };
+    Term.Builder builder =
+        (memory, v) ->
+            TVecs.loop(
+                times,
+                Pair.of(first(v, width)),
+                (I64 round, Object state) ->
+                    Pair.of(
+                        body.build(
+                            memory,
+                            v,
+                            Stream.concat(Stream.of(round), Pair.vectors(state).stream())
+                                .toList())));
+    return components(
+        d,
+        d.term(
+            "TVecs.loop(" + times + ", " + initial + ", " + body + ")",
+            body.operands(initial),
+            meaning,
+            builder));
+  }
+
+  private static List<Value> withCounter(long round, List<Value> state) {
+    return Stream.concat(Stream.of(Value.of(Type.LONG, Shape.SCALAR, _ -> round)), state.stream())
+        .toList();
+  }
+
+  /** A loop that counts down, for each element or as a whole. */
+  private static Term countdown(Draw d) {
+    Term x = d.pick(_ -> true);
+    boolean whole = d.freedom != ELEMENT_WISE && d.chance(40);
+    Term rounds =
+        withScalar(
+            d, d.exactly(d.type(Type::isInteger), whole ? Shape.SCALAR : x.shape()), "and", 3);
+    Draw.require(rounds.value.faults.isEmpty());
+    Body body =
+        Body.draw(
+            d,
+            List.of(rounds.value, x.value),
+            d.oneOf(ELEMENT_WISE, FIXED_SHAPES),
+            _ -> true,
+            state -> List.of(withScalar(d, state.get(0), "sub", 1), next(d, state.get(1))));
+    return loopWhile(d, rounds, x, body, false);
+  }
+
+  /** Euclid's algorithm: an element that has stopped would divide by zero. */
+  private static Term euclid(Draw d) {
+    Term a = withScalar(d, d.pick(_ -> true, Type::isInteger), "and", 127);
+    Term b = withScalar(d, d.exactly(a.type(), a.shape()), "and", 63);
+    Draw.require(!d.faulty);
+    Body body =
+        Body.draw(
+            d,
+            List.of(b.value, a.value),
+            ELEMENT_WISE,
+            _ -> false,
+            state -> List.of(binary(d, state.get(1), "rem", state.get(0)), state.get(0)));
+    return loopWhile(d, b, a, body, false);
+  }
+
+  /** A loop whose state gets shorter: it drops the elements that have counted down. */
+  private static Term frontier(Draw d) {
+    Term x = d.pick(Shape::isFlat, Type::isNumber);
+    Term rounds = withScalar(d, d.exactly(Type.INT, x.shape()), "and", 3);
+    Term total = Inputs.constant(d, x.type(), 0);
+    Draw.require(!d.faulty);
+    Body body =
+        Body.draw(
+            d,
+            List.of(rounds.value, total.value),
+            ELEMENT_WISE,
+            _ -> false,
+            state -> {
+              Term less = withScalar(d, state.get(0), "sub", 1);
+              Term sum = Collectives.sum(d, Elementwise.convert(d, state.get(0), x.type()));
+              return List.of(
+                  Permutations.pack(d, less, withScalar(d, less, "gt", 0)),
+                  binary(d, state.get(1), "add", sum));
+            });
+    return loopWhile(d, rounds, total, body, true);
+  }
+
+  /** Runs while the first variable is positive: each element, or with {@code any} one of them. */
+  private static Term loopWhile(Draw d, Term count, Term x, Body body, boolean any) {
+    Term.Meaning meaning =
+        v -> {
+          List<Value> state = first(v, 2);
+          Set<Class<?>> faults = new HashSet<>(Value.record(values(body.results())).faults);
+          while (Arrays.stream(state.getFirst().elements).anyMatch(left -> left > 0)) {
+            Value left = state.getFirst();
+            Value going = Value.of(Type.BOOLEAN, left.shape, i -> left.elements[i] > 0 ? 1 : 0);
+            List<Value> next = body.evaluate(v, state);
+            faults.addAll(Value.record(next).faults);
+            state =
+                any
+                    ? next
+                    : List.of(
+                        Elementwise.select(going, next.get(0), left),
+                        Elementwise.select(going, next.get(1), state.get(1)));
+          }
+          Value result = Value.record(state);
+          result.faults.addAll(d.faulty ? faults : Set.of());
+          return result;
+        };
+    Function<Object, Bool> positive =
+        state -> (Bool) Api.call(Pair.vectors(state).getFirst(), "gt", 0L);
+    Term.Builder builder =
+        (memory, v) ->
+            TVecs.loopWhile(
+                Pair.of(first(v, 2)),
+                any ? positive.andThen(Bool::any) : positive,
+                state -> Pair.of(body.build(memory, v, Pair.vectors(state))));
+    String text =
+        "TVecs.loopWhile("
+            + List.of(count, x)
+            + ", first.gt(0)"
+            + (any ? ".any(), " : ", ")
+            + body
+            + ")";
+    return components(d, d.term(text, body.operands(List.of(count, x)), meaning, builder));
+  }
+
+  /** Each round draws afresh. */
+  private static Term walk(Draw d) {
+    Draw.require(d.depth == 0 && !d.tolerant);
+    Type type = d.type(Type::isReal);
+    Shape shape = d.shape();
+    int times = d.between(1, 4);
+    return d.term(
+        "TVecs.loop("
+            + times
+            + ", zeros, (k, x) -> x.add(rng.uniform"
+            + type
+            + "("
+            + Api.print(shape.dims)
+            + ")))",
+        List.of(Inputs.constant(d, type, 0, shape.dims)),
+        _ -> Inputs.around(type, shape, times / 2.0, times / 2.0),
+        (_, v) -> {
+          Rng rng = new Rng(times);
+          return TVecs.loop(
+              times,
+              v[0],
+              (_, x) ->
+                  Api.call(
+                      x, "add", Api.call(rng, "uniform" + type, (Object) Shape.longs(shape.dims))));
+        });
+  }
+}

@@ -1,0 +1,80 @@
+package dev.tvec.differential;
+
+import dev.tvec.differential.Program.Ask;
+import dev.tvec.differential.Program.Request;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Makes a failing program shorter, one greedy change at a time. */
+final class Shrinker {
+  private Shrinker() {}
+
+  static Program shrink(Program failing, Predicate<Program> fails) {
+    Program best = failing;
+    for (int i = 0; i < 4; i++) {
+      for (int length : List.of(2, 3, 5, 9, 17, 65, 1025, 4097)) {
+        List<Integer> lengths = new ArrayList<>(best.lengths());
+        if (length < lengths.set(i, length)) {
+          best = Optional.of(Program.draw(failing.seed(), lengths)).filter(fails).orElse(best);
+        }
+      }
+    }
+    for (Optional<Program> next = Optional.of(best);
+        next.isPresent();
+        next = simpler(best).filter(fails).findFirst()) {
+      best = next.get();
+    }
+    return best;
+  }
+
+  /** Each of these has fewer steps or asks for less. */
+  private static Stream<Program> simpler(Program program) {
+    List<Term> terms = program.terms();
+    List<Term> vectors =
+        terms.stream()
+            .filter(
+                term ->
+                    term.value.components.isEmpty()
+                        && term.value.elements.length == term.shape().count()
+                        && !term.text.matches("(?s)(Nesting|TVecs).*|.*nesting\\(\\)"))
+            .toList();
+    List<List<Request>> fewer = new ArrayList<>();
+    for (Term term : vectors) {
+      if (term.id < terms.getLast().id) {
+        fewer.add(List.of(new Request(Ask.COPY_OUT, List.of(term), 0)));
+      }
+    }
+    List<Request> requests = program.requests();
+    for (int i = 0; i < requests.size(); i++) {
+      Request request = requests.get(i);
+      List<Request> without = new ArrayList<>(requests);
+      without.remove(i);
+      fewer.add(without);
+      for (Term dropped : request.terms()) {
+        List<Term> rest = request.terms().stream().filter(term -> !term.equals(dropped)).toList();
+        if (!rest.isEmpty()) {
+          fewer.add(new ArrayList<>(without));
+          fewer.getLast().add(i, new Request(request.ask(), rest, request.variant()));
+        }
+      }
+    }
+    Stream<Program> frozen =
+        vectors.reversed().stream()
+            .filter(term -> !program.isFrozen(term) && !term.operands.isEmpty())
+            .map(
+                term -> {
+                  Set<Integer> more = new HashSet<>(program.frozen());
+                  more.add(term.id);
+                  return new Program(program.seed(), program.lengths(), requests, more);
+                });
+    return Stream.concat(
+        fewer.stream()
+            .map(each -> new Program(program.seed(), program.lengths(), each, program.frozen())),
+        frozen);
+  }
+}
