@@ -192,13 +192,15 @@ final class ControlKernels {
   private static void earlyExit(Sketch sketch, LaneType type) {
     Value count = sketch.count();
     Value offset = sketch.offset();
-    int budgets = sketch.buffer(I16);
+    LaneType counting = type.bytes() == Long.BYTES ? I32 : I16;
+    int budgets = sketch.buffer(counting);
     int source = sketch.buffer(type);
     sketch.lanes(
         count,
         true,
         () -> {
-          Value budget = sketch.compute(AND, sketch.load(budgets, offset), sketch.number(I16, 7));
+          Value budget =
+              sketch.compute(AND, sketch.load(budgets, offset), sketch.number(counting, 7));
           List<Value> initial = List.of(sketch.number(type, 0), budget, sketch.number(BOOL, 1));
           sketch
               .repeat(
@@ -207,12 +209,15 @@ final class ControlKernels {
                   (round, now) -> {
                     Value alive = sketch.compute(AND, now.get(2), sketch.convert(now.get(1), BOOL));
                     Value changed = combine(sketch, now.get(0), sketch.load(source, round));
-                    Value left = sketch.compute(SUB, now.get(1), sketch.convert(alive, I16));
+                    Value left = sketch.compute(SUB, now.get(1), sketch.convert(alive, counting));
                     return new Round(
                         List.of(sketch.compute(SELECT, alive, changed, now.get(0)), left, alive),
                         alive);
                   })
-              .forEach(last -> sketch.output(offset, last));
+              .forEach(
+                  last ->
+                      sketch.output(
+                          offset, last.type() == BOOL ? sketch.convert(last, counting) : last));
         });
   }
 

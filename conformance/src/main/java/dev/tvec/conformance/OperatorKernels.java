@@ -1,5 +1,12 @@
 package dev.tvec.conformance;
 
+import static dev.tvec.spi.LaneType.BOOL;
+import static dev.tvec.spi.LaneType.F64;
+import static dev.tvec.spi.Opcode.ADD;
+import static dev.tvec.spi.Opcode.NOT;
+import static dev.tvec.spi.Opcode.SELECT;
+import static dev.tvec.spi.Opcode.XOR;
+
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -26,6 +33,9 @@ final class OperatorKernels {
       kernels.add(varyingAndUniform(signature));
       if (signature.opcode().arity() > 1) {
         kernels.add(constants(signature));
+      }
+      if (signature.result() == BOOL && signature.operands().getFirst().bytes() >= Integer.BYTES) {
+        kernels.add(selection(signature));
       }
     }
     for (int seed = 0; seed < MIXTURES; seed++) {
@@ -103,6 +113,31 @@ final class OperatorKernels {
           }
         });
     return sketch.build(signature + " with constants");
+  }
+
+  /** A mask that never reaches memory, amid enough work on wide lanes that vectors pay. */
+  private static Kernel selection(Signature comparison) {
+    Sketch sketch = new Sketch();
+    Value count = sketch.count();
+    Value offset = sketch.offset();
+    Value invert = sketch.parameter(BOOL, 0, 1);
+    comparison.operands().forEach(sketch::buffer);
+    sketch.lanes(
+        count,
+        true,
+        () -> {
+          Value[] operands = loads(sketch, comparison, offset);
+          Value mask = sketch.compute(XOR, comparison.apply(sketch, operands), invert);
+          Value step = sketch.load(sketch.buffer(F64), offset);
+          Value sum = step;
+          for (int i = 0; i < 16; i++) {
+            sum = sketch.compute(ADD, sum, step);
+          }
+          sketch.output(offset, sketch.compute(SELECT, mask, sum, step));
+          sketch.output(
+              offset, sketch.compute(SELECT, sketch.compute(NOT, mask), operands[0], operands[1]));
+        });
+    return sketch.build(comparison + " in a selection");
   }
 
   private static Value[] loads(Sketch sketch, Signature signature, Value offset) {

@@ -1,5 +1,9 @@
 package dev.tvec.codegen.vector;
 
+import static dev.tvec.spi.LaneType.I16;
+import static dev.tvec.spi.LaneType.I32;
+import static dev.tvec.spi.LaneType.I8;
+
 import dev.tvec.codegen.vector.MethodWriter.Local;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.LaneType;
@@ -16,11 +20,15 @@ final class CompressEmitter {
   private final Compress compress;
   private final LaneType type;
 
+  /** Few machines compress narrower lanes, so those are widened on the way. */
+  private final LaneType wide;
+
   CompressEmitter(ScalarEmitter scalars, Compress compress) {
     this.scalars = scalars;
     this.method = scalars.method;
     this.compress = compress;
     this.type = scalars.owner.kernel.buffers().get(compress.source());
+    this.wide = type == I8 || type == I16 ? I32 : type;
   }
 
   void emit() {
@@ -28,8 +36,9 @@ final class CompressEmitter {
     Local kept = scalars.defineVariable(compress.result());
     method.push(0);
     Local position = method.keep(Type.INT_TYPE);
-    int lanes = scalars.owner.bits / Byte.SIZE / type.bytes();
-    if (scalars.owner.machine.compresses(type, lanes)) {
+    int lanes = scalars.owner.bits / Byte.SIZE / wide.bytes();
+    if (scalars.owner.machine.compresses(wide, lanes)
+        && lanes * type.bytes() >= VectorApi.LEAST_BYTES) {
       scalars.push(compress.count());
       method.op(Opcodes.ISUB, lanes - 1);
       Local limit = method.keep(Type.INT_TYPE);
@@ -40,11 +49,13 @@ final class CompressEmitter {
   }
 
   private void group(VectorApi api, Local position, Local kept) {
-    api.loadMask(type, () -> pushMask(position));
+    api.loadMask(wide, () -> pushMask(position));
     Local mask = method.keep(VectorApi.MASK);
     api.load(type, () -> pushSource(position));
+    api.convert(type, wide);
     method.load(mask);
-    api.call(type, "compress", VectorApi.MASK);
+    api.call(wide, "compress", VectorApi.MASK);
+    api.convert(wide, type);
     api.store(type, () -> pushTarget(kept));
     method.load(mask);
     api.callMask("trueCount", Type.INT_TYPE);

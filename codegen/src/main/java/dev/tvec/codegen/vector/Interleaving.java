@@ -1,6 +1,5 @@
 package dev.tvec.codegen.vector;
 
-import static dev.tvec.spi.LaneType.BOOL;
 import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.Opcode.ADD;
 import static dev.tvec.spi.Opcode.MIN;
@@ -111,7 +110,7 @@ final class Interleaving extends Rewriter {
     if (proceed != null && proceed.varying()) {
       Value first = proceed;
       for (int group = 1; group < groups; group++) {
-        Value any = owner.newValue(BOOL, true);
+        Value any = owner.newValue(first.type(), true);
         body.add(new Compute(any, OR, List.of(proceed, in(group, first))));
         proceed = any;
       }

@@ -7,10 +7,11 @@ import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A pass that writes a new block of VIP in place of an old one. */
-abstract sealed class Rewriter permits Substitutes, Interleaving {
+abstract sealed class Rewriter permits Substitutes, Unmasking, Interleaving {
   final KernelEmitter owner;
   private List<Instruction> output = new ArrayList<>();
 
@@ -42,6 +43,15 @@ abstract sealed class Rewriter permits Substitutes, Interleaving {
     Value result = owner.newValue(type, false);
     add(new Constant(result, bits));
     return result;
+  }
+
+  /** An opcode whose result has the type of its last operand. */
+  final Value op(Opcode opcode, Value... operands) {
+    return define(opcode, operands[operands.length - 1].type(), operands);
+  }
+
+  final Value define(Opcode opcode, LaneType type, Value... operands) {
+    return define(opcode, type, Arrays.stream(operands).anyMatch(Value::varying), operands);
   }
 
   final Value define(Opcode opcode, LaneType type, boolean varying, Value... operands) {

@@ -49,8 +49,8 @@ import java.util.Set;
  * Rewrites the body of a {@link Lanes} so that what the machine lacks, or does slowly, is made of
  * what it has. The bits stay the same.
  *
- * <p>The result bends two rules of VIP. A varying value may have only uniform operands, which are
- * then broadcast; and a {@code BOOL} buffer is stored from {@code I8} zeros and ones.
+ * <p>The result bends one rule of VIP: a {@code BOOL} buffer is stored from {@code I8} zeros and
+ * ones.
  */
 final class Substitutes extends Rewriter {
   private final Machine machine;
@@ -121,7 +121,7 @@ final class Substitutes extends Rewriter {
     if (from.isReal() && to.bytes() < Integer.BYTES) {
       return convert(convert(value, I32), to);
     }
-    if (!machine.castsBetweenLongAndReal()) {
+    if (value.varying() && !machine.castsBetweenLongAndReal()) {
       if (from == I64 && to.isReal()) {
         return to == F64 ? longToDouble(value) : convert(longToDouble(roundToOdd(value)), F32);
       }
@@ -171,11 +171,11 @@ final class Substitutes extends Rewriter {
       Value biased = op(ADD, dividend, op(AND, sign, bits(type, known - 1)));
       return op(SHR, biased, bits(type, Long.numberOfTrailingZeros(known)));
     }
-    if (type == I64) {
-      return op(DIV, dividend, divisor);
-    }
     LaneType real = type == I32 ? F64 : F32;
-    Value quotient = convert(op(DIV, convert(dividend, real), convert(divisor, real)), type);
+    Value quotient =
+        type == I64
+            ? divideLongs(dividend, divisor)
+            : convert(op(DIV, convert(dividend, real), convert(divisor, real)), type);
     if (known > 0) {
       return quotient;
     }
@@ -184,6 +184,22 @@ final class Substitutes extends Rewriter {
       quotient = op(SELECT, test(EQ, divisor, bits(type, -1)), op(NEG, dividend), quotient);
     }
     return op(SELECT, test(EQ, divisor, bits(type, 0)), bits(type, 0), quotient);
+  }
+
+  /**
+   * Two estimates from a reciprocal that is a little too small. Neither passes the quotient, and
+   * together they fall short by at most one.
+   */
+  private Value divideLongs(Value dividend, Value divisor) {
+    Value reciprocal = op(DIV, number(F64, 1 - 0x1p-50), convert(divisor, F64));
+    Value first = convert(op(MUL, convert(dividend, F64), reciprocal), I64);
+    Value rest = op(SUB, dividend, op(MUL, first, divisor));
+    Value second = convert(op(MUL, convert(rest, F64), reciprocal), I64);
+    Value left = op(SUB, rest, op(MUL, second, divisor));
+    // Magnitudes are compared as negative numbers, since the least long has no positive one.
+    Value fallsShort = test(LE, op(MIN, left, op(NEG, left)), op(MIN, divisor, op(NEG, divisor)));
+    Value step = op(OR, op(SHR, op(XOR, dividend, divisor), bits(I64, 63)), bits(I64, 1));
+    return op(ADD, op(ADD, first, second), op(SELECT, fallsShort, step, bits(I64, 0)));
   }
 
   private boolean clampsFaster(Value bound) {
@@ -233,13 +249,5 @@ final class Substitutes extends Rewriter {
 
   private Value test(Opcode opcode, Value left, Value right) {
     return define(opcode, BOOL, left, right);
-  }
-
-  private Value op(Opcode opcode, Value... operands) {
-    return define(opcode, operands[operands.length - 1].type(), operands);
-  }
-
-  private Value define(Opcode opcode, LaneType type, Value... operands) {
-    return define(opcode, type, true, operands);
   }
 }

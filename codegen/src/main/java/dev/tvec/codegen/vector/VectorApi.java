@@ -163,12 +163,10 @@ final class VectorApi {
         Type.INT_TYPE);
   }
 
-  /** Takes a vector and leaves its first 32 bits. */
-  void firstInt(LaneType type) {
-    reinterpret(type, LaneType.I32);
-    method.push(0);
-    method.invoke(
-        Opcodes.INVOKEVIRTUAL, vectorOf(LaneType.I32), "lane", Type.INT_TYPE, Type.INT_TYPE);
+  /** Takes a vector and leaves one of its lanes. */
+  void lane(LaneType type, int index) {
+    method.push(index);
+    method.invoke(Opcodes.INVOKEVIRTUAL, vectorOf(type), "lane", typeOf(type), Type.INT_TYPE);
   }
 
   void reinterpret(LaneType from, LaneType to) {

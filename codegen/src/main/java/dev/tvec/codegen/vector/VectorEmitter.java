@@ -113,7 +113,10 @@ final class VectorEmitter extends BlockEmitter {
 
   @Override
   void pushAny(Value condition) {
-    if (condition.varying()) {
+    if (condition.type() == LaneType.I64) {
+      pushLaneBits(condition);
+      method.op(Opcodes.L2I);
+    } else if (condition.varying()) {
       push(condition);
       api.callMask("anyTrue", Type.BOOLEAN_TYPE);
     } else {
@@ -216,7 +219,8 @@ final class VectorEmitter extends BlockEmitter {
       return;
     }
     // Only four bytes can be partial. C2 merges their stores into one.
-    api.firstInt(store.value().type());
+    api.reinterpret(store.value().type(), LaneType.I32);
+    api.lane(LaneType.I32, 0);
     Local packed = method.keep(Type.INT_TYPE);
     for (int lane = 0; lane < form.lanes(); lane++) {
       scalars.pushElement(store.buffer(), store.offset(), position);
@@ -323,8 +327,7 @@ final class VectorEmitter extends BlockEmitter {
           Local answers = spill(patch.usual());
           Local first = spill(patch.first());
           Local second = spill(patch.second());
-          pushMask(patch.rare(), maskTypeOf(patch.rare()));
-          api.callMask("toLong", Type.LONG_TYPE);
+          pushLaneBits(patch.rare());
           scalars.owner.pushRoutine(method, patch.routine());
           List.of(answers, first, second).forEach(method::load);
           Type array = Type.getType(Object.class);
@@ -334,6 +337,25 @@ final class VectorEmitter extends BlockEmitter {
           method.store(result);
         });
     merged(patch.result());
+  }
+
+  /**
+   * Pushes a {@code long} with a bit for each lane of a mask, or of what {@link Unmasking} made.
+   */
+  private void pushLaneBits(Value condition) {
+    if (condition.type() == LaneType.BOOL) {
+      pushMask(condition, maskTypeOf(condition));
+      api.callMask("toLong", Type.LONG_TYPE);
+      return;
+    }
+    method.push(LaneType.I64, 0);
+    for (int lane = 0; lane < form.lanes(); lane++) {
+      push(condition);
+      api.lane(LaneType.I64, lane);
+      method.push(LaneType.I64, 1L << lane);
+      method.op(Opcodes.LAND);
+      method.op(Opcodes.LOR);
+    }
   }
 
   private Local spill(Value value) {

@@ -4,6 +4,9 @@ import static dev.tvec.spi.LaneType.F32;
 import static dev.tvec.spi.LaneType.F64;
 import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.LaneType.I64;
+import static dev.tvec.spi.Opcode.DIV;
+import static dev.tvec.spi.Opcode.REM;
+import static dev.tvec.spi.Opcode.SELECT;
 
 import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
@@ -34,6 +37,11 @@ import java.util.Set;
 record VectorForm(List<Instruction> body, int lanes, int groups, int reach, LaneType maskType) {
   private static final int LEAST_BITS = 128;
   private static final int MOST_GROUPS = 4;
+  private static final Set<Opcode> SLOW_IN_SCALARS = EnumSet.of(DIV, REM, SELECT);
+  private static final int SLOW_COST = 6;
+
+  /** Not far beyond this many operations, C2 stops inlining and so boxes. */
+  private static final int GREATEST_SIZE = 400;
 
   /** Interleaving stops at this many operations, since C2's time grows faster than they do. */
   private static final int GREATEST_INTERLEAVED_SIZE = 120;
@@ -45,6 +53,23 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
 
   /** The number of vector operations. */
   int size() {
+    return size(body);
+  }
+
+  /** Counts a division, or a branch that may be mispredicted, as several operations. */
+  private static int scalarCost(List<Instruction> body) {
+    int cost = size(body);
+    for (Instruction instruction : Instructions.flatten(body)) {
+      if (instruction instanceof Compute compute
+          && compute.result().varying()
+          && SLOW_IN_SCALARS.contains(compute.opcode())) {
+        cost += SLOW_COST;
+      }
+    }
+    return cost;
+  }
+
+  private static int size(List<Instruction> body) {
     int size = 0;
     for (Instruction instruction : Instructions.flatten(body)) {
       size += vectorTypes(instruction).isEmpty() ? 0 : 1;
@@ -87,6 +112,12 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
     if (lanes * widest.bytes() < VectorApi.LEAST_BYTES) {
       return Optional.empty();
     }
+    if (!machine.hasMasks(lanes)) {
+      body = new Unmasking(owner).rewrite(body);
+    }
+    if (size(body) > Math.min(GREATEST_SIZE, lanes * scalarCost(original))) {
+      return Optional.empty();
+    }
     int reach = lanes;
     for (Instruction instruction : Instructions.flatten(body)) {
       if (!isAvailable(instruction, machine, lanes)) {
@@ -126,11 +157,7 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
         return false;
       }
     }
-    // An integer division that is still here has no substitute.
-    return !(instruction instanceof Compute(Value result, Opcode opcode, _)
-        && result.varying()
-        && opcode == Opcode.DIV
-        && !result.type().isReal());
+    return true;
   }
 
   /** The types that an instruction holds in vectors or masks, broadcast operands included. */
