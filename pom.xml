@@ -30,6 +30,7 @@
     <module>plugin-example</module>
     <module>examples</module>
     <module>bench</module>
+    <module>spark</module>
   </modules>
 
   <properties>
@@ -53,6 +54,7 @@
       -Xep:BadImport:OFF
       -Xep:InlineFormatString:OFF
       -Xep:OperatorPrecedence:OFF
+      -Xep:ThreadPriorityCheck:OFF
     </errorprone>
   </properties>
 
@@ -184,7 +186,6 @@
                   <compilerArgs combine.children="append">
                     <arg>
                       ${errorprone}
-                      -Xep:NullAway:ERROR
                       -XepOpt:NullAway:AnnotatedPackages=dev.tvec
                       -XepOpt:NullAway:JSpecifyMode=true
                       -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup

@@ -44,7 +44,7 @@ final class Memory implements AutoCloseable {
     }
 
     boolean marginsAreIntact() {
-      long bytes = MARGIN * type.width / 8L;
+      long bytes = (long) MARGIN * type.width / 8;
       return !(whole instanceof MemorySegment segment)
           || (segment.asSlice(0, bytes).mismatch(zeros(bytes)) < 0
               && segment.asSlice(segment.byteSize() - bytes).mismatch(zeros(bytes)) < 0);

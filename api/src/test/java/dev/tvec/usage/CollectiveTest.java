@@ -60,7 +60,7 @@ class CollectiveTest {
     assertArrayEquals(
         IntStream.range(0, n)
             .boxed()
-            .sorted(Comparator.comparing(i -> a[i]))
+            .sorted(Comparator.comparingInt(i -> a[i]))
             .mapToLong(i -> i)
             .toArray(),
         v.sortIndex().copyOut());

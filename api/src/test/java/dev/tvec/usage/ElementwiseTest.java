@@ -79,6 +79,7 @@ class ElementwiseTest {
   }
 
   @Test
+  @SuppressWarnings({"FloatCast", "NarrowCalculation"}) // The int arithmetic is the point.
   void integerArithmeticIsJavas() {
     integers((a, b) -> (int) a + (int) b, I32::add, I32::add);
     integers((a, b) -> (int) a - (int) b, I32::sub, I32::sub);

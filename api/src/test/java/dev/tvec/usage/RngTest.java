@@ -135,7 +135,7 @@ class RngTest {
               3,
               zeros,
               (_, x) -> TVecs.loop(2, x, (_, y) -> mix.apply(y).add(rng.uniformF64(300)))),
-          uniform(3, 1, 2 * SPACING + 1, 300));
+          uniform(3, 1, (SPACING << 1) + 1, 300));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tvec.ir;
 
 import java.util.Arrays;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The lengths of a dense shape's axes. Immutable. */
 public final class Dims {
@@ -119,7 +120,7 @@ public final class Dims {
   }
 
   @Override
-  public boolean equals(Object other) {
+  public boolean equals(@Nullable Object other) {
     return this == other || (other instanceof Dims dims && Arrays.equals(lengths, dims.lengths));
   }
 

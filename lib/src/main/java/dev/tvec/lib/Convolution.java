@@ -42,7 +42,7 @@ public final class Convolution {
     V sum = null;
     for (int j = 0; j < kernel.length; j++) {
       long[] offsets = new long[signal.rank()];
-      offsets[axis] = kernel.length / 2 - j;
+      offsets[axis] = kernel.length / 2L - j;
       V term = signal.shiftPermute(border, offsets).mul(kernel[j]);
       sum = sum == null ? term : sum.add(term);
     }
@@ -69,8 +69,8 @@ public final class Convolution {
       }
       for (int j = 0; j < width; j++) {
         long[] offsets = new long[image.rank()];
-        offsets[0] = kernel.length / 2 - i;
-        offsets[1] = width / 2 - j;
+        offsets[0] = kernel.length / 2L - i;
+        offsets[1] = width / 2L - j;
         V term = image.shiftPermute(border, offsets).mul(kernel[i][j]);
         sum = sum == null ? term : sum.add(term);
       }

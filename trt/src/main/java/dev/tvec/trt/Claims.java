@@ -81,7 +81,6 @@ public final class Claims {
   /**
    * Waits, polling, until {@code ready}. Only earlier blocks of an ascending bulk are sure to run.
    */
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding only spares a core; nothing relies on it.
   public void await(BooleanSupplier ready) {
     for (long round = 0; !ready.getAsBoolean(); round++) {
       if (round < SPINS) {

@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tvec</groupId>
+    <artifactId>tvec-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>tvec-spark</artifactId>
+  <description>Runs tvec functions on Spark's partitions</description>
+
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+    <test.flags>@src/test/jvm.options</test.flags>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

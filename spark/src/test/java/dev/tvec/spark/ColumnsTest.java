@@ -1,0 +1,174 @@
+package dev.tvec.spark;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tvec.Engine;
+import dev.tvec.F64;
+import dev.tvec.I64;
+import dev.tvec.Nesting;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.apache.spark.SparkException;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+
+class ColumnsTest {
+  private static SparkSession spark;
+
+  @BeforeAll
+  static void start() {
+    spark = LocalSpark.start(6, 3);
+  }
+
+  @AfterAll
+  static void stop() {
+    spark.stop();
+  }
+
+  private static Dataset<Row> table(long rows, String... expressions) {
+    return spark.range(0, rows, 1, 4).selectExpr(expressions);
+  }
+
+  @Test
+  void addsAColumnAndKeepsTheOthers() {
+    Dataset<Row> data = table(1000, "concat('row ', id) name", "double(id) x", "float(id % 7) y");
+    List<Row> rows =
+        Columns.of(data, "x", "y")
+            .batchRows(64)
+            .withColumn("z", batch -> batch.f64("x").sqrt().add(batch.f32("y").toF64()))
+            .collectAsList();
+    assertEquals(
+        LongStream.range(0, 1000)
+            .mapToObj(
+                i ->
+                    RowFactory.create(
+                        "row " + i, (double) i, (float) (i % 7), Math.sqrt((double) i) + i % 7))
+            .toList(),
+        rows);
+  }
+
+  @Test
+  void everyTypeGoesInAndComesOut() {
+    Dataset<Row> data =
+        table(1, "true a", "tinyint(2) b", "smallint(3) c", "4 d", "5L e", "float(6) f", "7D g");
+    Dataset<Row> result =
+        Columns.of(data, data.columns())
+            .withColumns(
+                List.of("h", "i", "j", "k", "l", "m", "n"),
+                batch ->
+                    List.of(
+                        batch.bool("a").not(),
+                        batch.i8("b").neg(),
+                        batch.i16("c").neg(),
+                        batch.i32("d").neg(),
+                        batch.i64("e").neg(),
+                        batch.f32("f").neg(),
+                        batch.f64("g").neg()));
+    assertEquals(
+        RowFactory.create(false, (byte) -2, (short) -3, -4, -5L, -6f, -7d),
+        result.drop(data.columns()).first());
+  }
+
+  @Test
+  void aNullGivesNullAndIsNeverSeenAsZero() {
+    Dataset<Row> data =
+        table(100, "id", "if(id % 3 = 0 or id < 30, null, id) `a.b`", "int(null) unread");
+    Columns columns = Columns.of(data, "id", "a.b").batchRows(10);
+    for (Row row : columns.withColumn("q", batch -> batch.i64("a.b").rdiv(1000)).collectAsList()) {
+      assertEquals(row.isNullAt(1) ? null : 1000 / row.getLong(1), row.get(3));
+    }
+    assertEquals(31, columns.reduce(batch -> batch.i64("a.b").minReduce(), I64::min).item());
+    assertEquals(
+        LongStream.range(30, 100).filter(i -> i % 3 != 0).sum(),
+        columns.reduce(batch -> batch.i64("id").addReduce(), I64::add).item());
+  }
+
+  @Test
+  void combinesInRowOrderThoughTheFirstPartitionEndsLast() {
+    I64 all =
+        Columns.of(table(40, "id"), "id")
+            .batchRows(4)
+            .reduce(
+                batch -> {
+                  if (TaskContext.getPartitionId() == 0) {
+                    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                  }
+                  return batch.i64("id");
+                },
+                I64::concat);
+    assertArrayEquals(LongStream.range(0, 40).toArray(), all.copyOut());
+  }
+
+  @Test
+  void reducesToAVectorAfterAShuffle() {
+    Dataset<Row> data = table(1000, "id % 3 key", "double(id) x").repartition(5);
+    F64 sums =
+        Columns.of(data, "key", "x")
+            .reduce(
+                batch ->
+                    batch.f64("x").applyNesting(Nesting.byKey(batch.i64("key"), 3)).addReduce(),
+                F64::add);
+    assertArrayEquals(new double[] {166_833, 166_167, 166_500}, sums.copyOut());
+  }
+
+  @Test
+  void noRowsReduceToTheIdentity() {
+    Columns nothing = Columns.of(table(5, "double(null) x"), "x");
+    assertEquals(1, nothing.reduce(batch -> batch.f64("x").mulReduce(), F64::mul).item());
+  }
+
+  @Test
+  void anEngineHasTheTasksCoresAndKeepsItsPlansBetweenJobs() {
+    Columns columns = Columns.of(table(400, "double(id) x"), "x");
+    BatchFunction<F64> sum = batch -> batch.f64("x").exp().tanh().addReduce();
+    BatchFunction<I64> engine =
+        _ -> I64.of(Engine.current().threads(), Engine.current().stats().cacheMisses());
+    double first = columns.reduce(sum, F64::add).item();
+    columns.reduce(engine, I64::max);
+    long[] before = columns.reduce(engine, I64::max).copyOut();
+    assertEquals(first, columns.reduce(sum, F64::add).item());
+    assertEquals(3, before[0]);
+    assertTrue(before[1] > 0);
+    assertArrayEquals(before, columns.reduce(engine, I64::max).copyOut());
+  }
+
+  @Test
+  void mistakesAreNamedBeforeAJobRuns() {
+    Dataset<Row> data = table(4, "id", "string(id) name");
+    Columns ids = Columns.of(data, "id");
+    assertRefused("exactly one column x among [id, name]", () -> Columns.of(data, "x"));
+    assertRefused("column name is string; cast it", () -> Columns.of(data, "name"));
+    assertRefused(
+        "column id holds I64, not F64", () -> ids.withColumn("y", batch -> batch.f64("id")));
+    assertRefused(
+        "not among those chosen: [id]", () -> ids.withColumn("y", batch -> batch.f64("x")));
+    assertRefused("already a column ID", () -> ids.withColumn("ID", batch -> batch.i64("id")));
+    assertRefused("returns 0 vectors", () -> ids.withColumns(List.of("y"), _ -> List.of()));
+    assertRefused("room for a row", () -> ids.batchRows(0));
+  }
+
+  @Test
+  void aColumnOfTheWrongLengthFailsTheJob() {
+    Dataset<Row> sums =
+        Columns.of(table(8, "id"), "id").withColumn("sum", batch -> batch.i64("id").addReduce());
+    String message = assertThrows(SparkException.class, sums::collectAsList).getMessage();
+    assertTrue(message.contains("column sum got 1 values for 2 rows"), message);
+  }
+
+  private static void assertRefused(String reason, Executable call) {
+    String message = assertThrows(IllegalArgumentException.class, call).getMessage();
+    assertTrue(message.contains(reason), message);
+  }
+}

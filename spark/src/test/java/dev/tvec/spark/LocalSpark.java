@@ -1,0 +1,19 @@
+package dev.tvec.spark;
+
+import org.apache.spark.sql.SparkSession;
+
+/** Real Spark in this JVM, reachable only through loopback. */
+final class LocalSpark {
+  private LocalSpark() {}
+
+  static SparkSession start(int cores, int coresPerTask) {
+    return SparkSession.builder()
+        .master("local[" + cores + "]")
+        .config("spark.task.cpus", coresPerTask)
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        .config("spark.sql.shuffle.partitions", 3)
+        .getOrCreate();
+  }
+}
