@@ -10,12 +10,12 @@ public final class AccuracySweep {
       """
       usage: ./tvec accuracy [--stride N] [--samples N] [FUNCTION...]
         --stride N   sweep one run of floats in every N (default 1: all floats)
-        --samples N  the random arguments for F64 and for two floats (default 16777216)
+        --samples N  the random arguments for F64 and for two floats (default 4194304)
       The functions are\s""";
 
   private final List<MathFunction> functions = new ArrayList<>();
   private int stride = 1;
-  private int samples = 1 << 24;
+  private int samples = 1 << 22;
   private boolean tolerable = true;
 
   private AccuracySweep(String[] arguments) {

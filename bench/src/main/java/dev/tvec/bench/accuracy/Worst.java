@@ -9,6 +9,8 @@ final class Worst {
   /** One tolerance for each level that the library has. */
   static final int[] TOLERANCES = {1, 2, 32};
 
+  private static final long EXPONENT_BITS = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
+
   final int tolerance;
 
   /** Correctly rounded results need not be measured, so nothing below this is reported. */
@@ -23,6 +25,13 @@ final class Worst {
 
   static List<Worst> forEachTolerance() {
     return Arrays.stream(TOLERANCES).mapToObj(Worst::new).toList();
+  }
+
+  /** A quick test that fails only for results that {@link #single} would not note. */
+  boolean mayExceed(float result, double truth) {
+    double power = Double.longBitsToDouble(Double.doubleToRawLongBits(truth) & EXPONENT_BITS);
+    boolean within = Math.abs(result - truth) < ulps * Math.ulp(1f) * power;
+    return !within;
   }
 
   /** Compares with a double. A wrong special value or a wrong sign is an infinite error. */

@@ -13,6 +13,8 @@ final class HugeAngles {
   /** Angles are fractions of a turn, in units of 2⁻⁶⁴. */
   private static final long QUARTER_TURN = 1L << 62;
 
+  private static final double[] SINE = Coefficients.SIN_FAST.of(false);
+
   private HugeAngles() {}
 
   static double sin(float x) {
@@ -32,12 +34,12 @@ final class HugeAngles {
     double rest = (double) (turn << 1) * (Math.PI * 0x1p-64);
     long odd = (turn + QUARTER_TURN) & Long.MIN_VALUE;
     double square = rest * rest;
-    double[] coefficients = Coefficients.SIN_FAST.of(false);
-    double sum = 0;
-    for (int i = coefficients.length - 1; i >= 0; i--) {
-      sum = sum * square + coefficients[i];
+    double sum = SINE[SINE.length - 1];
+    for (int i = SINE.length - 2; i >= 0; i--) {
+      sum = Math.fma(sum, square, SINE[i]);
     }
-    return Double.longBitsToDouble(Double.doubleToRawLongBits(rest + rest * square * sum) ^ odd);
+    return Double.longBitsToDouble(
+        Double.doubleToRawLongBits(Math.fma(rest * square, sum, rest)) ^ odd);
   }
 
   /** Earlier bits of 2/π add only whole turns, and later ones nothing. */

@@ -166,7 +166,10 @@ class RandomKernelsTest {
         tolerance * Math.abs(radius));
   }
 
-  /** Threefry4x32-20, in the form that swaps two words after each round. */
+  /**
+   * Threefry4x32-20 of Random123 (D. E. Shaw Research), in the form that swaps two words after each
+   * round.
+   */
   private static int[] threefry(long counter) {
     int[][] rotations = {
       {10, 26}, {11, 21}, {13, 27}, {23, 5}, {6, 20}, {17, 11}, {25, 10}, {18, 20}
