@@ -1,0 +1,128 @@
+package dev.tvec.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Deferred;
+import dev.tvec.ir.Operation.Failed;
+import dev.tvec.ir.Operation.Parameter;
+import dev.tvec.ir.Operation.Result;
+import dev.tvec.ir.Operation.Tuple;
+import dev.tvec.ir.Walk;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds what was deferred, and checks the shapes that were unknown, so that a graph can compile.
+ */
+final class Resolver {
+  private Resolver() {}
+
+  /** A walk of settled forms. It may evaluate, and throws the faults that waited for a value. */
+  static Walk settled(List<Node> roots) {
+    return requireNonNull(settledUnlessTraced(roots), "a traced node has no value");
+  }
+
+  /** The same, or null if deferred work needs the value of something traced. */
+  static @Nullable Walk settledUnlessTraced(List<Node> roots) {
+    while (true) {
+      Walk walk = Walk.of(roots);
+      int first = 0;
+      while (first < walk.size() && walk.form(first).isSettled()) {
+        first++;
+      }
+      if (first == walk.size()) {
+        return walk;
+      }
+      for (int slot = first; slot < walk.size(); slot++) {
+        Node node = walk.node(slot);
+        if (!node.traces().isEmpty() && waitsForValues(node)) {
+          return null;
+        }
+        settle(node);
+      }
+    }
+  }
+
+  private static boolean waitsForValues(Node node) {
+    Form form = node.form();
+    if (form.operation() instanceof Deferred deferred && deferred.needsValues()) {
+      return true;
+    }
+    for (int i = 0; i < form.arity(); i++) {
+      if (!form.operand(i).dims().isKnown()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Expands only what a node's shape depends on. */
+  static Dims dims(Node node) {
+    for (Node each : Walk.of(List.of(node), Resolver::hasUnknownShape).nodes()) {
+      settle(each);
+    }
+    if (!node.dims().isKnown()) {
+      requireValue(node);
+    }
+    return node.dims();
+  }
+
+  private static boolean hasUnknownShape(Node node) {
+    return !node.dims().isKnown()
+        || (node.form().operation() instanceof Deferred deferred
+            && deferred.results().stream().anyMatch(result -> !result.dims().isKnown()));
+  }
+
+  /** Settles one node, whose operands have known shapes. */
+  private static void settle(Node node) {
+    Form form = node.form();
+    Operation operation = form.operation();
+    if (operation instanceof Failed failed) {
+      throw failed.exception();
+    } else if (operation instanceof Deferred deferred) {
+      expand(node, deferred, form.operands());
+    } else if (operation instanceof Result result
+        && form.operand(0).form().operation() instanceof Tuple) {
+      node.becomeCopyOf(form.operand(0).form().operand(result.index()));
+    } else if (!form.isSettled()) {
+      if (operation instanceof Parameter) {
+        requireValue(node);
+      }
+      node.become(operation, form.operands().toArray(new Node[0]));
+    }
+  }
+
+  private static void expand(Node node, Deferred deferred, List<Node> operands) {
+    if (deferred.needsValues()) {
+      requireValue(node);
+    }
+    List<Node> results = Evaluator.onBehalf(deferred, operands);
+    for (Node result : results) {
+      if (result.traces().isEmpty()) {
+        dims(result);
+      }
+    }
+    if (deferred.results().size() == 1) {
+      node.becomeCopyOf(results.getFirst());
+    } else {
+      node.become(new Tuple(), results.toArray(new Node[0]));
+    }
+  }
+
+  /** Refuses a node that stands for whatever a traced function will be given. */
+  static void requireValue(Node node) {
+    if (!node.traces().isEmpty()) {
+      String name = node.traces().getFirst().name();
+      throw new IllegalStateException(
+          "this vector is traced by "
+              + name
+              + ", so it has no value; return it from the function and ask the result of "
+              + name
+              + ", and inside the function decide with select or loopWhile");
+    }
+  }
+}

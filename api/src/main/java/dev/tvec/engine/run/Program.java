@@ -1,0 +1,117 @@
+package dev.tvec.engine.run;
+
+import dev.tvec.hlo.Fusion;
+import dev.tvec.hlo.FusionPrinter;
+import dev.tvec.hlo.Optimizer;
+import dev.tvec.ir.Dump;
+import dev.tvec.ir.Key;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Outline;
+import dev.tvec.ir.Term;
+import dev.tvec.llo.Plan;
+import dev.tvec.mm.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan with its kernels and its latest schedules: what the cache keeps. Thread-safe. */
+public final class Program {
+  private static final int SCHEDULES = 8;
+
+  /** Immutable, so threads may race to store one. */
+  private record Scheduled(Key geometry, Schedule schedule) {}
+
+  final Plan plan;
+  final Resources resources;
+  final int[] constants;
+  final int[] inputs;
+  final int[] results;
+  private final boolean optimizes;
+  private final Kernels[] kernels;
+  private final @Nullable Scheduled[] schedules = new Scheduled[SCHEDULES];
+  private int oldest;
+
+  /** Compiles a graph's structure. Its kernels are written when they first run. */
+  public Program(Outline outline, Resources resources, boolean optimizes, Dump dump) {
+    Object event = RunEvents.beginOptimizing();
+    Fusion fusion = Optimizer.run(outline.graph(), optimizes, dump);
+    this.plan = Plan.lower(fusion, dump);
+    this.resources = resources;
+    this.optimizes = optimizes;
+    this.kernels = new Kernels[plan.phases().size()];
+    for (int i = 0; i < kernels.length; i++) {
+      kernels[i] = new Kernels(resources.kernels(), plan.phases().get(i));
+    }
+    List<Integer> slots = new ArrayList<>();
+    List<Integer> buffers = new ArrayList<>();
+    for (Term term : fusion.graph().terms()) {
+      if (term.kind() == Kind.CONSTANT) {
+        slots.add(term.slot());
+      } else if (term.kind() == Kind.INPUT) {
+        buffers.add(fusion.bufferOf(term));
+      }
+    }
+    this.constants = toArray(slots);
+    this.inputs = toArray(buffers);
+    this.results = toArray(fusion.results());
+    RunEvents.endOptimizing(event, size(), kernels.length);
+  }
+
+  private static int[] toArray(List<Integer> list) {
+    int[] array = new int[list.size()];
+    for (int i = 0; i < array.length; i++) {
+      array[i] = list.get(i);
+    }
+    return array;
+  }
+
+  /** The number of its terms. */
+  public int size() {
+    return plan.fusion().graph().terms().size();
+  }
+
+  /**
+   * Computes the roots of an outline that has this program's structure.
+   *
+   * @param parameters for each slot, the elements of a parameter there; null if there are none
+   * @param outputs where to write each root; a null entry is replaced by new memory
+   */
+  public void run(
+      Outline outline, @Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
+    new Run(this, scheduleFor(outline), outline.walk()).execute(parameters, outputs);
+  }
+
+  private Schedule scheduleFor(Outline outline) {
+    for (Scheduled known : schedules) {
+      if (known != null && known.geometry().equals(outline.geometry())) {
+        return known.schedule();
+      }
+    }
+    Schedule schedule =
+        new Schedule(plan, kernels, outline.walk(), resources.workers().threads(), optimizes);
+    int slot = oldest;
+    schedules[slot] = new Scheduled(outline.geometry(), schedule);
+    oldest = (slot + 1) % SCHEDULES;
+    return schedule;
+  }
+
+  /** The kernels that a run would take, what each fused, and why each boundary is there. */
+  public String explain(Outline outline) {
+    Schedule.Entry[] entries = scheduleFor(outline).entries;
+    StringBuilder text = new StringBuilder();
+    text.append(entries.length).append(entries.length == 1 ? " kernel\n" : " kernels\n");
+    for (int i = 0; i < entries.length; i++) {
+      text.append("kernel ").append(i + 1);
+      if (entries[i].task() instanceof Chain chain) {
+        text.append(", in blocks of ").append(chain.rowsPerBlock());
+        text.append(" rows; what only its own passes read stays in cache");
+      }
+      text.append('\n');
+      for (Bound bound : entries[i].phases()) {
+        text.append("  pass over ").append(bound.domain).append('\n');
+        text.append(FusionPrinter.describe(plan.fusion(), bound.phase.stage()).indent(4));
+      }
+    }
+    return text.toString();
+  }
+}

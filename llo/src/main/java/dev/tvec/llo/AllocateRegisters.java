@@ -1,0 +1,103 @@
+package dev.tvec.llo;
+
+import dev.tvec.llo.Piece.Store;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Linear scan, so that a tile's scratch stays in the first-level cache. No step writes a register
+ * that it reads. Needs {@link Partition}.
+ */
+final class AllocateRegisters {
+  /** The first and the last step that touch each place, in order of the first. */
+  private final Map<Place, int[]> lives = new LinkedHashMap<>();
+
+  private int now;
+
+  private AllocateRegisters() {}
+
+  /** Numbers the registers from {@code first}, and returns their types. */
+  static List<ElementType> run(List<Step> steps, int first) {
+    AllocateRegisters allocation = new AllocateRegisters();
+    allocation.visit(steps);
+    List<ElementType> types = new ArrayList<>();
+    List<Integer> busyUntil = new ArrayList<>();
+    for (Map.Entry<Place, int[]> entry : allocation.lives.entrySet()) {
+      Place place = entry.getKey();
+      int[] life = entry.getValue();
+      int free = 0;
+      while (free < types.size()
+          && (types.get(free) != place.type() || busyUntil.get(free) >= life[0])) {
+        free++;
+      }
+      if (free == types.size()) {
+        types.add(place.type());
+        busyUntil.add(0);
+      }
+      busyUntil.set(free, life[1]);
+      place.index = first + free;
+    }
+    return types;
+  }
+
+  private void visit(List<Step> steps) {
+    for (Step step : steps) {
+      now++;
+      if (step instanceof Piece piece) {
+        for (Item input : piece.inputs) {
+          touch(input.place);
+        }
+        for (Store store : piece.stores) {
+          touch(store.target());
+        }
+      } else {
+        visitOther(step);
+      }
+    }
+  }
+
+  private void visitOther(Step step) {
+    switch (step) {
+      case Piece _ -> throw new AssertionError("a piece is visited by itself");
+      case Step.Gather gather -> {
+        touch(gather.indices());
+        touch(gather.target());
+      }
+      case Step.Check check -> {
+        touch(check.values());
+        touch(check.bad());
+      }
+      case Step.Draw draw -> {
+        draw.key().forEach(this::touch);
+        touch(draw.target());
+      }
+      case Step.Loop loop -> {
+        int start = now;
+        touch(loop.times());
+        touch(loop.active());
+        loop.states().forEach(this::touch);
+        loop.next().forEach(this::touch);
+        visit(loop.body());
+        for (int[] life : lives.values()) {
+          // The next round reads again what this one read from outside.
+          life[1] = life[0] <= start && life[1] >= start ? now : life[1];
+        }
+      }
+    }
+  }
+
+  private void touch(@Nullable Place place) {
+    if (place != null && !(place instanceof Stream)) {
+      int[] life = lives.get(place);
+      if (life == null) {
+        lives.put(place, new int[] {now, now});
+      } else {
+        life[1] = now;
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tvec.llo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.ir.Term;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One value of a stage: a term, as one path reaches it. */
+final class Item {
+  enum Form {
+    CONSTANT,
+    COUNTER,
+    LOAD,
+    APPLY,
+    /** Operands: whether a shift stays inside, and the value if it does. */
+    EDGE,
+    GATHER,
+    CHECK,
+    DRAW,
+    STATE,
+    /** Operands: the most rounds, the initial values, the next values, and perhaps a condition. */
+    LOOP,
+    STORE
+  }
+
+  /** Work that is the same in every position is repeated in each kernel, up to this much. */
+  private static final int MOST_UNIFORM_WORK = 48;
+
+  final Form form;
+  final Term term;
+  final ElementType type;
+  final List<Item> operands;
+  final @Nullable Stream stream;
+
+  /** The instructions that it takes if it is uniform; else -1. */
+  private final int uniformWork;
+
+  /** A gather's source buffer, or how many loops enclose a counter or a loop. */
+  int number;
+
+  /** A loop's variables and body. */
+  final List<Item> states = new ArrayList<>();
+
+  final List<Item> body = new ArrayList<>();
+
+  /** The kernel that computes it, and where its values are for other steps. */
+  @Nullable Piece piece;
+
+  @Nullable Place place;
+
+  Item(Form form, Term term, ElementType type, List<Item> operands, @Nullable Stream stream) {
+    this.form = form;
+    this.term = term;
+    this.type = type;
+    this.operands = operands;
+    this.stream = stream;
+    int work =
+        switch (form) {
+          case CONSTANT, COUNTER, APPLY, EDGE -> size();
+          case LOAD -> stream().path().isUniform() ? 1 : -1;
+          case GATHER, CHECK, DRAW, STATE, LOOP, STORE -> -1;
+        };
+    for (Item operand : operands) {
+      work = work < 0 || operand.uniformWork < 0 ? -1 : work + operand.uniformWork;
+    }
+    this.uniformWork = work > MOST_UNIFORM_WORK ? -1 : work;
+  }
+
+  Stream stream() {
+    return requireNonNull(stream);
+  }
+
+  /** Whether each kernel that uses it computes it for itself, outside its loop over positions. */
+  boolean isUniform() {
+    return uniformWork >= 0;
+  }
+
+  boolean isArithmetic() {
+    return form == Form.APPLY || form == Form.EDGE;
+  }
+
+  /** Roughly how many vector instructions it becomes. */
+  int size() {
+    if (form != Form.APPLY) {
+      return 1;
+    }
+    int cost = term.apply().operator().cost();
+    return switch (term.apply().accuracy()) {
+      case TIGHT -> 2 * cost;
+      case STANDARD, FAST -> cost > 6 ? cost : (cost + 2) / 3;
+    };
+  }
+}

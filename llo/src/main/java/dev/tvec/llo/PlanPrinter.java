@@ -1,0 +1,78 @@
+package dev.tvec.llo;
+
+import dev.tvec.hlo.Fusion;
+import dev.tvec.ir.Term;
+import dev.tvec.llo.Item.Form;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shows a plan to people. */
+final class PlanPrinter {
+  private PlanPrinter() {}
+
+  static String text(Plan plan) {
+    StringBuilder text = new StringBuilder();
+    List<Fusion.Buffer> buffers = plan.fusion().buffers();
+    for (int i = 0; i < buffers.size(); i++) {
+      Fusion.Buffer buffer = buffers.get(i);
+      Term term = buffer.term();
+      text.append(
+          "buffer %d: %s%s of %%%d; %s\n"
+              .formatted(i, buffer.type(), term.shape(), term.slot(), buffer.reason()));
+    }
+    for (int i = 0; i < plan.phases().size(); i++) {
+      Phase phase = plan.phases().get(i);
+      text.append("stage %d over %s\n".formatted(i, phase.stage().domain().shape()));
+      StringBuilder body = new StringBuilder();
+      phase.region().streams().forEach(stream -> body.append(stream.describe()).append('\n'));
+      for (Region.Move move : phase.region().moves()) {
+        body.append("%s = %s\n".formatted(move.to(), move.from()));
+      }
+      body.append(text(phase.region().steps()));
+      for (Term consumer : phase.stage().consumers()) {
+        body.append(
+            "buffer %d = %s\n".formatted(plan.fusion().bufferOf(consumer), consumer.label()));
+      }
+      text.append(body.toString().indent(2));
+    }
+    return text.toString();
+  }
+
+  private static String text(List<Step> steps) {
+    StringBuilder text = new StringBuilder();
+    for (Step step : steps) {
+      text.append(
+          switch (step) {
+            case Piece piece -> text(piece);
+            case Step.Gather gather ->
+                "%s = gather buffer %d at %s\n"
+                    .formatted(gather.target(), gather.buffer(), gather.indices());
+            case Step.Check check -> "fault where %s\n".formatted(check.bad());
+            case Step.Draw draw ->
+                "%s = draw %s with %s\n".formatted(draw.target(), draw.distribution(), draw.key());
+            case Step.Loop loop ->
+                "loop %s times, %d at once, %s <- %s%s\n%s"
+                    .formatted(
+                        loop.times(),
+                        loop.roundsPerPass(),
+                        loop.states(),
+                        loop.next(),
+                        loop.active() == null ? "" : " while " + loop.active(),
+                        text(loop.body()).indent(2));
+          });
+    }
+    return text.toString();
+  }
+
+  private static String text(Piece piece) {
+    List<Place> reads = new ArrayList<>();
+    for (Item input : piece.inputs) {
+      Place place = input.form == Form.LOAD ? input.stream() : input.place;
+      if (place != null) {
+        reads.add(place);
+      }
+    }
+    List<Place> writes = piece.stores.stream().map(Piece.Store::target).toList();
+    return "%s = kernel of %d operators on %s\n".formatted(writes, piece.items.size(), reads);
+  }
+}
