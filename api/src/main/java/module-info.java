@@ -7,6 +7,7 @@ module dev.tvec {
   requires dev.tvec.codegen;
   requires dev.tvec.hlo;
   requires dev.tvec.ir;
+  requires dev.tvec.llo;
   requires dev.tvec.trt;
   requires transitive dev.tvec.vip;
   requires jdk.jfr;
