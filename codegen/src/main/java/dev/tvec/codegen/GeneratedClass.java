@@ -30,6 +30,11 @@ public final class GeneratedClass {
     this.routines = routines;
   }
 
+  /** Rules out kernels so long that writing them could pass the limits of a class file. */
+  public static boolean mayFit(Kernel kernel) {
+    return Instructions.flatten(kernel.body()).size() <= GREATEST_METHOD_BYTES / 4;
+  }
+
   /** A class name in the package of {@code host} that tells a profiler's user which kernel ran. */
   public static String nameFor(Class<?> host, Kernel kernel) {
     StringBuilder name = new StringBuilder(host.getPackageName()).append(".Kernel_");

@@ -17,6 +17,9 @@ public final class ScalarBackend implements Backend {
 
   @Override
   public Optional<Code> compile(Kernel kernel, BiConsumer<String, Object> listings) {
+    if (!GeneratedClass.mayFit(kernel)) {
+      return Optional.empty();
+    }
     Source source = SourcePrinter.print(kernel);
     listings.accept("source", source);
     Optional<GeneratedClass> generated = SourceCompiler.compile(source);

@@ -179,7 +179,18 @@ final class VectorApi {
     if (from == to) {
       return;
     }
-    sharpen(from);
+    if (!isPartial(from)) {
+      sharpen(from);
+      convertShape(from, to);
+      return;
+    }
+    // On x86, C2 cuts out four bytes with a move that waits for its target register's last value.
+    new VectorApi(method, classes, LEAST_BYTES).convert(from, LaneType.I16);
+    convertShape(LaneType.I16, LaneType.I32);
+    convert(LaneType.I32, to);
+  }
+
+  private void convertShape(LaneType from, LaneType to) {
     pushOperator(word(from).charAt(0) + "2" + word(to).charAt(0), Kind.CONVERSION);
     pushSpecies(to);
     method.push(0);

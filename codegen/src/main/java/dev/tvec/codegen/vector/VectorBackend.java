@@ -39,7 +39,7 @@ abstract class VectorBackend implements Backend {
 
   @Override
   public final Optional<Code> compile(Kernel kernel, BiConsumer<String, Object> listings) {
-    if (obstacle().isPresent()) {
+    if (obstacle().isPresent() || !GeneratedClass.mayFit(kernel)) {
       return Optional.empty();
     }
     Optional<GeneratedClass> generated = KernelEmitter.emit(kernel, Machine.host(), vectorBits());
