@@ -1,60 +1,108 @@
 package dev.tvec.codecache;
 
 import dev.tvec.spi.Instruction;
-import dev.tvec.spi.Instruction.Compute;
-import dev.tvec.spi.Instruction.Constant;
-import dev.tvec.spi.Instruction.Lanes;
-import dev.tvec.spi.Instruction.Load;
-import dev.tvec.spi.Instruction.Repeat;
-import dev.tvec.spi.Instruction.Store;
-import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kernel as a key. Equality is the record's own, but the hash is computed here: linking the
- * generated {@code hashCode} of a dozen record classes would take longer than a first call does.
+ * A kernel as a key: equal exactly when the records are. It flattens them to numbers, because
+ * linking their own {@code equals} and {@code hashCode} would double the time of a first call.
  */
 final class KernelKey {
   final Kernel kernel;
-  private final int hash;
+
+  /** The name, and the routines of the patches. */
+  private final List<Object> references = new ArrayList<>();
+
+  private int[] words = new int[256];
+  private int size;
+  private int hash;
 
   KernelKey(Kernel kernel) {
     this.kernel = kernel;
-    hash = 31 * kernel.name().hashCode() + hash(kernel.body());
+    references.add(kernel.name());
+    add(kernel.buffers().size(), kernel.parameters().size());
+    for (LaneType buffer : kernel.buffers()) {
+      add(buffer.ordinal());
+    }
+    for (Kernel.Parameter parameter : kernel.parameters()) {
+      add(parameter.type().ordinal(), parameter.least(), parameter.greatest());
+    }
+    addBlock(kernel.body());
+    words = Arrays.copyOf(words, size);
   }
 
-  private static int hash(List<Instruction> body) {
-    int hash = 1;
+  private void addBlock(List<Instruction> body) {
+    add(body.size());
     for (Instruction instruction : body) {
-      hash = 31 * hash + hash(instruction);
+      addInstruction(instruction);
     }
-    return hash;
   }
 
-  private static int hash(Instruction instruction) {
-    if (instruction instanceof Compute compute) {
-      int hash = 31 * compute.opcode().ordinal() + compute.result().type().ordinal();
-      for (Value operand : compute.operands()) {
-        hash = 1009 * hash + operand.id();
+  // Not a pattern switch, which is slow to link too. An unknown instruction fails the last cast.
+  private void addInstruction(Instruction instruction) {
+    if (instruction instanceof Instruction.Compute it) {
+      add(0, it.opcode().ordinal(), it.operands().size());
+      addValues(it.result());
+      addValues(it.operands().toArray(new Value[0]));
+    } else if (instruction instanceof Instruction.Constant it) {
+      add(1, (int) it.bits(), (int) (it.bits() >>> Integer.SIZE));
+      addValues(it.result());
+    } else if (instruction instanceof Instruction.Argument it) {
+      add(2, it.index());
+      addValues(it.result());
+    } else if (instruction instanceof Instruction.Load it) {
+      add(3, it.buffer());
+      addValues(it.result(), it.offset());
+    } else if (instruction instanceof Instruction.Store it) {
+      add(4, it.buffer());
+      addValues(it.offset(), it.value());
+    } else if (instruction instanceof Instruction.Lanes it) {
+      add(5, it.repeatable() ? 1 : 0);
+      addValues(it.count());
+      addBlock(it.body());
+    } else if (instruction instanceof Instruction.Repeat it) {
+      Value proceed = it.proceed();
+      add(6, it.carried().size(), proceed == null ? 0 : 1);
+      addValues(it.counter(), it.from(), it.to(), proceed == null ? it.to() : proceed);
+      for (Instruction.Carried carried : it.carried()) {
+        addValues(carried.variable(), carried.initial(), carried.next());
       }
-      return hash;
-    } else if (instruction instanceof Constant constant) {
-      return Long.hashCode(constant.bits());
-    } else if (instruction instanceof Load load) {
-      return 31 * load.buffer() + load.result().type().ordinal();
-    } else if (instruction instanceof Store store) {
-      return 31 * store.buffer() + store.value().id();
-    } else if (instruction instanceof Lanes lanes) {
-      return hash(lanes.body());
-    } else if (instruction instanceof Repeat repeat) {
-      return hash(repeat.body());
-    } else if (instruction instanceof When when) {
-      return hash(when.body());
+      addBlock(it.body());
+    } else if (instruction instanceof Instruction.When it) {
+      add(7);
+      addValues(it.condition());
+      addBlock(it.body());
+    } else if (instruction instanceof Instruction.Patch it) {
+      add(8);
+      addValues(it.result(), it.rare(), it.usual(), it.first(), it.second());
+      references.add(it.routine());
+    } else {
+      Instruction.Compress it = (Instruction.Compress) instruction;
+      add(9, it.target(), it.source(), it.mask());
+      addValues(it.result(), it.sourceOffset(), it.maskOffset(), it.count());
     }
-    return 0;
+  }
+
+  private void addValues(Value... values) {
+    for (Value value : values) {
+      add(value.id(), 2 * value.type().ordinal() + (value.varying() ? 1 : 0));
+    }
+  }
+
+  private void add(int... more) {
+    if (size + more.length > words.length) {
+      words = Arrays.copyOf(words, 2 * words.length);
+    }
+    for (int word : more) {
+      words[size++] = word;
+      hash = 1009 * hash + word;
+    }
   }
 
   @Override
@@ -64,6 +112,8 @@ final class KernelKey {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof KernelKey key && hash == key.hash && kernel.equals(key.kernel);
+    return other instanceof KernelKey key
+        && Arrays.equals(words, key.words)
+        && references.equals(key.references);
   }
 }

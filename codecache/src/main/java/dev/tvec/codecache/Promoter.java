@@ -24,6 +24,15 @@ final class Promoter implements Runnable {
   private static final long LINGER_NANOS = 500_000_000;
   private static final long CLOSE_MILLIS = 10_000;
 
+  /**
+   * A JVM's first generated code costs most of a second of processor time, just when HotSpot is
+   * compiling the interpreter. Short programs are better off without it, so work begins this long
+   * after the first request.
+   */
+  private static final class Opening {
+    static final long TIME = System.nanoTime() + 500_000_000;
+  }
+
   private final Backends backends;
   private final Lull lull = new Lull();
 
@@ -108,7 +117,10 @@ final class Promoter implements Runnable {
           best = review;
         }
       }
-      long pause = best == null ? idleSince + LINGER_NANOS - now : best.delay(now);
+      long pause =
+          best == null
+              ? idleSince + LINGER_NANOS - now
+              : Math.max(best.delay(now), Opening.TIME - now);
       if (pause > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, pause);
       } else if (best != null) {

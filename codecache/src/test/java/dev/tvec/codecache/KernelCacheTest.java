@@ -10,12 +10,20 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Dump;
+import dev.tvec.ir.Operator;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
+import dev.tvec.spi.Kernel;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
+import dev.tvec.vip.KernelBuilder;
+import dev.tvec.vip.math.Expansions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,6 +39,41 @@ class KernelCacheTest {
       assertEquals("interpreter", cache.get(scaling(4)).tier());
       check(cache.get(scaling(4)), 4);
     }
+  }
+
+  @Test
+  void keysAreEqualExactlyWhenKernelsAre() {
+    List<Kernel> kernels = new ArrayList<>();
+    for (int copy = 0; copy < 2; copy++) {
+      for (Operator operator : List.of(Operator.SIN, Operator.COS, Operator.EXP, Operator.ABS)) {
+        for (LaneType type : List.of(LaneType.F32, LaneType.F64)) {
+          for (int variant = 0; variant < 8; variant++) {
+            kernels.add(applying(operator, type, variant));
+          }
+        }
+      }
+    }
+    for (Kernel one : kernels) {
+      KernelKey key = new KernelKey(one);
+      for (Kernel other : kernels) {
+        assertEquals(one.equals(other), key.equals(new KernelKey(other)));
+      }
+    }
+  }
+
+  private static Kernel applying(Operator operator, LaneType type, int variant) {
+    KernelBuilder builder = new KernelBuilder();
+    int[] buffers = {builder.buffer(type), builder.buffer(type)};
+    Value count = builder.parameter(LaneType.I32, variant & 1, 64);
+    builder.lanes(
+        count,
+        (variant & 2) == 0,
+        () -> {
+          List<Value> operands = List.of(builder.load(buffers[0], count));
+          Value result = Expansions.emit(builder, operator, Accuracy.values()[0], type, operands);
+          builder.store(buffers[variant >> 2], count, result);
+        });
+    return builder.build("applying");
   }
 
   @Test
