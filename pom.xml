@@ -51,6 +51,7 @@
       -Xep:EnumOrdinal:OFF
       -Xep:ReferenceEquality:OFF
       -Xep:ArrayRecordComponent:OFF
+      -Xep:AssignmentExpression:OFF
       -Xep:BadImport:OFF
       -Xep:InlineFormatString:OFF
       -Xep:OperatorPrecedence:OFF

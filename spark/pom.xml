@@ -12,7 +12,8 @@
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
-    <test.flags>@src/test/jvm.options</test.flags>
+    <!-- Most of these tests' time goes in starting Spark, which C2 only slows. -->
+    <test.flags>-XX:TieredStopAtLevel=1 @src/test/jvm.options</test.flags>
   </properties>
 
   <dependencies>
