@@ -6,6 +6,7 @@ import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Deferred;
 import dev.tvec.ir.Operation.Failed;
 import dev.tvec.ir.Operation.Parameter;
@@ -84,33 +85,30 @@ final class Resolver {
     if (operation instanceof Failed failed) {
       throw failed.exception();
     } else if (operation instanceof Deferred deferred) {
-      expand(node, deferred, form.operands());
+      expand(node, form, deferred);
     } else if (operation instanceof Result result
         && form.operand(0).form().operation() instanceof Tuple) {
-      node.becomeCopyOf(form.operand(0).form().operand(result.index()));
+      node.becomeIfStill(form, new Copy(), form.operand(0).form().operand(result.index()));
     } else if (!form.isSettled()) {
       if (operation instanceof Parameter) {
         requireValue(node);
       }
-      node.become(operation, form.operands().toArray(new Node[0]));
+      node.becomeIfStill(form, operation, form.operands().toArray(new Node[0]));
     }
   }
 
-  private static void expand(Node node, Deferred deferred, List<Node> operands) {
+  private static void expand(Node node, Form form, Deferred deferred) {
     if (deferred.needsValues()) {
       requireValue(node);
     }
-    List<Node> results = Evaluator.onBehalf(deferred, operands);
+    List<Node> results = Evaluator.onBehalf(deferred, form.operands());
     for (Node result : results) {
       if (result.traces().isEmpty()) {
         dims(result);
       }
     }
-    if (deferred.results().size() == 1) {
-      node.becomeCopyOf(results.getFirst());
-    } else {
-      node.become(new Tuple(), results.toArray(new Node[0]));
-    }
+    node.becomeIfStill(
+        form, results.size() == 1 ? new Copy() : new Tuple(), results.toArray(new Node[0]));
   }
 
   /** Refuses a node that stands for whatever a traced function will be given. */

@@ -12,7 +12,6 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 public final class Node {
   private static final Node[] NO_OPERANDS = {};
-  private static final Operation COPY = new Operation.Copy();
 
   private final ElementType type;
   private final List<Trace> traces;
@@ -83,13 +82,16 @@ public final class Node {
   }
 
   /** Replaces the form with an equal one. */
-  public void become(Operation operation, Node... operands) {
+  public synchronized void become(Operation operation, Node... operands) {
     form = new Form(operation, operands);
     reweigh();
   }
 
-  public void becomeCopyOf(Node equal) {
-    become(COPY, equal);
+  /** The same, unless another thread has replaced {@code seen}: it may have evaluated this node. */
+  public synchronized void becomeIfStill(Form seen, Operation operation, Node... operands) {
+    if (form == seen) {
+      become(operation, operands);
+    }
   }
 
   /** Becomes its evaluated elements, which nobody may change afterwards. */

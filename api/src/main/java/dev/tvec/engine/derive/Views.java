@@ -23,7 +23,7 @@ public final class Views {
 
   /** Lengths that a user gave, none of which may be negative. */
   public static Dims dims(String operator, long... lengths) {
-    for (long length : Objects.requireNonNull(lengths, "the lengths are null")) {
+    for (long length : present(operator, lengths)) {
       if (length < 0) {
         throw new IllegalArgumentException(
             operator + ": the shape " + Arrays.toString(lengths) + " has a negative length");
@@ -47,9 +47,16 @@ public final class Views {
     }
   }
 
+  private static long[] present(String operator, long[] lengths) {
+    if (lengths == null) {
+      throw new NullPointerException(operator + ": the lengths must not be null");
+    }
+    return lengths;
+  }
+
   /** The user's reshape: one length may be -1, for whatever remains. */
   public static Node reshape(Node node, long... lengths) {
-    long[] given = Objects.requireNonNull(lengths, "reshape: the lengths are null").clone();
+    long[] given = present("reshape", lengths).clone();
     int free = -1;
     for (int axis = 0; axis < given.length; axis++) {
       if (given[axis] < -1 || (given[axis] == -1 && free >= 0)) {

@@ -1,0 +1,45 @@
+package dev.tvec.reliability;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+
+import dev.tvec.Engine;
+import dev.tvec.engine.Evaluator;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operation.Deferred;
+import dev.tvec.ir.Operation.Index;
+import dev.tvec.ir.Operation.Promise;
+import dev.tvec.ir.Operation.Stored;
+import dev.tvec.mm.ElementType;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+/** Interleavings that are too rare for {@link Crowd} to meet, forced. */
+class RacesTest {
+  @Test
+  void aSlowExpansionDoesNotUndoAnotherThreadsEvaluation() {
+    try (Engine engine = Engine.builder().build()) {
+      Evaluator evaluator = engine.call(Evaluator::current);
+      AtomicReference<Node> overtaken = new AtomicReference<>();
+      Deferred deferred =
+          new Deferred(
+              "slow",
+              true,
+              List.of(new Promise(ElementType.I32, Dims.of(Dims.UNKNOWN))),
+              _ -> {
+                Node other = overtaken.getAndSet(null);
+                if (other != null) {
+                  engine.spawn(() -> evaluator.storageOf(other)).join();
+                }
+                return List.of(Node.of(new Index(3), ElementType.I32));
+              });
+      Node node = Nodes.deferred(deferred, List.of()).getFirst();
+      overtaken.set(node);
+      assertEquals(Dims.of(3), evaluator.dims(node));
+      assertInstanceOf(Stored.class, node.form().operation());
+    }
+  }
+}
