@@ -70,8 +70,8 @@ final class MatrixMarketParser {
     }
 
     fields.skipComments();
-    rows = (int) fields.whole("the number of rows", 0, Integer.MAX_VALUE);
-    columns = (int) fields.whole("the number of columns", 0, Integer.MAX_VALUE);
+    rows = (int) fields.whole("the number of rows", 0, SparseMatrix.LONGEST_SIDE);
+    columns = (int) fields.whole("the number of columns", 0, SparseMatrix.LONGEST_SIDE);
     if (symmetry != Symmetry.GENERAL && rows != columns) {
       throw fields.error(
           "a " + name(symmetry) + " matrix is square, not " + rows + " by " + columns);

@@ -10,8 +10,8 @@ import dev.tvec.Real;
 import dev.tvec.TVecs;
 
 /**
- * An immutable sparse matrix, safe to share between threads, with up to 2³¹ − 1 rows and columns.
- * The factories check their arguments at once and keep no wrapped memory.
+ * An immutable sparse matrix, safe to share between threads, with up to two billion rows and
+ * columns. The factories check their arguments at once and keep no wrapped memory.
  *
  * <p>Entries are stored line by line, where a line is a row in the CSR forms and a column in the
  * CSC forms. Entries at one place add.
@@ -38,6 +38,8 @@ public final class SparseMatrix<V extends Real<V>> {
       return this == CSR || this == SYMMETRIC_CSR;
     }
   }
+
+  static final int LONGEST_SIDE = 2_000_000_000;
 
   private final Form form;
   private final long rows;
@@ -294,10 +296,9 @@ public final class SparseMatrix<V extends Real<V>> {
   }
 
   private static void requireSizes(String operator, long rows, long columns) {
-    if (Math.min(rows, columns) < 0 || Math.max(rows, columns) > Integer.MAX_VALUE) {
+    if (Math.min(rows, columns) < 0 || Math.max(rows, columns) > LONGEST_SIDE) {
       throw new IllegalArgumentException(
-          "%s: shape [%d, %d] is outside 0 to %d"
-              .formatted(operator, rows, columns, Integer.MAX_VALUE));
+          "%s: shape [%d, %d] is outside 0 to %d".formatted(operator, rows, columns, LONGEST_SIDE));
     }
   }
 

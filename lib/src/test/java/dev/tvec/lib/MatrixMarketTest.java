@@ -101,8 +101,8 @@ class MatrixMarketTest {
       coordinate real general/                               | 1 | truncated
       coordinate real general/9 9 2000000000/1 1 1           | 2 | claims 2000000000 entries
       array real general/2000000000 2000000000/1             | 2 | claims 4000000000000000000 entries
-      coordinate real general/99999999999999999999999 1 0    | 2 | outside 0 to 2147483647
-      coordinate real general/-1 1 0                         | 2 | outside 0 to 2147483647
+      coordinate real general/99999999999999999999999 1 0    | 2 | outside 0 to 2000000000
+      coordinate real general/-1 1 0                         | 2 | outside 0 to 2000000000
       coordinate real symmetric/2 3 0                        | 2 | square, not 2 by 3
       coordinate real general/2 2 2/1 1 1/                   | 3 | ends after 1 of 2 entries
       coordinate real general/2 2 1/1 1                      | 3 | truncated: the file ends before the value
@@ -146,9 +146,9 @@ class MatrixMarketTest {
 
   @Test
   void aHugeShapeTakesMemoryOnlyForItsEntries() throws IOException {
-    Path file = matrix("coordinate real general/2147483647 2147483647 1/2147483647 5 1.5");
+    Path file = matrix("coordinate real general/2000000000 2000000000 1/2000000000 5 1.5");
     SparseMatrix<F64> matrix = MatrixMarket.read(file);
-    assertEquals(Integer.MAX_VALUE, matrix.rows());
+    assertEquals(2_000_000_000, matrix.rows());
     assertEquals(1.5, matrix.values().item());
     assertRefused(
         IOException.class, () -> MatrixMarket.readDense(file), "too large to hold densely");
