@@ -39,7 +39,10 @@ public final class Extremes {
     if (over.scope() instanceof Scope.Axis axis) {
       return along(operator, values, axis.axis(), over);
     }
-    if (!dims.isKnown()) {
+    if (dims.rank() == 1) {
+      // This needs no length, so a stream can have it too.
+      return along(operator, values, 0, over);
+    } else if (!dims.isKnown()) {
       return Algebra.later(
           operator.label() + "Index",
           I64,

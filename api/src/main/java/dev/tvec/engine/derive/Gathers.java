@@ -169,17 +169,17 @@ public final class Gathers {
 
   /** {@code values} have the shape of {@code index}. */
   public static Node scatter(Node values, Node index, Node base, Site site) {
-    if (!isShaped(base)) {
-      return later(
-          "scatter",
-          base.type(),
-          base.dims(),
-          in -> scatter(in.get(0), in.get(1), in.get(2), site),
-          values,
-          index,
-          base);
-    }
-    Node valid = within("scatter", index, base.dims().length(), site);
+    // Only the check waits for a length: a loop must see the scatter to do it in place.
+    Node valid =
+        isShaped(base)
+            ? within("scatter", index, base.dims().length(), site)
+            : later(
+                "scatter",
+                widened(index).type(),
+                index.dims(),
+                in -> within("scatter", in.get(0), in.get(1).dims().length(), site),
+                index,
+                base);
     return Node.of(new Operation.Scatter(), base.type(), values, valid, base);
   }
 

@@ -9,6 +9,7 @@ import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation.Concat;
 import dev.tvec.ir.Operation.Gather;
 import dev.tvec.ir.Operation.Index;
+import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Scan;
 import dev.tvec.ir.Operation.Slice;
 import dev.tvec.ir.Operation.Tuple;
@@ -71,9 +72,13 @@ final class PieceGraph {
       } catch (IllegalArgumentException mismatch) {
         throw Streams.refusal(form);
       }
-      if (!(form.operation() instanceof Scan scan
-          ? scan.scope() instanceof Scope.Axis
-          : Streams.isNamed(form, "indexAlong") || graph.isElementWise(piece))) {
+      boolean allowed =
+          form.operation() instanceof Scan scan
+              ? scan.scope() instanceof Scope.Axis
+              : form.operation() instanceof Result
+                  || Streams.isNamed(form, "indexAlong")
+                  || graph.isElementWise(piece);
+      if (!allowed) {
         throw Streams.refusal(form);
       }
       graph.pieces.put(work.node(i), piece);

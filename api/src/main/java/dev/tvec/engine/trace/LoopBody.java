@@ -82,10 +82,12 @@ record LoopBody(
       stopsEach = roots.getLast().dims().rank() > 0;
     }
     boolean steady = true;
+    boolean empty = true;
     for (int i = 0; i < width; i++) {
       Dims before = initial.get(i).dims();
       Dims after = next.get(i).dims();
       steady &= before.equals(after);
+      empty &= before.length() == 0;
       if (before.rank() != after.rank() || (after.isKnown() && !before.equals(after))) {
         rules(stopsEach).requireAllowed(i, before, after);
       }
@@ -93,7 +95,7 @@ record LoopBody(
         requireShapedLikeState(roots.getLast().dims(), before);
       }
     }
-    if (times == 0) {
+    if (times == 0 || (steady && empty && (condition == null || stopsEach))) {
       return initial;
     }
     Dims shape = commonShape(initial);
