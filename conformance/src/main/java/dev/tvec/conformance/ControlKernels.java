@@ -10,6 +10,8 @@ import static dev.tvec.spi.Opcode.ADD;
 import static dev.tvec.spi.Opcode.AND;
 import static dev.tvec.spi.Opcode.GT;
 import static dev.tvec.spi.Opcode.LT;
+import static dev.tvec.spi.Opcode.MAX;
+import static dev.tvec.spi.Opcode.MIN;
 import static dev.tvec.spi.Opcode.MUL;
 import static dev.tvec.spi.Opcode.NE;
 import static dev.tvec.spi.Opcode.NEG;
@@ -48,6 +50,7 @@ final class ControlKernels {
       }
       if (type.isReal()) {
         kernels.add(sketch("patch", type, ControlKernels::patch));
+        kernels.add(sketch("running extremes", type, ControlKernels::extremes));
       }
     }
     return kernels;
@@ -246,6 +249,36 @@ final class ControlKernels {
                     return Round.of(next);
                   })
               .forEach(last -> sketch.output(sketch.integer(0), last));
+        });
+  }
+
+  /** Meets NaNs of both signs. The third variable is also read by the fourth. */
+  private static void extremes(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value rounds = sketch.parameter(I32, 1, 3);
+    int firsts = sketch.buffer(type);
+    int others = sketch.buffer(type);
+    Value zero = sketch.integer(0);
+    sketch.lanes(
+        count,
+        true,
+        () -> {
+          Value first = sketch.load(firsts, zero);
+          List<Value> initial =
+              List.of(first, sketch.compute(NEG, first), first, sketch.number(type, 0));
+          sketch
+              .repeat(
+                  rounds,
+                  initial,
+                  (round, now) -> {
+                    Value other = sketch.load(others, round);
+                    return Round.of(
+                        sketch.compute(MAX, now.get(0), sketch.compute(NEG, other)),
+                        sketch.compute(MIN, now.get(1), other),
+                        sketch.compute(MAX, now.get(2), other),
+                        sketch.compute(MIN, now.get(3), now.get(2)));
+                  })
+              .forEach(last -> sketch.output(zero, last));
         });
   }
 

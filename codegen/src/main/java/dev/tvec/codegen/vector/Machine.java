@@ -65,6 +65,12 @@ record Machine(Family family, int bits) {
     return family == Family.NEON;
   }
 
+  boolean ordersFasterAsIntegers(LaneType type) {
+    return type == LaneType.F32
+        ? !hasRealMinimum()
+        : type == LaneType.F64 && family == Family.AVX512;
+  }
+
   boolean hasMasks(int lanes) {
     return lanes >= (family == Family.NEON ? 2 : 4);
   }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A pass that writes a new block of VIP in place of an old one. */
-abstract sealed class Rewriter permits Substitutes, Unmasking, Interleaving {
+abstract sealed class Rewriter permits RunningExtremes, Substitutes, Unmasking, Interleaving {
   final KernelEmitter owner;
   private List<Instruction> output = new ArrayList<>();
 

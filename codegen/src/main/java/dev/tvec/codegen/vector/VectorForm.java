@@ -106,7 +106,8 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
     }
     Machine machine = owner.machine;
     boolean masks = machine.hasMasks(lanes(owner.bits, widest(original), count));
-    List<Instruction> body = new Substitutes(owner, masks, original).rewrite();
+    List<Instruction> body = new RunningExtremes(owner).rewrite(original);
+    body = new Substitutes(owner, masks, body).rewrite();
     LaneType widest = widest(body);
     int lanes = lanes(owner.bits, widest, count);
     if (lanes * widest.bytes() < VectorApi.LEAST_BYTES) {
