@@ -12,7 +12,6 @@ import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
-import dev.tvec.vip.math.Expansions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -167,7 +166,7 @@ final class EmitPiece implements Consumer<Value>, Runnable {
 
   private Value obtain(Item item) {
     if (item.form == Form.CONSTANT) {
-      LaneType type = laneType(item);
+      LaneType type = item.laneType();
       return argument(Source.CONSTANT, item.term.slot(), type, 1, type == LaneType.BOOL ? 1 : 3);
     }
     if (item.form == Form.COUNTER) {
@@ -195,12 +194,7 @@ final class EmitPiece implements Consumer<Value>, Runnable {
     for (Item operand : item.operands) {
       operands.add(valueOf(operand));
     }
-    return Expansions.emit(
-        builder,
-        item.term.apply().operator(),
-        item.term.apply().accuracy(),
-        laneType(item),
-        operands);
+    return item.apply(builder, operands);
   }
 
   private boolean isKnownInside(Item item) {
@@ -241,6 +235,13 @@ final class EmitPiece implements Consumer<Value>, Runnable {
     if (!(place instanceof Stream stream)) {
       return builder.multiply(row, count);
     }
+    int index = piece.streams().indexOf(stream);
+    if (index >= 0 && index < variant.neighbours().size()) {
+      Piece.Neighbour neighbour = variant.neighbours().get(index);
+      if (neighbour.leader() != index) {
+        return builder.add(startOf(piece.streams().get(neighbour.leader())), neighbour.distance());
+      }
+    }
     Value stride = rowStrides.get(stream);
     if (stride == null) {
       stride = argument(Source.ROW_STRIDE, stream.index(), LaneType.I32, 0, SAMPLE_COUNT);
@@ -252,10 +253,6 @@ final class EmitPiece implements Consumer<Value>, Runnable {
   private Value argument(Source source, int index, LaneType type, int least, int greatest) {
     arguments.add(new Argument(source, index));
     return builder.parameter(type, least, greatest);
-  }
-
-  private static LaneType laneType(Item item) {
-    return LaneType.valueOf(item.type.name());
   }
 
   private String name() {

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tvec.ir.Term;
 import dev.tvec.mm.ElementType;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Value;
+import dev.tvec.vip.KernelBuilder;
+import dev.tvec.vip.math.Expansions;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +84,16 @@ final class Item {
 
   boolean isArithmetic() {
     return form == Form.APPLY || form == Form.EDGE;
+  }
+
+  LaneType laneType() {
+    return LaneType.valueOf(type.name());
+  }
+
+  /** Writes its operator in VIP. */
+  Value apply(KernelBuilder builder, List<Value> values) {
+    return Expansions.emit(
+        builder, term.apply().operator(), term.apply().accuracy(), laneType(), values);
   }
 
   /** Roughly how many vector instructions it becomes. */

@@ -15,8 +15,15 @@ public final class Piece implements Step {
    * @param splat the streams with one element for a whole row
    * @param copied those that are in scratch, though others of their buffer may not be
    * @param interior whether no shift leaves its operand
+   * @param neighbours one for each stream, or none
    */
-  public record Variant(long splat, long copied, boolean interior) {}
+  public record Variant(long splat, long copied, boolean interior, List<Neighbour> neighbours) {}
+
+  /**
+   * A stream that lies a few elements after stream {@code leader}, which may be itself. Taps at
+   * constant distances share one address register and one bounds check.
+   */
+  public record Neighbour(int leader, int distance) {}
 
   /** A value to store: all of them or, if it is uniform and {@code single}, just the first. */
   record Store(Place target, Item value, boolean single) {}

@@ -59,7 +59,13 @@ public record Plan(Fusion fusion, List<Phase> phases) {
       fed.add(keys);
     }
     Expand expansion = new Expand(fusion, stage);
-    Region region = Partition.run(expansion.run(fed), expansion.streams());
+    List<Item> items = expansion.run(fed);
+    Region region = Partition.run(items, expansion.streams());
+    boolean irregular =
+        stage.kind() == Kind.REDUCE
+            && stage.consumers().size() == 1
+            && (keys != null
+                || stage.consumers().getFirst().collective().scope() instanceof Scope.Segments);
     List<Stream> ports = new ArrayList<>();
     for (Stream stream : region.streams()) {
       if (stream.role() == Role.PORT) {
@@ -71,7 +77,13 @@ public record Plan(Fusion fusion, List<Phase> phases) {
       }
     }
     addGatherSources(region.steps(), readWhole);
-    return new Phase(stage, region, ports, List.copyOf(readWhole), written);
+    return new Phase(
+        stage,
+        region,
+        ports,
+        irregular ? Producer.of(items) : null,
+        List.copyOf(readWhole),
+        written);
   }
 
   private static void addGatherSources(List<Step> steps, Set<Integer> buffers) {

@@ -8,6 +8,7 @@ import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.ir.Walk;
 import dev.tvec.llo.Phase;
+import dev.tvec.llo.Piece;
 import dev.tvec.llo.Region;
 import dev.tvec.llo.Step;
 import dev.tvec.llo.Stream;
@@ -41,6 +42,9 @@ final class Bound {
   /** The streams that give a draw its positions. */
   final boolean[] drawn;
 
+  /** For each piece. */
+  final Taps[] taps;
+
   /** Roughly the instructions for each position. */
   final long cost;
 
@@ -70,7 +74,7 @@ final class Bound {
         shared[s] = true;
       }
     }
-    markDraws(region.steps());
+
     int axis =
         !consumers().isEmpty()
                 && consumers().getFirst().operation() instanceof Operation.Collective collective
@@ -78,15 +82,19 @@ final class Bound {
             ? along.axis()
             : Grid.NO_AXIS;
     this.grid = new Grid(domain.length() == 0 ? Dims.SCALAR : domain, accesses, axis);
+    this.taps = new Taps[region.pieces()];
+    survey(region.steps());
     this.cost = (region.work() + 2L * consumers().size()) * (region.depth() > 0 ? ROUNDS : 1);
   }
 
-  private void markDraws(List<Step> block) {
+  private void survey(List<Step> block) {
     for (Step step : block) {
-      if (step instanceof Step.Draw draw) {
+      if (step instanceof Piece piece) {
+        taps[piece.number()] = accesses.length == 0 ? Taps.NONE : Taps.of(piece, grid);
+      } else if (step instanceof Step.Draw draw) {
         drawn[draw.positions().index()] = true;
       } else if (step instanceof Step.Loop loop) {
-        markDraws(loop.body());
+        survey(loop.body());
       }
     }
   }

@@ -13,6 +13,7 @@ final class Cursor {
   private static final int TRANSPOSING_WIDTH = 64;
 
   private static final int VECTOR = 16;
+  static final int COPY = Integer.getInteger("copy", 2);
 
   private final Worker worker;
   private final Bound bound;
@@ -165,7 +166,7 @@ final class Cursor {
       long stride = strides[s];
       if (stride != 0 && stride != 1) {
         boolean skips = bound.drawn[s] && Math.abs(stride) > Dims.MAXIMUM_RANK;
-        cost += skips ? 1000 : 2;
+        cost += skips ? 1000 : COPY;
       }
     }
     return cost;

@@ -1,5 +1,6 @@
 package dev.tvec.engine.run;
 
+import dev.tvec.llo.fold.Fold;
 import org.jspecify.annotations.Nullable;
 
 /** Reductions of all elements or along an axis, with their producers. */
@@ -14,6 +15,9 @@ final class DenseReduce implements Task.ByRows {
 
   private final long runs;
 
+  /** Whether a box is one row, and the operators are small enough to write out as a tree. */
+  private final boolean branches;
+
   DenseReduce(Bound bound, int threads) {
     this.bound = bound;
     this.layout =
@@ -26,6 +30,11 @@ final class DenseReduce implements Task.ByRows {
         Run.isWorthSharing(bound.work()) && threads > 1 ? Math.ceilDiv(8L * threads, boxes) : 1;
     long leaves = layout.leaves();
     this.leavesPerRun = wanted == 1 ? leaves : Long.highestOneBit(Math.max(1, leaves / wanted));
+    this.branches =
+        layout.horizontal
+            && layout.width == 1
+            && bound.consumers().stream()
+                .allMatch(each -> each.collective().combiner().steps().size() == 1);
     this.runs = Math.ceilDiv(leaves, leavesPerRun);
   }
 
@@ -97,6 +106,7 @@ final class DenseReduce implements Task.ByRows {
     private final Outlet outlet;
     private final Folder folder;
     private final Pairwise pairwise;
+    private @Nullable Span leaves;
 
     Reducer(Worker worker) {
       this.worker = worker;
@@ -116,7 +126,12 @@ final class DenseReduce implements Task.ByRows {
     }
 
     Span total(long firstLeaf, long leafLimit, int count) {
-      for (long leaf = firstLeaf; leaf < leafLimit; leaf++) {
+      long branched = firstLeaf;
+      long fullLeaves = Math.min(leafLimit, layout.length / layout.leaf);
+      for (; branches && branched + Fold.BRANCH <= fullLeaves; branched += Fold.BRANCH) {
+        pushBranch(branched * layout.leaf);
+      }
+      for (long leaf = branched; leaf < leafLimit; leaf++) {
         long start = leaf * layout.leaf;
         long end = Math.min(start + layout.leaf, layout.length);
         for (long from = start; from < end; from += layout.step) {
@@ -133,6 +148,20 @@ final class DenseReduce implements Task.ByRows {
         }
       }
       return pairwise.finish(count);
+    }
+
+    /** The next few leaves of a single row, in as few calls as can be. */
+    private void pushBranch(long start) {
+      worker.poll();
+      leaves = leaves == null ? Span.borrow(worker, bound, Fold.BRANCH) : leaves;
+      int together = inlet.isDirect() ? Fold.BRANCH : 1;
+      for (int i = 0; i < Fold.BRANCH; i += together) {
+        long from = start + (long) i * layout.leaf;
+        Span in = inlet.read(from, from + (long) together * layout.leaf).withRowStride(layout.leaf);
+        folder.totalRows(in, leaves.at(i), together, layout.leaf);
+      }
+      folder.run(Fold.TREE, Fold.BRANCH, leaves.at(0), pairwise.next(), null, 0, 0, 0);
+      pairwise.push(1, Fold.BRANCH);
     }
 
     void write(Span totals) {

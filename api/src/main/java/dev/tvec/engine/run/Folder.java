@@ -19,6 +19,7 @@ final class Folder {
   private int @Nullable [] indices;
   private int indicesStart;
   private @Nullable Span lanes;
+  private @Nullable Production production;
 
   Folder(Worker worker, Bound bound) {
     this.worker = worker;
@@ -72,15 +73,29 @@ final class Folder {
     return this;
   }
 
+  /** Runs a fold of a producer's elements, from position {@code from} on. */
+  void runProduced(
+      Fold fold, Production production, long from, long count, Span out, long x, long y, long z) {
+    this.production = production.at(from);
+    run(fold, count, null, out, null, x, y, z);
+    this.production = null;
+    production.reportFaults(from, from + count);
+  }
+
   /** Runs a fold with its spans and integers; it ignores any that it does not take. */
-  void run(Fold fold, long work, Span a, Span b, @Nullable Span c, long x, long y, long z) {
+  void run(
+      Fold fold, long work, @Nullable Span a, Span b, @Nullable Span c, long x, long y, long z) {
     int first = 0;
     for (int k = 0; k < widths.length; first += widths[k++]) {
       int width = widths[k];
-      Object[] buffers = worker.buffers(3 * width + 1);
-      long[] scalars = worker.scalars(seeds[k].length + 6 * width + 4);
-      int buffer = 0;
-      int scalar = 0;
+      int buffer = production == null ? 0 : production.buffers.length;
+      int scalar = production == null ? 0 : production.scalars.length;
+      Object[] buffers = worker.buffers(buffer + 3 * width + 1);
+      long[] scalars = worker.scalars(scalar + seeds[k].length + 6 * width + 4);
+      if (production != null) {
+        System.arraycopy(production.buffers, 0, buffers, 0, buffer);
+        System.arraycopy(production.scalars, 0, scalars, 0, scalar);
+      }
       for (long seed : seeds[k]) {
         scalars[scalar++] = seed;
       }

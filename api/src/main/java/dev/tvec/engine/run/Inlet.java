@@ -93,6 +93,11 @@ final class Inlet {
     this.high = cursor != null && sameBox ? cursor.high : new long[layout.lengths.length];
   }
 
+  /** Whether all operands are read where they lie, so that a box may have any length. */
+  boolean isDirect() {
+    return cursor == null;
+  }
+
   /** The operands in the box, from {@code from} below {@code to} on the folded axis. */
   Span read(long from, long to) {
     low[layout.axis] = from;

@@ -24,9 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Kernels {
   /** A variant of a piece, with its arguments as indices into a {@link Tile}'s tables. */
   record Compiled(
-      long splat,
-      long copied,
-      boolean interior,
+      Piece.Variant variant,
       TieredKernel kernel,
       int[] buffers,
       int[] scalars,
@@ -50,14 +48,18 @@ final class Kernels {
     this.pieces = new Compiled[phase.region().pieces()];
   }
 
-  Compiled piece(Piece piece, long splat, long copied, boolean interior) {
+  Compiled piece(Piece piece, long splat, long copied, boolean interior, Taps taps) {
     Compiled newest = pieces[piece.number()];
     for (Compiled each = newest; each != null; each = each.next()) {
-      if (each.splat() == splat && each.copied() == copied && each.interior() == interior) {
+      Piece.Variant known = each.variant();
+      if (known.splat() == splat
+          && known.copied() == copied
+          && known.interior() == interior
+          && taps.equal(known.neighbours())) {
         return each;
       }
     }
-    return compile(piece, new Piece.Variant(splat, copied, interior), newest);
+    return compile(piece, new Piece.Variant(splat, copied, interior, taps.neighbours), newest);
   }
 
   private Compiled compile(Piece piece, Piece.Variant variant, @Nullable Compiled newest) {
@@ -73,9 +75,7 @@ final class Kernels {
     Compiled older = newest == null || newest.age() == MOST_VARIANTS ? null : newest;
     Compiled compiled =
         new Compiled(
-            variant.splat(),
-            variant.copied(),
-            variant.interior(),
+            variant,
             cache.get(routine.kernel()),
             buffers,
             scalars,
@@ -111,7 +111,7 @@ final class Kernels {
     }
     Operation.Collective collective = consumers.get(consumer).collective();
     boolean exclusive = collective instanceof Operation.Scan scan && scan.exclusive();
-    return keep(index, fold.kernel(collective.combiner(), exclusive));
+    return keep(index, fold.kernel(collective.combiner(), exclusive, phase.producer()));
   }
 
   private TieredKernel keep(int index, Kernel kernel) {

@@ -70,14 +70,20 @@ final class KeyedFold implements Task {
         worker -> {
           Inlet inlet = sources.open(worker);
           Folder folder = new Folder(worker, bound);
+          Production production = Production.of(worker, bound, inlet);
           Span own = bins.view();
           for (long chunk = worker.next(); chunk >= 0; chunk = worker.next()) {
             folder.fillWithIdentity(own.at((chunk + row) * keys), keys);
             for (long from = chunk * chunkLength; from < endOf(chunk); from += LEAF) {
               worker.poll();
               long count = Math.min(LEAF, length - from);
-              Span in = inlet.read(from, from + count);
-              keyed(folder, in).run(Fold.BINS, count, in, own, null, count, 0, keys);
+              if (production != null) {
+                folder.runProduced(
+                    Fold.PRODUCED_BINS, production, from, count, own, count, 0, keys);
+              } else {
+                Span in = inlet.read(from, from + count);
+                keyed(folder, in).run(Fold.BINS, count, in, own, null, count, 0, keys);
+              }
             }
           }
         });

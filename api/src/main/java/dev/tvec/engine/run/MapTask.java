@@ -9,9 +9,6 @@ final class MapTask implements Task.ByRows, Task.Job {
   private static final Object[] NO_PORTS = {};
   private static final long LARGEST_BLOCK = 1 << 16;
 
-  /** A stencil's borders are read while the block is still in the second-level cache. */
-  private static final long LARGEST_BLOCK_WITH_BORDERS = 1 << 14;
-
   private static final long SMALLEST_BLOCK = 256;
   private static final long WIDEST_TRANSPOSED = 512;
 
@@ -27,8 +24,8 @@ final class MapTask implements Task.ByRows, Task.Job {
     for (long stride : last.strides()[0]) {
       strided |= Math.abs(stride) >= 16 && grid.rulers.length > 1;
     }
-    long largest = last.intervals() > 1 ? LARGEST_BLOCK_WITH_BORDERS : LARGEST_BLOCK;
-    long size = Math.clamp(Run.blockLength(bound, threads), SMALLEST_BLOCK, largest);
+
+    long size = Math.clamp(Run.blockLength(bound, threads), SMALLEST_BLOCK, LARGEST_BLOCK);
     this.tiling = new Tiling(grid.lengths, Grid.NO_AXIS, size, strided ? WIDEST_TRANSPOSED : size);
     this.blocks = tiling.count();
   }

@@ -27,8 +27,16 @@ final class Pairwise {
   }
 
   void push(int count) {
+    push(count, 1);
+  }
+
+  /** Pushes the total of a subtree: a power of two of leaves, which divides those so far. */
+  void push(int count, int subtree) {
     size++;
-    for (long bits = ++leaves; (bits & 1) == 0; bits >>= 1) {
+    leaves += subtree;
+    for (long bits = leaves >> Integer.numberOfTrailingZeros(subtree);
+        (bits & 1) == 0;
+        bits >>= 1) {
       merge(count);
     }
   }

@@ -24,11 +24,7 @@ record Ruler(long[] breaks, long[][] offsets, long[][] strides) {
    */
   static Ruler of(Access[] accesses, int axis, long length) {
     long[] breaks = breaksOf(accesses, axis, length);
-    int longest = 0;
-    for (int k = 1; k + 1 < breaks.length; k++) {
-      longest = breaks[k + 1] - breaks[k] > breaks[longest + 1] - breaks[longest] ? k : longest;
-    }
-    long[] interior = stridesAt(accesses, axis, breaks[longest]);
+    long[] interior = stridesAt(accesses, axis, breaks[longest(breaks)]);
     long[] cuts = new long[THIN * breaks.length];
     int count = 0;
     for (int k = 0; k + 1 < breaks.length; k++) {
@@ -75,6 +71,19 @@ record Ruler(long[] breaks, long[][] offsets, long[][] strides) {
       strides[s] = line.slope(line.pieceAt(position));
     }
     return strides;
+  }
+
+  /** The interval that is the interior. */
+  int longest() {
+    return longest(breaks);
+  }
+
+  private static int longest(long[] breaks) {
+    int longest = 0;
+    for (int k = 1; k + 1 < breaks.length; k++) {
+      longest = breaks[k + 1] - breaks[k] > breaks[longest + 1] - breaks[longest] ? k : longest;
+    }
+    return longest;
   }
 
   long length() {

@@ -6,6 +6,7 @@ import dev.tvec.llo.fold.Fold;
 import dev.tvec.mm.ElementType;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reductions by segment, with their producers, which run across the boundaries. Blocks are equal
@@ -83,6 +84,7 @@ final class SegmentReduce implements Task {
     private final Outlet outlet;
     private final Folder folder;
     private final int[] bounds;
+    private final @Nullable Production production;
 
     Reducer(Worker worker, Offsets offsets, Span partials, Queue<Long> longSegments) {
       this.offsets = offsets;
@@ -91,6 +93,7 @@ final class SegmentReduce implements Task {
       this.inlet = sources.open(worker);
       this.outlet = Outlet.linear(worker, bound, BATCH);
       this.folder = new Folder(worker, bound);
+      this.production = Production.of(worker, bound, inlet);
       this.bounds = (int[]) Worker.arrayOf(worker.borrow(ElementType.I32, BATCH + 1));
     }
 
@@ -138,10 +141,22 @@ final class SegmentReduce implements Task {
         longest = Math.max(longest, (int) end - bounds[count]);
         bounds[++count] = (int) end;
       }
-      Span in = inlet.read(start, start + bounds[count]);
       Span out = outlet.aim(first, first + count);
+      if (production != null && longest < SHORT) {
+        folder
+            .indexed(bounds, 0)
+            .runProduced(
+                Fold.PRODUCED_SEGMENTS, production, start, bounds[count], out, count, 0, 0);
+      } else {
+        reduceBatch(inlet.read(start, start + bounds[count]), out, count, longest >= SHORT);
+      }
+      outlet.flush();
+      return count;
+    }
+
+    private void reduceBatch(Span in, Span out, int count, boolean mixed) {
       int done = 0;
-      for (int i = 0; longest >= SHORT && i < count; i++) {
+      for (int i = 0; mixed && i < count; i++) {
         if (bounds[i + 1] - bounds[i] >= SHORT) {
           reduceShort(in, out, done, i);
           folder.totalRows(in.at(bounds[i]), out.at(i), 1, bounds[i + 1] - bounds[i]);
@@ -149,8 +164,6 @@ final class SegmentReduce implements Task {
         }
       }
       reduceShort(in, out, done, count);
-      outlet.flush();
-      return count;
     }
 
     private void reduceShort(Span in, Span out, int from, int to) {

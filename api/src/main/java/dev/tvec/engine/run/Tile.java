@@ -231,7 +231,9 @@ final class Tile {
       apart |= copied[s] && bound.shared[s] ? 1L << i : 0;
       interior &= streams[s].role() != Role.INSIDE || addresses[s] == 0;
     }
-    Kernels.Compiled compiled = bound.kernels.piece(piece, splat, apart, interior);
+    Taps taps = bound.taps[piece.number()];
+    taps = apart == 0 && taps.holdAt(addresses, rowStrides) ? taps : Taps.NONE;
+    Kernels.Compiled compiled = bound.kernels.piece(piece, splat, apart, interior, taps);
     int[] places = compiled.buffers();
     int[] sources = compiled.scalars();
     Object[] buffers = worker.buffers(places.length);

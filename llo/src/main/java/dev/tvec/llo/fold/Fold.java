@@ -1,7 +1,9 @@
 package dev.tvec.llo.fold;
 
 import dev.tvec.ir.Combiner;
+import dev.tvec.llo.Producer;
 import dev.tvec.spi.Kernel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sub-primitives that reductions and scans are made of. Each fixes the order in which it
@@ -17,6 +19,8 @@ public enum Fold {
    * (in, out, scratch of {@link #SCRATCH}; ; rows, length) {@code out[r]} is row {@code r}'s total.
    */
   ROWS,
+  /** (in, out; ; ) The pairwise total of {@link #BRANCH} values. */
+  TREE,
   /** (in, totals; ; rows, count, fresh) Adds each row in turn to {@code totals}, or to nothing. */
   COLUMNS,
   /** (in, out; bounds; segments) {@code out[s]} is the total from bound {@code s} to the next. */
@@ -36,20 +40,28 @@ public enum Fold {
   /**
    * (in, bins, out; keys; count, first key, keys) {@link #BINS}, which stores the running totals.
    */
-  SCAN_BINS;
+  SCAN_BINS,
+  /** (out; bounds; segments) {@link #SEGMENTS} of a producer, whose arguments come before all. */
+  PRODUCED_SEGMENTS,
+  /** (bins; ; count, first key, keys) {@link #BINS} of a producer, likewise. */
+  PRODUCED_BINS;
+
+  public static final int BRANCH = 16;
 
   /** The most virtual lanes of {@link #ROWS}. */
   public static final int SCRATCH = 64;
 
   public static final int GROUP = 64;
 
-  public Kernel kernel(Combiner combiner, boolean exclusive) {
-    FoldWriter writer = new FoldWriter(combiner);
+  public Kernel kernel(Combiner combiner, boolean exclusive, @Nullable Producer producer) {
+    boolean produced = this == PRODUCED_SEGMENTS || this == PRODUCED_BINS;
+    FoldWriter writer = new FoldWriter(combiner, produced ? producer : null);
     switch (this) {
       case ROWS -> Reductions.rows(writer);
       case COLUMNS -> Reductions.columns(writer);
-      case SEGMENTS -> Reductions.segments(writer);
-      case BINS -> Reductions.bins(writer, false, false);
+      case TREE -> Reductions.tree(writer);
+      case SEGMENTS, PRODUCED_SEGMENTS -> Reductions.segments(writer);
+      case BINS, PRODUCED_BINS -> Reductions.bins(writer, false, false);
       case SCAN_COLUMNS -> Scans.columns(writer, exclusive);
       case SCAN_LOCAL -> Scans.local(writer);
       case SCAN_UPDATE -> Scans.update(writer, exclusive);

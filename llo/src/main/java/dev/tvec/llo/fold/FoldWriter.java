@@ -1,6 +1,7 @@
 package dev.tvec.llo.fold;
 
 import dev.tvec.ir.Combiner;
+import dev.tvec.llo.Producer;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link Fold} in terms of tuples, so that each is written once for every combiner. */
 final class FoldWriter {
@@ -66,8 +68,12 @@ final class FoldWriter {
   final Value zero;
   private final List<Value> captured = new ArrayList<>();
 
-  FoldWriter(Combiner combiner) {
+  /** The elements at a position, and then any key, if a producer computes them. */
+  final @Nullable Function<Value, List<Value>> produced;
+
+  FoldWriter(Combiner combiner, @Nullable Producer producer) {
     this.combiner = combiner;
+    this.produced = producer == null ? null : producer.declare(builder);
     this.identity = tuple(i -> builder.parameter(laneType(combiner.types().get(i)), 0, 1));
     for (ElementType type : combiner.captured()) {
       captured.add(builder.parameter(laneType(type), 1, 1));
@@ -86,6 +92,15 @@ final class FoldWriter {
       rowStrides.add(integer(0, SAMPLE_LENGTH));
     }
     return new Span(buffers, starts, rowStrides);
+  }
+
+  /** The elements by position: the producer's, or else those of the next span. */
+  Function<Value, List<Value>> elements() {
+    if (produced != null) {
+      return produced;
+    }
+    Span span = span();
+    return position -> span.at(position).load();
   }
 
   /** Declares the indices, and returns the way to load one. */

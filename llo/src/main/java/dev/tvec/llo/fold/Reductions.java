@@ -6,6 +6,7 @@ import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -86,6 +87,11 @@ final class Reductions {
         writer.times(share, chains), length, writer.tree(0, chains, totals), in::at);
   }
 
+  static void tree(FoldWriter writer) {
+    Span in = writer.span();
+    writer.span().store(writer.tree(0, Fold.BRANCH, leaf -> in.at(leaf).load()));
+  }
+
   static void columns(FoldWriter writer) {
     KernelBuilder builder = writer.builder;
     Span in = writer.span();
@@ -107,7 +113,7 @@ final class Reductions {
   }
 
   static void segments(FoldWriter writer) {
-    Span in = writer.span();
+    Function<Value, List<Value>> elements = writer.elements();
     Span out = writer.span();
     UnaryOperator<Value> bounds = writer.indices();
     writer.builder.repeat(
@@ -116,17 +122,23 @@ final class Reductions {
         List.of(bounds.apply(writer.zero)),
         (segment, start) -> {
           Value end = bounds.apply(writer.builder.add(segment, 1));
-          out.at(segment).store(writer.chain(start.getFirst(), end, writer.identity, in::at));
+          out.at(segment)
+              .store(
+                  writer.builder.repeat(
+                      start.getFirst(),
+                      end,
+                      writer.identity,
+                      (i, total) -> writer.combine(total, elements.apply(i))));
           return List.of(end);
         });
   }
 
   static void bins(FoldWriter writer, boolean scans, boolean exclusive) {
     KernelBuilder builder = writer.builder;
-    Span in = writer.span();
+    Function<Value, List<Value>> elements = writer.elements();
     Span bins = writer.span();
     Span out = scans ? writer.span() : bins;
-    UnaryOperator<Value> keys = writer.indices();
+    UnaryOperator<Value> keys = writer.produced == null ? writer.indices() : null;
     Value count = writer.integer(1, FoldWriter.SAMPLE_LENGTH);
     Value first = writer.integer(0, 1);
     Value limit = builder.add(first, writer.integer(62, 64));
@@ -134,11 +146,12 @@ final class Reductions {
         writer.zero,
         count,
         i -> {
-          Value key = keys.apply(i);
+          List<Value> element = elements.apply(i);
+          Value key = keys == null ? element.getLast() : keys.apply(i);
           Runnable add =
               () -> {
                 List<Value> before = bins.at(key).load();
-                List<Value> after = writer.combine(before, in.at(i).load());
+                List<Value> after = writer.combine(before, element.subList(0, before.size()));
                 bins.at(key).store(after);
                 if (scans) {
                   out.at(i).store(exclusive ? before : after);
