@@ -33,6 +33,7 @@ class DerivedFusionTest {
     runsInAtMost(1, matrix.gatherWithin(index.reshape(100, 60)).sqrt());
     runsInAtMost(2, matrix.take(1, index).sqrt());
     runsInAtMost(2, x.sqrt().dot(x));
+    runsInAtMost(2, x.sqrt().pack(x.gt(50)));
     runsInAtMost(2, x.sqrt().minIndex());
     runsInAtMost(2, matrix.sqrt().minIndex(1));
   }

@@ -235,7 +235,7 @@ final class Fuse {
     stage.consumers().add(term);
     Combiner combiner = term.collective().combiner();
     for (ElementType type : combiner.types()) {
-      fusion.store(term, type, null, reasonFor(demand, "a " + term.label() + " ends here"));
+      fusion.store(term, type, null, reasonFor(demand, "the " + term.label() + " ends here"));
     }
     int scalars = 2 * combiner.width() + combiner.captured().size();
     for (int i = 0; i < term.arity(); i++) {
@@ -298,7 +298,7 @@ final class Fuse {
   private Stage consume(Term term, Demand demand, Term domain) {
     Stage stage = newStage(demand.levelBeforeUses(), domain, false);
     stage.consumers().add(term);
-    fusion.store(term, term.type(), null, reasonFor(demand, "a " + term.label() + " ends here"));
+    fusion.store(term, term.type(), null, reasonFor(demand, "the " + term.label() + " ends here"));
     return stage;
   }
 

@@ -26,7 +26,7 @@ public final class Packing {
 
   private static Node countAndPack(List<Node> operands) {
     Node keep = operands.get(1);
-    long count = Evaluator.current().item(Reductions.count(keep, Over.ALL));
+    long count = Evaluator.current().item(Reductions.tally(keep, Over.ALL));
     return packed(operands.get(0), keep, count);
   }
 

@@ -53,7 +53,12 @@ public final class Reductions {
 
   /** How many flags are true, as {@code I64}. */
   public static Node count(Node flags, Over over) {
-    return Nodes.convert(reduce(Operator.ADD, ones(flags), over), ElementType.I64);
+    return Nodes.convert(tally(flags, over), ElementType.I64);
+  }
+
+  /** The same in the type of {@link #ones}, which saves a pass where the count itself is stored. */
+  static Node tally(Node flags, Over over) {
+    return reduce(Operator.ADD, ones(flags), over);
   }
 
   /** Flags as 0 and 1, in a type that holds their sum. */

@@ -79,17 +79,23 @@ public final class WithinSegments {
 
   /** Each segment becomes two: the elements for which {@code first} is true, then the others. */
   public Halves split(Node first) {
-    Node counts = Reductions.count(first, level.over());
+    Node counts = Reductions.tally(first, level.over());
     Node ones = Reductions.ones(first);
     Node before = Nodes.convert(Reductions.scan(Operator.ADD, ones, level.over(), true), I64);
     Node destinations =
-        select(first, add(start, before), sub(add(at, lookUp(counts, owners)), before));
+        select(
+            first,
+            add(start, before),
+            sub(add(at, Nodes.convert(lookUp(counts, owners), I64)), before));
     Node moved = Algebra.permuted(values, Gathers.narrowed(destinations, values));
 
-    Node entries = Views.coordinates(I64, Slices.concat(0, level.node(), counts), 0);
+    Node entries = Views.coordinates(I64, Slices.concat(0, level.node(), level.groups()), 0);
     Node segment = apply(Operator.SHR, entries, 1);
     Node middle =
-        Nodes.apply(Operator.MUL, apply(Operator.AND, entries, 1), lookUp(counts, segment));
+        Nodes.apply(
+            Operator.MUL,
+            apply(Operator.AND, entries, 1),
+            Nodes.convert(lookUp(counts, segment), I64));
     Node offsets = add(lookUp(level.node(), segment), middle);
     return new Halves(moved, SegmentLevel.fitting(offsets, values));
   }
