@@ -182,11 +182,12 @@ public final class Evaluator implements AutoCloseable {
               + " elements, but the destination is "
               + into);
     }
-    if (node.form().operation() instanceof Stored) {
+    List<Node> roots = List.of(node);
+    Walk walk = Resolver.settled(roots);
+    if (adoptsOwned(node) || node.form().operation() instanceof Stored) {
       storageOf(node).copyTo(0, into, 0, length);
     } else {
-      List<Node> roots = List.of(node);
-      run(Resolver.settled(roots), roots, into);
+      run(walk, roots, into);
     }
   }
 

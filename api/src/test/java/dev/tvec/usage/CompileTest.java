@@ -2,6 +2,7 @@ package dev.tvec.usage;
 
 import static dev.tvec.usage.Expect.faults;
 import static dev.tvec.usage.Expect.holds;
+import static dev.tvec.usage.Expect.kernels;
 import static dev.tvec.usage.Expect.lazily;
 import static dev.tvec.usage.Expect.mentions;
 import static dev.tvec.usage.Expect.refuses;
@@ -10,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.tvec.Compiled;
+import dev.tvec.Engine;
 import dev.tvec.F32;
 import dev.tvec.F64;
 import dev.tvec.I32;
@@ -125,6 +127,35 @@ class CompileTest {
       refuses(() -> add.apply(new Two(F64.of(1, 2), F64.of(1, 2, 3))), "[2]", "[3]");
       faults(ArithmeticException.class, inverse.apply(I32.of(3, 0)), "position 1", "CompileTest");
       holds(inverse.apply(I32.of(3, 4)), 4, 3);
+    }
+  }
+
+  @Test
+  void aLongFunctionOnSmallVectorsBehavesAlikeOnEveryCall() {
+    I32 offset = I32.of(1, 2).addReduce().eval();
+    Compiled<I32, Two> f =
+        TVecs.compile(
+            x -> {
+              I32 sum = offset;
+              for (int i = 0; i < 30; i++) {
+                sum = sum.add(x);
+              }
+              return new Two(sum.toF64(), x.rdiv(60).toF64());
+            });
+    int[] data = {0, 0};
+    double[] into = new double[2];
+    for (int call = 1; call < 7; call++) {
+      data[0] = call;
+      data[1] = 4;
+      assertEquals(1, kernels(() -> f.apply(I32.wrap(data)).b().copyOut(into)));
+      assertArrayEquals(new double[] {60.0 / call, 15}, into);
+      Two faulty = f.apply(I32.of(call, 0));
+      holds(faulty.a(), 3 + 30 * call, 3);
+      faults(ArithmeticException.class, faulty.b(), "position 1");
+    }
+    try (Engine other = Engine.builder().build()) {
+      holds(other.call(() -> f.apply(I32.of(1, 2))).a(), 33, 63);
+      assertEquals(1, other.stats().kernelsRun());
     }
   }
 

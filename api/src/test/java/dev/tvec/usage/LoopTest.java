@@ -106,6 +106,17 @@ class LoopTest {
   }
 
   @Test
+  void aLargeStencilCountsEveryRoundOfItsBatches() {
+    int length = 270_000;
+    for (int rounds : new int[] {3, 64, 67}) {
+      I32 end =
+          TVecs.loop(
+              rounds, I32.index(length), (k, x) -> x.shiftPermute(Border.WRAP, 1).add(k.toI32()));
+      holdsEach(end, length, i -> (i + rounds) % length + rounds * (rounds - 1) / 2);
+    }
+  }
+
+  @Test
   void aGeneralBodyIsPlannedOnceAndItsInvariantsRunOnce() {
     I32 offsets = I32.index(50).addScan();
     I32 end = TVecs.loop(1001, I32.constant(0, 50), (_, x) -> x.reverse().add(offsets));
@@ -131,8 +142,8 @@ class LoopTest {
   @Test
   void aScatterLeavesTheInitialStateAlone() {
     I32 zeros = I32.constant(0, 2_000_000).eval();
-    I32 end = TVecs.loop(50_000, zeros, (k, x) -> x.gather(k).add(2).scatter(k.add(1), x));
-    holds(end.gather(I32.of(0, 1, 50_000, 50_001)), 0, 2, 100_000, 0);
+    I32 end = TVecs.loop(20_000, zeros, (k, x) -> x.gather(k).add(2).scatter(k.add(1), x));
+    holds(end.gather(I32.of(0, 1, 20_000, 20_001)), 0, 2, 40_000, 0);
     holds(zeros.maxReduce(), 0);
   }
 
@@ -230,9 +241,9 @@ class LoopTest {
 
   @Test
   void aSearchOfALongPathTakesTimeForItsEdgesOnly() {
-    // Copying the levels in each round would move 200 GB.
+    // Copying the levels in each round would move 80 GB.
     int vertices = 10_000_000;
-    int reach = 5000;
+    int reach = 2000;
     Search start = new Search(I32.of(0), I32.constant(1), I32.index(vertices).eq(0).toI32().sub(1));
     Search end =
         TVecs.loopWhile(

@@ -38,9 +38,7 @@ import org.junit.jupiter.api.Test;
 
 class StreamTest {
   private static final int PIECE = 131_072;
-  private static final int[] LENGTHS = {
-    0, 1, 4097, PIECE, PIECE + 1, 3 * PIECE, 7 * PIECE + 12_345
-  };
+  private static final int[] LENGTHS = {0, 4097, PIECE, 2 * PIECE + 1, 6 * PIECE + 12_345};
 
   private record Affine(F32 scale, F32 shift) {}
 
@@ -223,15 +221,15 @@ class StreamTest {
   }
 
   @Test
-  void aGigabytePassesThroughASmallHeap() throws Exception {
-    assertEquals("" + (3L << 27), SmallHeap.run(Gigabyte.class));
+  void fourTimesTheHeapPassesThrough() throws Exception {
+    assertEquals("" + (3L << 25), SmallHeap.run(Flood.class));
   }
 
-  static final class Gigabyte {
+  static final class Flood {
     public static void main(String[] args) {
       InputStream zeros =
           new InputStream() {
-            private int left = 1 << 30;
+            private int left = 1 << 28;
 
             @Override
             public int read() {

@@ -106,6 +106,14 @@ public final class Graphs {
     return Node.of(new Parameter(trace, dims), type);
   }
 
+  static List<Node> parametersLike(Trace trace, List<Node> nodes) {
+    List<Node> parameters = new ArrayList<>();
+    for (Node node : nodes) {
+      parameters.add(parameter(trace, node.type(), node.dims()));
+    }
+    return parameters;
+  }
+
   /** The same rank, with every length unknown. */
   static Dims anyLengths(Dims dims) {
     long[] lengths = new long[dims.rank()];

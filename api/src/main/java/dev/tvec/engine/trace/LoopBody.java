@@ -104,7 +104,10 @@ record LoopBody(
       return inOneKernel(initial, shape);
     } else if (condition == null) {
       Template round = Template.of(variables.trace(), variables.all(), next);
-      return new Rounds(rules(false), times, round, false).from(initial);
+      int batch = steady ? Unrolling.batch(walk, initial) : 1;
+      return batch > 1
+          ? Unrolling.run(rules(false), times, batch, round, initial)
+          : new Rounds(rules(false), times, round, false).from(initial);
     }
     return stopsEach
         ? untilEachStops(condition, initial, variables, next)

@@ -12,6 +12,7 @@ public final class Recording {
   /** Takes the caller's round, the arguments, and the first draw of each reservation. */
   private final Template template;
 
+  private final Shortcuts shortcuts;
   private final List<Tracing.Reservation> reservations;
   private final @Nullable Dims[] askedLengths;
 
@@ -22,6 +23,7 @@ public final class Recording {
       parameters.add(tracing.parameter(argument, Graphs.anyLengths(argument.dims())));
     }
     template = tracing.record(() -> function.apply(parameters));
+    shortcuts = new Shortcuts(template);
     reservations = tracing.reservations();
     askedLengths = new Dims[arguments.size()];
     for (int i = 0; i < askedLengths.length; i++) {
@@ -54,6 +56,7 @@ public final class Recording {
     for (Tracing.Reservation reservation : reservations) {
       inputs.add(reservation.draws().take(reservation.count()));
     }
-    return template.apply(inputs);
+    List<Node> prepared = shortcuts.call(inputs);
+    return prepared != null ? prepared : template.apply(inputs);
   }
 }

@@ -2,7 +2,6 @@ package dev.tvec.engine.trace;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.Prepared;
-import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation.Deferred;
@@ -48,11 +47,7 @@ record Rounds(ShapeRules rules, long times, Template round, boolean conditional)
     Invariants.evaluate(evaluator, round.captured());
     if (steady) {
       Trace trace = new Trace(rules.name());
-      List<Node> inputs = new ArrayList<>();
-      inputs.add(Graphs.parameter(trace, ElementType.I64, Dims.SCALAR));
-      for (Node node : initial) {
-        inputs.add(Graphs.parameter(trace, node.type(), node.dims()));
-      }
+      List<Node> inputs = Graphs.parametersLike(trace, Graphs.join(Graphs.number(0), initial));
       List<Node> next = round.apply(inputs);
       Prepared plan = evaluator.prepare(inputs, next);
       if (plan != null) {
