@@ -36,7 +36,7 @@ final class Heat {
     int steps = arguments.count(1, 20);
     F64 square = I32.index(side).toF64().add(0.5).div(side).sub(0.5).pow(2);
     F64 distance = square.reshape(side, 1, 1).add(square.reshape(side, 1)).add(square).sqrt();
-    F64 ball = distance.lt(0.2).toF64().mul(100).eval();
+    F64 ball = distance.lt(0.08).toF64().mul(100).eval();
 
     System.out.printf("Cooling a ball in a cube of side %d for %,d steps%n", side, steps);
     F64 heat = Timed.result("tvec", () -> TVecs.loop(steps, ball, (_, now) -> step(now)).eval());
