@@ -53,9 +53,9 @@ final class Api {
   static String print(Object argument) {
     return switch (argument) {
       case Class<?> type -> type.getSimpleName();
-      case long[] values -> Arrays.toString(values).replaceAll("[\\[\\]]", "");
+      case long[] values -> Arrays.toString(values).replace("[", "").replace("]", "");
       case int[] values -> print(Shape.longs(values));
-      case double[] values -> Arrays.toString(values).replaceAll("[\\[\\]]", "");
+      case double[] values -> Arrays.toString(values).replace("[", "").replace("]", "");
       default -> argument.toString();
     };
   }

@@ -229,9 +229,9 @@ final class Collectives {
             Estimate sum = Estimate.empty(false);
             for (int k = 0; k < inner; k++) {
               sum =
-                  sum.with(
-                      real(v[0].elements[at / columns * inner + k])
-                          * real(v[1].elements[k * columns + at % columns]));
+                  sum.withProduct(
+                      real(v[0].elements[at / columns * inner + k]),
+                      real(v[1].elements[k * columns + at % columns]));
             }
             sum.store(result, at);
           }

@@ -23,7 +23,7 @@ class DifferentialTest {
     Predicate<Program> fails = program -> program.toString().contains(".addScan()");
     Program large =
         LongStream.range(0, 2000)
-            .mapToObj(seed -> Program.draw(seed, List.of(100, 50, 9, 8)))
+            .mapToObj(seed -> Program.draw(seed, List.of(100, 50, 9, 8), 0))
             .filter(program -> program.terms().size() > 15 && !program.toString().contains("->"))
             .filter(fails)
             .findFirst()

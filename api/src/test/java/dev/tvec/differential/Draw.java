@@ -65,9 +65,11 @@ final class Draw {
   private final List<Rule> rules = new ArrayList<>();
   private final Type favourite;
   private final int mostElements;
+  private final int twist;
   private SplittableRandom random;
 
-  Draw(long seed, int[] lengths) {
+  Draw(long seed, int[] lengths, int twist) {
+    this.twist = twist;
     this.random = new SplittableRandom(seed);
     this.lengths = lengths;
     this.mostElements = 2000 + 6 * Math.max(lengths[0], lengths[2] * lengths[3]);
@@ -126,13 +128,18 @@ final class Draw {
     return least + below(most - least + 1);
   }
 
+  /** An offset or bound: another twist gives the same program with others. */
+  int detail(int least, int most) {
+    return least + (below(most - least + 1) + twist) % (most - least + 1);
+  }
+
   boolean chance(int percent) {
     return below(100) < percent;
   }
 
   /** Random numbers for data, of which any amount may be used. */
   SplittableRandom fork() {
-    return random.split();
+    return new SplittableRandom(random.nextLong() + twist);
   }
 
   <T> T oneOf(List<T> choices) {

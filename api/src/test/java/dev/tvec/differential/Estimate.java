@@ -25,6 +25,14 @@ record Estimate(boolean product, double value, double size, int terms, boolean w
         whole && term == Math.rint(term));
   }
 
+  /** A fused multiply-add does not round the product, even to infinity. */
+  Estimate withProduct(double a, double b) {
+    return with(
+        Double.isFinite(a) && Double.isFinite(b) && Double.isInfinite(a * b)
+            ? Double.MAX_VALUE
+            : a * b);
+  }
+
   void store(Value result, int position) {
     Type type = result.type;
     double epsilon = type.ulp(1);

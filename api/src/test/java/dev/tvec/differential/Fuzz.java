@@ -18,6 +18,7 @@ public final class Fuzz {
   /**
    * The first seed; limits on programs, seconds and failures; that one seed in {@code sample} runs
    * on every backend; and for how many milliseconds each of those repeats, so that C2 compiles it.
+   * With {@code large=1}, all lengths are in the thousands or more.
    */
   private static final Map<String, Long> DEFAULTS =
       Map.of(
@@ -32,6 +33,8 @@ public final class Fuzz {
           "sample",
           20L,
           "hot",
+          0L,
+          "large",
           0L);
 
   private static final List<Integer> THREADS = List.of(1, 2, 3, 8);
@@ -69,11 +72,13 @@ public final class Fuzz {
             && failures < option("failures");
         seed++) {
       programs++;
-      // Plans are cached by structure, so the second lengths meet the plans of the first.
-      if (!passes(seed, 0) || (seed % 3 == 0 && !passes(seed, 1))) {
+      // Plans are cached, so other lengths, or other offsets and data, meet the first run's.
+      if (!passes(seed, 0, 0)
+          || (seed % 5 == 0 && !passes(seed, 1, 0))
+          || (seed % 5 == 1 && !passes(seed, 0, 1))) {
         failures++;
       }
-      if (programs % 10_000 == 0) {
+      if (programs % 5000 == 0) {
         System.out.println(this);
       }
     }
@@ -103,11 +108,11 @@ public final class Fuzz {
     return chosen;
   }
 
-  private boolean passes(long seed, int variant) {
-    List<Integer> lengths = Program.lengths(seed, variant);
+  private boolean passes(long seed, int variant, int twist) {
+    List<Integer> lengths = Program.lengths(seed, variant, option("large") > 0);
     Program program;
     try {
-      program = Program.draw(seed, lengths);
+      program = Program.draw(seed, lengths, twist);
     } catch (RuntimeException | AssertionError failure) {
       report.accept(
           "// seed "

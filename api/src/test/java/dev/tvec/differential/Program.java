@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
  * A generated program: what it asks for, in order, and which steps the shrinker has replaced by
  * their values.
  */
-record Program(long seed, List<Integer> lengths, List<Request> requests, Set<Integer> frozen) {
+record Program(
+    long seed, List<Integer> lengths, int twist, List<Request> requests, Set<Integer> frozen) {
   /** Ways to ask for a value. */
   enum Ask {
     COPY_OUT,
@@ -29,18 +30,18 @@ record Program(long seed, List<Integer> lengths, List<Request> requests, Set<Int
   /** {@code variant} chooses the details, such as the kind of memory. */
   record Request(Ask ask, List<Term> terms, int variant) {}
 
-  /** Lengths for {@code seed}. Most are short, since the naive evaluator is slow. */
-  static List<Integer> lengths(long seed, int variant) {
+  /** Lengths for {@code seed}. Unless they must be large, most are short, which is quicker. */
+  static List<Integer> lengths(long seed, int variant, boolean large) {
     SplittableRandom random = new SplittableRandom(31 * seed + variant);
-    int scale = random.nextInt(1000);
+    int scale = random.nextInt(large ? 992 : 0, 1000);
     int[][] centres =
         scale < 450
             ? new int[][] {{1, 2, 4, 5, 8, 12, 16}, {1, 2, 3, 3, 4, 7}}
-            : scale < 920
+            : scale < 960
                 ? new int[][] {
                   {8, 16, 24, 32, 48, 64, 64, 100, 128, 256, 512}, {2, 4, 8, 8, 12, 16, 32}
                 }
-                : scale < 994
+                : scale < 998
                     ? new int[][] {
                       {1024, 2048, 4096, 4096, 5000, 8192, 12_288, 16_384},
                       {16, 32, 64, 64, 100, 128}
@@ -52,11 +53,11 @@ record Program(long seed, List<Integer> lengths, List<Request> requests, Set<Int
         .toList();
   }
 
-  static Program draw(long seed, List<Integer> lengths) {
-    Draw d = new Draw(seed, lengths.stream().mapToInt(length -> length).toArray());
+  static Program draw(long seed, List<Integer> lengths, int twist) {
+    Draw d = new Draw(seed, lengths.stream().mapToInt(length -> length).toArray(), twist);
     List<Request> requests = new ArrayList<>();
     for (int stretch = d.oneOf(1, 1, 1, 2, 2, 3, 4); stretch > 0; stretch--) {
-      d.steps(d.oneOf(2, 3, 4, 5, 6, 8, 12));
+      d.steps(d.chance(2) ? 50 : d.oneOf(2, 3, 4, 5, 6, 8, 12));
       List<Term> several =
           new ArrayList<>(d.pool.subList(Math.max(0, d.pool.size() - 1), d.pool.size()));
       Ask ask = d.oneOf(Ask.values());
@@ -81,7 +82,7 @@ record Program(long seed, List<Integer> lengths, List<Request> requests, Set<Int
         requests.add(new Request(ask, several, d.below(1000)));
       }
     }
-    return new Program(seed, lengths, requests, Set.of());
+    return new Program(seed, lengths, twist, requests, Set.of());
   }
 
   boolean isFrozen(Term term) {

@@ -64,8 +64,11 @@ final class Shape {
   }
 
   int count() {
-    return (int)
-        Math.min(Integer.MAX_VALUE, Arrays.stream(dims).asLongStream().reduce(1, (a, b) -> a * b));
+    double count = 1;
+    for (int length : dims) {
+      count *= length;
+    }
+    return (int) count;
   }
 
   boolean isNested() {

@@ -20,7 +20,10 @@ final class Shrinker {
       for (int length : List.of(2, 3, 5, 9, 17, 65, 1025, 4097)) {
         List<Integer> lengths = new ArrayList<>(best.lengths());
         if (length < lengths.set(i, length)) {
-          best = Optional.of(Program.draw(failing.seed(), lengths)).filter(fails).orElse(best);
+          best =
+              Optional.of(Program.draw(failing.seed(), lengths, failing.twist()))
+                  .filter(fails)
+                  .orElse(best);
         }
       }
     }
@@ -70,11 +73,19 @@ final class Shrinker {
                 term -> {
                   Set<Integer> more = new HashSet<>(program.frozen());
                   more.add(term.id);
-                  return new Program(program.seed(), program.lengths(), requests, more);
+                  return new Program(
+                      program.seed(), program.lengths(), program.twist(), requests, more);
                 });
     return Stream.concat(
         fewer.stream()
-            .map(each -> new Program(program.seed(), program.lengths(), each, program.frozen())),
+            .map(
+                each ->
+                    new Program(
+                        program.seed(),
+                        program.lengths(),
+                        program.twist(),
+                        each,
+                        program.frozen())),
         frozen);
   }
 }

@@ -129,19 +129,13 @@ final class Views {
     Term x = withAxes(d);
     int axis = d.axis(x);
     int length = x.shape().dims[axis];
-    int from = Math.min(length, d.oneOf(0, 0, 1, 2, d.below(length + 1)));
-    int to =
-        Math.max(
-            from,
-            d.oneOf(
-                length,
-                length,
-                length - 1,
-                length - 2,
-                Math.min(length, from + 1),
-                d.between(from, length)));
+    int span =
+        Math.clamp(
+            d.oneOf(length, length - 1, length - 1, length - 2, 1, d.below(length + 1)), 0, length);
+    int from = d.detail(0, length - span);
+    int to = from + span;
     int step = d.oneOf(1, 1, 1, 1, 2, 3, 7);
-    Shape shape = x.shape().with(axis, Math.ceilDiv(to - from, step));
+    Shape shape = x.shape().with(axis, Math.ceilDiv(span, step));
     int[] positions = x.shape().along(axis, shape.dims[axis], i -> from + i * step);
     if (replaces) {
       return d.call(
@@ -178,9 +172,9 @@ final class Views {
         offsets,
         a ->
             d.chance(85)
-                ? d.between(-2, 2)
+                ? d.detail(-2, 2)
                 : d.chance(90)
-                    ? d.between(-3 * shape.dims[a], 3 * shape.dims[a])
+                    ? d.detail(-3 * shape.dims[a], 3 * shape.dims[a])
                     : d.oneOf(1L << 32, -1L << 61));
     Term.Meaning meaning =
         v ->

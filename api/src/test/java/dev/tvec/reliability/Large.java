@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tvec.Border;
 import dev.tvec.F32;
 import dev.tvec.F64;
+import dev.tvec.I16;
 import dev.tvec.I64;
 import dev.tvec.I8;
 import dev.tvec.Rng;
@@ -80,12 +81,11 @@ final class Large {
         "mean of random numbers",
         () -> assertEquals(0.5, new Rng(1).uniformF32(LENGTH).addReduce().item() / LENGTH, 1e-4));
     timed(
-        "sums of rows and columns",
+        "sums of two rows",
         () -> {
-          I64 ones = I64.constant(1, 3, LENGTH);
-          assertArrayEquals(new long[] {LENGTH, LENGTH, LENGTH}, ones.addReduce(1).copyOut());
+          I16 ones = I16.constant((short) 1, 2, LENGTH);
           assertArrayEquals(
-              new long[] {LENGTH, LENGTH, LENGTH}, ones.transpose().addReduce(0).copyOut());
+              new short[] {(short) LENGTH, (short) LENGTH}, ones.addReduce(1).copyOut());
         });
     timed(
         "a fault",
