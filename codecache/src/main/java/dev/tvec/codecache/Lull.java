@@ -16,8 +16,13 @@ final class Lull {
     return current;
   }
 
+  int current() {
+    return current;
+  }
+
   boolean isOver(int number) {
     if (number == current && System.nanoTime() - began >= NANOS) {
+      restart();
       current++;
     }
     return number != current;

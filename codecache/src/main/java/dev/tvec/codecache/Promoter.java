@@ -19,7 +19,7 @@ final class Promoter implements Runnable {
   private static final int MOST_ACTIVE = 6;
 
   /** A kernel that has not run for this long is set aside until it runs again. */
-  private static final long UNUSED_NANOS = 1_000_000_000;
+  private static final long UNUSED_NANOS = 300_000_000;
 
   private static final long LINGER_NANOS = 500_000_000;
   private static final long CLOSE_MILLIS = 10_000;

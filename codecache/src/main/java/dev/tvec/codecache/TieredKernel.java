@@ -13,6 +13,9 @@ public final class TieredKernel {
   /** The running time that earns a kernel generated code. */
   private static final long HOT_NANOS = 10_000_000;
 
+  /** One pass over a user's data can be hot too, but is over before any code is ready. */
+  private static final long LASTING_NANOS = 100_000_000;
+
   /** Each further review waits this many times longer, which bounds the time that they waste. */
   private static final int BACK_OFF = 4;
 
@@ -86,8 +89,7 @@ public final class TieredKernel {
         probation = Math.min(probation * BACK_OFF, 1000 * HOT_NANOS);
         reviewAt = usage.nanos() + probation;
       }
-      // The very first call may have spent its time loading classes.
-      if (usage.nanos() < reviewAt || usage.calls() < 2) {
+      if (usage.nanos() < reviewAt || usage.age() < LASTING_NANOS) {
         return false;
       }
       reviewAt = NEVER;

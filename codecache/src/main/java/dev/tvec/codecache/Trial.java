@@ -29,8 +29,8 @@ final class Trial {
   /** Empty calls before the first round: enough for C1, and too few for C2. */
   private static final int FIRST_NUDGES = 150;
 
-  private static final int NUDGES = 1_500;
-  private static final int USUAL_BOXED_ROUNDS = 5;
+  private static final int NUDGES = 4_000;
+  private static final int USUAL_BOXED_ROUNDS = 6;
   private static final int MOST_BOXED_ROUNDS = 30;
 
   /** Plain code runs this many rounds without a pause, which is about what C2 waits for. */
@@ -61,6 +61,7 @@ final class Trial {
   /** The lull that it rests in, or -1. */
   private int restsIn = -1;
 
+  private int furtherLulls;
   private boolean pausing;
   private long due;
   private int wins;
@@ -90,7 +91,7 @@ final class Trial {
       samples.time(challenger.code(), 0);
       linked = true;
       restsIn = lull.restart();
-    } else if (restsIn >= 0 && !lull.isOver(restsIn)) {
+    } else if (resting()) {
       for (int left = rounds == 0 ? FIRST_NUDGES : NUDGES; left > 0; left--) {
         challenger.code().run(NO_BUFFERS, NO_SCALARS);
       }
@@ -101,9 +102,15 @@ final class Trial {
     return Verdict.OPEN;
   }
 
+  private boolean resting() {
+    if (restsIn >= 0 && lull.isOver(restsIn)) {
+      restsIn = furtherLulls-- > 0 ? lull.current() : -1;
+    }
+    return restsIn >= 0;
+  }
+
   /** Returns whether the round is complete. */
   private boolean continueRound(long start) {
-    restsIn = -1;
     long before = allocated();
     do {
       samples.time(challenger.code(), call++);
@@ -124,6 +131,8 @@ final class Trial {
     if (boxed) {
       wins = 0;
       restsIn = lull.restart();
+      // A long wait means that C2 is short of processor time, and more rounds only add to its work.
+      furtherLulls = boxedRounds / 3;
       if (++boxedRounds == USUAL_BOXED_ROUNDS) {
         return Verdict.STALLED;
       }

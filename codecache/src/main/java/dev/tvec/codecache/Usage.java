@@ -12,10 +12,14 @@ final class Usage {
 
   private long calls;
   private long nanos;
+  private long firstUsed;
   private long lastUsed;
 
   /** Counts a call that was timed at the given odds, and returns the odds for the next ones. */
   synchronized int add(long elapsed, long now, int odds) {
+    if (calls == 0) {
+      firstUsed = now;
+    }
     calls += CERTAIN / odds;
     // A call that lost its processor must not stand for thousands like it.
     nanos += Math.min(elapsed * (CERTAIN / odds), Math.max(elapsed, 8 * INTERVAL_NANOS));
@@ -31,6 +35,11 @@ final class Usage {
 
   synchronized long nanos() {
     return nanos;
+  }
+
+  /** The nanoseconds from the end of the first call to the end of the last timed one. */
+  synchronized long age() {
+    return lastUsed - firstUsed;
   }
 
   /** When the last timed call ended, by {@link System#nanoTime}. */

@@ -6,10 +6,13 @@ import dev.tvec.spi.Opcode;
  * Compares tiles, giving 0 or 1 in each lane. C2 vectorises no comparison, and a branch on data is
  * mispredicted, so these loops use arithmetic alone.
  */
-final class Comparisons {
+final class Comparisons implements Unit {
+  static final Unit UNIT = new Comparisons();
+
   private Comparisons() {}
 
-  static void compare(Step step, Frame frame) {
+  @Override
+  public void run(Step step, Frame frame) {
     Opcode opcode = step.opcode;
     // Every relation is a < b or a != b, perhaps with its operands swapped, perhaps negated.
     boolean equality = opcode == Opcode.EQ || opcode == Opcode.NE;

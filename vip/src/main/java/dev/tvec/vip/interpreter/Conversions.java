@@ -1,10 +1,21 @@
 package dev.tvec.vip.interpreter;
 
 /** Moves lanes between tiles of different types. */
-final class Conversions {
+final class Conversions implements Unit {
+  static final Unit UNIT = new Conversions();
+
   private Conversions() {}
 
-  static void convert(Step step, Frame frame) {
+  @Override
+  public void run(Step step, Frame frame) {
+    if (step.action == Program.Action.TILE_CONVERT) {
+      convert(step, frame);
+    } else {
+      reinterpret(step, frame);
+    }
+  }
+
+  private static void convert(Step step, Frame frame) {
     Object from = frame.tiles[step.first];
     int lanes = frame.lanes;
     switch (step.type) {
@@ -18,7 +29,7 @@ final class Conversions {
     }
   }
 
-  static void reinterpret(Step step, Frame frame) {
+  private static void reinterpret(Step step, Frame frame) {
     int lanes = frame.lanes;
     switch (step.type) {
       case I32 -> copyBits(frame.ints(step.result), frame.floats(step.first), lanes);

@@ -1,10 +1,13 @@
 package dev.tvec.vip.interpreter;
 
 /** Arithmetic on tiles of doubles. Each loop is a method, so that it compiles early and quickly. */
-final class DoubleLoops {
+final class DoubleLoops implements Unit {
+  static final Unit UNIT = new DoubleLoops();
+
   private DoubleLoops() {}
 
-  static void compute(Step step, Frame frame) {
+  @Override
+  public void run(Step step, Frame frame) {
     double[] out = frame.doubles(step.result);
     double[] a = frame.doubles(step.first);
     double[] b = frame.doubles(step.second);

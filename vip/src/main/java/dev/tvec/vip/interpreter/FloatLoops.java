@@ -1,10 +1,13 @@
 package dev.tvec.vip.interpreter;
 
 /** Arithmetic on tiles of floats. Each loop is a method, so that it compiles early and quickly. */
-final class FloatLoops {
+final class FloatLoops implements Unit {
+  static final Unit UNIT = new FloatLoops();
+
   private FloatLoops() {}
 
-  static void compute(Step step, Frame frame) {
+  @Override
+  public void run(Step step, Frame frame) {
     float[] out = frame.floats(step.result);
     float[] a = frame.floats(step.first);
     float[] b = frame.floats(step.second);

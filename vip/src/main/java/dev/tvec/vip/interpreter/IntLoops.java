@@ -3,10 +3,13 @@ package dev.tvec.vip.interpreter;
 import dev.tvec.spi.LaneType;
 
 /** Arithmetic on tiles of ints, which also hold {@code BOOL}, {@code I8} and {@code I16}. */
-final class IntLoops {
+final class IntLoops implements Unit {
+  static final Unit UNIT = new IntLoops();
+
   private IntLoops() {}
 
-  static void compute(Step step, Frame frame) {
+  @Override
+  public void run(Step step, Frame frame) {
     int[] out = frame.ints(step.result);
     int[] a = frame.ints(step.first);
     int[] b = frame.ints(step.second);

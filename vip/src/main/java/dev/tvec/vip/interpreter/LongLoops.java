@@ -1,10 +1,13 @@
 package dev.tvec.vip.interpreter;
 
 /** Arithmetic on tiles of longs. */
-final class LongLoops {
+final class LongLoops implements Unit {
+  static final Unit UNIT = new LongLoops();
+
   private LongLoops() {}
 
-  static void compute(Step step, Frame frame) {
+  @Override
+  public void run(Step step, Frame frame) {
     long[] out = frame.longs(step.result);
     long[] a = frame.longs(step.first);
     long[] b = frame.longs(step.second);

@@ -164,22 +164,23 @@ final class Program implements Code {
             step = step.partner;
           }
         }
-        case TILE_BROADCAST -> frame.broadcast(result, values[a]);
-        case TILE_FILL -> Tiles.fill(frame.tiles[result], values[a], frame.lanes);
         case TILE_MOVE -> System.arraycopy(frame.tiles[a], 0, frame.tiles[result], 0, frame.lanes);
         case TILE_LOAD -> Buffers.load(step, frame, buffers[step.immediate], (int) values[a]);
         case TILE_STORE -> Buffers.store(step, frame, buffers[step.immediate], (int) values[a]);
-        case TILE_ANY -> values[result] = Tiles.count(frame.ints(a), frame.lanes);
-        case TILE_PATCH -> Tiles.patch(step, frame);
-        case TILE_CONVERT -> Conversions.convert(step, frame);
-        case TILE_REINTERPRET -> Conversions.reinterpret(step, frame);
-        case TILE_COMPARE -> Comparisons.compare(step, frame);
-        case TILE_SELECT -> Tiles.select(step, frame);
-        case TILE_SHIFT -> Shifts.shift(step, frame, (int) values[b]);
-        case TILE_INTS -> IntLoops.compute(step, frame);
-        case TILE_LONGS -> LongLoops.compute(step, frame);
-        case TILE_FLOATS -> FloatLoops.compute(step, frame);
-        case TILE_DOUBLES -> DoubleLoops.compute(step, frame);
+        case TILE_BROADCAST,
+            TILE_FILL,
+            TILE_ANY,
+            TILE_PATCH,
+            TILE_CONVERT,
+            TILE_REINTERPRET,
+            TILE_COMPARE,
+            TILE_SELECT,
+            TILE_SHIFT,
+            TILE_INTS,
+            TILE_LONGS,
+            TILE_FLOATS,
+            TILE_DOUBLES ->
+            step.unit.run(step, frame);
         case RETURN -> {
           return;
         }

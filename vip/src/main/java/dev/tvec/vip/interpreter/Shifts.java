@@ -3,10 +3,14 @@ package dev.tvec.vip.interpreter;
 import dev.tvec.spi.LaneType;
 
 /** Shifts of a tile by one distance for all lanes, the only kind that C2 vectorises. */
-final class Shifts {
+final class Shifts implements Unit {
+  static final Unit UNIT = new Shifts();
+
   private Shifts() {}
 
-  static void shift(Step step, Frame frame, int count) {
+  @Override
+  public void run(Step step, Frame frame) {
+    int count = (int) frame.uniforms[step.second];
     int width = Byte.SIZE * step.type.bytes();
     int distance = count & (width - 1);
     int lanes = frame.lanes;

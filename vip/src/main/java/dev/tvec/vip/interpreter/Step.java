@@ -16,6 +16,7 @@ final class Step {
   static final int NONE = -1;
 
   final Action action;
+  final Unit unit;
   int result;
   int first;
   int second;
@@ -42,6 +43,7 @@ final class Step {
 
   Step(Action action, int result, int first, int second) {
     this.action = action;
+    this.unit = Unit.of(action);
     this.result = result;
     this.first = first;
     this.second = second;

@@ -5,8 +5,26 @@ import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
 
 /** Fills tiles, and chooses between them under a mask. */
-final class Tiles {
+final class Tiles implements Unit {
+  static final Unit UNIT = new Tiles();
+
   private Tiles() {}
+
+  @Override
+  public void run(Step step, Frame frame) {
+    Program.Action action = step.action;
+    if (action == Program.Action.TILE_BROADCAST) {
+      frame.broadcast(step.result, frame.uniforms[step.first]);
+    } else if (action == Program.Action.TILE_SELECT) {
+      select(step, frame);
+    } else if (action == Program.Action.TILE_FILL) {
+      fill(frame.tiles[step.result], frame.uniforms[step.first], frame.lanes);
+    } else if (action == Program.Action.TILE_ANY) {
+      frame.uniforms[step.result] = count(frame.ints(step.first), frame.lanes);
+    } else {
+      patch(step, frame);
+    }
+  }
 
   static void fill(Object tile, long bits, int lanes) {
     if (tile instanceof float[] floats) {
@@ -21,7 +39,7 @@ final class Tiles {
   }
 
   /** The number of true lanes. */
-  static int count(int[] mask, int lanes) {
+  private static int count(int[] mask, int lanes) {
     int count = 0;
     for (int i = 0; i < lanes; i++) {
       count += mask[i];
@@ -29,7 +47,7 @@ final class Tiles {
     return count;
   }
 
-  static void select(Step step, Frame frame) {
+  private static void select(Step step, Frame frame) {
     int[] mask = frame.ints(step.first);
     int lanes = frame.lanes;
     // Blending reals does not vectorise, and most masks guard special cases that do not occur.
@@ -72,7 +90,7 @@ final class Tiles {
     }
   }
 
-  static void patch(Step step, Frame frame) {
+  private static void patch(Step step, Frame frame) {
     int[] rare = frame.ints(step.first);
     if (count(rare, frame.lanes) == 0) {
       copy(frame, step.second, step.result);

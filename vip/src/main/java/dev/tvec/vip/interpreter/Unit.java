@@ -1,0 +1,25 @@
+package dev.tvec.vip.interpreter;
+
+import dev.tvec.vip.interpreter.Program.Action;
+
+/**
+ * Carries out one family of steps on tiles. The virtual call keeps C2 from inlining every loop into
+ * {@link Program}, which it compiles again whenever a new kind of step turns up.
+ */
+interface Unit {
+  void run(Step step, Frame frame);
+
+  /** The unit for an action. {@link Program} never calls that of a uniform one. */
+  static Unit of(Action action) {
+    return switch (action) {
+      case TILE_INTS -> IntLoops.UNIT;
+      case TILE_LONGS -> LongLoops.UNIT;
+      case TILE_FLOATS -> FloatLoops.UNIT;
+      case TILE_DOUBLES -> DoubleLoops.UNIT;
+      case TILE_COMPARE -> Comparisons.UNIT;
+      case TILE_SHIFT -> Shifts.UNIT;
+      case TILE_CONVERT, TILE_REINTERPRET -> Conversions.UNIT;
+      default -> Tiles.UNIT;
+    };
+  }
+}
