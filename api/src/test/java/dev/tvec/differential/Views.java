@@ -23,8 +23,11 @@ final class Views {
           new Rule(1, FIXED_SHAPES, Views::reverse),
           new Rule(2, FIXED_SHAPES, d -> slice(d, false)),
           new Rule(1, FIXED_SHAPES, d -> slice(d, true)),
-          new Rule(3, FIXED_SHAPES, d -> shift(d, d.pick(shape -> shape.rank() > 0))),
-          new Rule(1, FIXED_SHAPES, Views::stencil),
+          new Rule(
+              3,
+              FIXED_SHAPES,
+              d -> shift(d, d.pick(shape -> shape.rank() > 0), d.oneOf(Border.values()), 15)),
+          new Rule(2, FIXED_SHAPES, Views::stencil),
           new Rule(2, FIXED_SHAPES, Views::concat));
 
   private Views() {}
@@ -164,14 +167,14 @@ final class Views {
     };
   }
 
-  static Term shift(Draw d, Term x) {
+  /** {@code far} is the percentage of offsets beyond the neighbours. */
+  private static Term shift(Draw d, Term x, Border border, int far) {
     Shape shape = x.shape();
-    Border border = d.oneOf(Border.values());
     long[] offsets = new long[shape.rank()];
     Arrays.setAll(
         offsets,
         a ->
-            d.chance(85)
+            !d.chance(far)
                 ? d.detail(-2, 2)
                 : d.chance(90)
                     ? d.detail(-3 * shape.dims[a], 3 * shape.dims[a])
@@ -195,13 +198,17 @@ final class Views {
         : d.call(meaning, x, "shiftPermute", border, offsets);
   }
 
+  /** Rounds of a stencil, which the engine may run block by block with halos. */
   private static Term stencil(Draw d) {
     Term x = d.pick(shape -> shape.isDense() && shape.rank() > 0, Type::isNumber);
-    Term sum = x;
-    for (int points = d.between(1, 4); points > 0; points--) {
-      sum = Elementwise.binary(d, sum, "add", shift(d, x));
+    Border border = d.oneOf(Border.values());
+    for (int rounds = d.between(1, 3); rounds > 0; rounds--) {
+      Term before = x;
+      for (int points = d.between(2, 4); points > 0; points--) {
+        x = Elementwise.binary(d, x, "add", shift(d, before, border, 0));
+      }
     }
-    return sum;
+    return x;
   }
 
   private static Term concat(Draw d) {

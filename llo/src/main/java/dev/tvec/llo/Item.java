@@ -33,6 +33,9 @@ final class Item {
   /** Work that is the same in every position is repeated in each kernel, up to this much. */
   private static final int MOST_UNIFORM_WORK = 48;
 
+  /** Three such operands, on top of {@link Piece#MOST_PLACES}, leave a piece under 64 streams. */
+  private static final int MOST_UNIFORM_LOADS = 8;
+
   final Form form;
   final Term term;
   final ElementType type;
@@ -41,6 +44,8 @@ final class Item {
 
   /** The instructions that it takes if it is uniform; else -1. */
   private final int uniformWork;
+
+  private final int uniformLoads;
 
   /** A gather's source buffer, or how many loops enclose a counter or a loop. */
   int number;
@@ -67,10 +72,13 @@ final class Item {
           case LOAD -> stream().path().isUniform() ? 1 : -1;
           case GATHER, CHECK, DRAW, STATE, LOOP, STORE -> -1;
         };
+    int loads = form == Form.LOAD ? 1 : 0;
     for (Item operand : operands) {
+      loads += operand.uniformLoads;
       work = work < 0 || operand.uniformWork < 0 ? -1 : work + operand.uniformWork;
     }
-    this.uniformWork = work > MOST_UNIFORM_WORK ? -1 : work;
+    this.uniformWork = work > MOST_UNIFORM_WORK || loads > MOST_UNIFORM_LOADS ? -1 : work;
+    this.uniformLoads = isUniform() ? loads : 0;
   }
 
   Stream stream() {
