@@ -1,5 +1,6 @@
 package dev.tvec.engine;
 
+import dev.tvec.ir.Fault;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
@@ -97,6 +98,10 @@ final class Keeper {
         || operation instanceof Operation.Random
         || operation instanceof SegmentIds) {
       return false;
+    }
+    if (operation instanceof Operation.Check check && check.fault().kind() == Fault.Kind.ARGUMENT) {
+      // A nesting's offsets: every use stores them anyway, however little they are made from.
+      return true;
     }
     boolean trivial = operation instanceof Apply apply && apply.operator().cost() <= 2;
     for (int i = 0; trivial && i < form.arity(); i++) {

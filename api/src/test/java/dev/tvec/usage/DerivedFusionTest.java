@@ -52,6 +52,15 @@ class DerivedFusionTest {
   }
 
   @Test
+  void aLargeNestingFromAGeneratorIsNotCheckedAgain() {
+    Nesting pairs = Nesting.ofLengths(I32.constant(2, 50_000));
+    Supplier<I32> sums = () -> I32.index(100_000).applyNesting(pairs).addReduce();
+    sums.get().copyOut();
+    Expect.holdsEach(sums.get(), 50_000, i -> 4 * i + 1);
+    runsInAtMost(1, sums.get());
+  }
+
+  @Test
   void aMultiReduceChecksItsKeysInTheSamePass() {
     runsInAtMost(1, x.sqrt().applyNesting(Nesting.byKey(index, 60)).addReduce());
   }
