@@ -15,6 +15,15 @@ final class Frame {
   /** The most lanes that one step handles. */
   static final int TILE = 1024;
 
+  private static final int SHORT_TILE = 48;
+
+  /**
+   * How many more tiles are cut short in this JVM; a lost update is harmless. HotSpot then finds
+   * each loop's method hot before the loop itself, and compiles it once instead of twice. A first
+   * call on much data mostly waits for those compilations.
+   */
+  static int shortTiles = 1500;
+
   static final int KINDS = 4;
   static final int BANKS = 2 * KINDS;
 
@@ -101,22 +110,31 @@ final class Frame {
   boolean firstTile(int count) {
     this.count = count;
     position = 0;
-    lanes = Math.min(count, TILE);
+    lanes = width(count);
     return count > 0;
   }
 
   boolean nextTile() {
     position += lanes;
-    lanes = Math.min(count - position, TILE);
+    lanes = width(count - position);
     return lanes > 0;
+  }
+
+  private static int width(int remaining) {
+    if (shortTiles > 0 && remaining > SHORT_TILE) {
+      shortTiles--;
+      return SHORT_TILE;
+    }
+    return Math.min(remaining, TILE);
   }
 
   /** Fills a tile of a broadcast bank, unless it holds that value already. */
   void broadcast(int tile, long bits) {
-    if (broadcastBits[tile] != bits || broadcastLanes[tile] < lanes) {
-      Tiles.fill(tiles[tile], bits, lanes);
+    int widest = Math.min(count, TILE);
+    if (broadcastBits[tile] != bits || broadcastLanes[tile] < widest) {
+      Tiles.fill(tiles[tile], bits, widest);
       broadcastBits[tile] = bits;
-      broadcastLanes[tile] = lanes;
+      broadcastLanes[tile] = widest;
     }
   }
 
