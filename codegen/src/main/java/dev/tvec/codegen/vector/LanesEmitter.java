@@ -18,8 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Emits the loops of one {@link Lanes}: whole vectors, and then whatever is left. */
 final class LanesEmitter {
-  /** A body up to this size is worth a second copy, which leaves C2 a plain loop to unroll. */
+  /** Up to this size, the loop itself is much of any body's cost. */
   private static final int GREATEST_COPIED_SIZE = 16;
+
+  private static final int STENCIL_SIZE_PER_LOAD = 3;
+
+  /** Two copies of many more loads would be too much for C1, and for the length of a method. */
+  private static final int MOST_COPIED_LOADS = 28;
 
   /** C2 refuses to compile a method with about twice as many, and also its caller. */
   private static final int MOST_PARAMETERS = 30;
@@ -90,7 +95,7 @@ final class LanesEmitter {
   /** The last group ends at the count, and so repeats some positions of the one before it. */
   private void overlapping(VectorForm form) {
     Local last = countLess(form.step());
-    if (form.groups() == 1 && form.size() <= GREATEST_COPIED_SIZE) {
+    if (deservesCopy(form)) {
       Local position = start();
       method.loop(position, () -> method.load(last), form.step(), _ -> group(form, position));
       group(form, last);
@@ -111,6 +116,17 @@ final class LanesEmitter {
           method.invokeStatic(Math.class, "min", Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE);
           group(form, method.keep(Type.INT_TYPE));
         });
+  }
+
+  /** A second copy for the last group leaves a plain loop, from which C2 hoists range checks. */
+  private static boolean deservesCopy(VectorForm form) {
+    int loads = 0;
+    for (Instruction instruction : form.body()) {
+      loads += instruction instanceof Load load && load.result().varying() ? 1 : 0;
+    }
+    boolean stencil =
+        loads <= MOST_COPIED_LOADS && form.size() <= STENCIL_SIZE_PER_LOAD * loads + 2;
+    return form.groups() == 1 && (form.size() <= GREATEST_COPIED_SIZE || stencil);
   }
 
   private Local countLess(int amount) {

@@ -13,6 +13,7 @@ import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,9 @@ final class VectorEmitter extends BlockEmitter {
   /** Broadcasts and cast masks of the current block. Repeating them can exhaust C1's registers. */
   private final Map<Derived, Local> derived = new HashMap<>();
 
+  /** For each type, the latest vector of the current block. */
+  private final Map<LaneType, Local> latest = new EnumMap<>(LaneType.class);
+
   /** The values that have arrived on several paths. */
   private final Set<Integer> merged = new HashSet<>();
 
@@ -70,7 +74,7 @@ final class VectorEmitter extends BlockEmitter {
       store(store);
     } else if (instruction instanceof Repeat repeat) {
       repeat(repeat);
-      derived.clear();
+      forgetBlock();
     } else {
       scalars.emit(instruction);
     }
@@ -108,6 +112,7 @@ final class VectorEmitter extends BlockEmitter {
     }
     Local local = method.keep(VectorApi.vectorOf(variable.type()));
     vectors.put(variable.id(), local);
+    latest.put(variable.type(), local);
     return local;
   }
 
@@ -126,7 +131,7 @@ final class VectorEmitter extends BlockEmitter {
 
   @Override
   void merged(Value variable) {
-    derived.clear();
+    forgetBlock();
     if (!variable.varying()) {
       return;
     }
@@ -144,8 +149,29 @@ final class VectorEmitter extends BlockEmitter {
     if (value.varying()) {
       method.load(Objects.requireNonNull(vectors.get(value.id())));
     } else {
-      pushOnce(value, value.type(), () -> api.broadcast(value.type(), () -> scalars.push(value)));
+      pushOnce(value, value.type(), () -> broadcast(value));
     }
+  }
+
+  /**
+   * Asks another vector if there is one, since C1 leaves that call alone. It inlines the static
+   * method, and gives up on a kernel with some fifty of those.
+   */
+  private void broadcast(Value uniform) {
+    LaneType type = uniform.type();
+    Local model = latest.get(type);
+    if (model == null) {
+      api.broadcast(type, () -> scalars.push(uniform));
+    } else {
+      method.load(model);
+      scalars.push(uniform);
+      api.call(type, "broadcast", ScalarOperations.typeOf(type));
+    }
+  }
+
+  private void forgetBlock() {
+    derived.clear();
+    latest.clear();
   }
 
   private void pushOnce(Value value, LaneType type, Runnable derive) {
