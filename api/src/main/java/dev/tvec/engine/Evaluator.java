@@ -271,6 +271,11 @@ public final class Evaluator implements AutoCloseable {
     return resources.workers();
   }
 
+  /** Refuses work that would hold this many bytes, if that is above the memory limit. */
+  public void requireMemory(double bytes) {
+    resources.requireMemory(bytes);
+  }
+
   public BufferPool pool() {
     return resources.pool();
   }

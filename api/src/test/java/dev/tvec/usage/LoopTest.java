@@ -313,6 +313,14 @@ class LoopTest {
   }
 
   @Test
+  void theBuffersOfTheStateCountAgainstTheMemoryLimit() {
+    I32 end = TVecs.loop(2, I32.constant(1, 1L << 40), (_, x) -> x.sub(x.minReduce()));
+    try (Engine engine = Engine.builder().memoryLimit(1 << 20).build()) {
+      engine.run(() -> faults(IllegalStateException.class, end.maxReduce(), "memory limit"));
+    }
+  }
+
+  @Test
   void aHugeBodyIsRefused() {
     refuses(
         () ->

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.tvec.Bool;
+import dev.tvec.Engine;
 import dev.tvec.F32;
 import dev.tvec.F64;
 import dev.tvec.I16;
@@ -191,6 +192,15 @@ class StreamTest {
     }
     mentions(assertThrows(IllegalStateException.class, x::length), "size(0)");
     holds(x.eval().reverse(), 3, 2, 1);
+  }
+
+  @Test
+  void holdingAStreamCountsAgainstTheMemoryLimit() {
+    I32 x = I32.stream(channel(I32.index(3 * PIECE)));
+    try (Engine engine = Engine.builder().memoryLimit(2 << 20).build()) {
+      mentions(
+          assertThrows(IllegalStateException.class, () -> engine.run(x::eval)), "memory limit");
+    }
   }
 
   @Test

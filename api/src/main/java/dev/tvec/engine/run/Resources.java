@@ -12,8 +12,13 @@ import java.util.concurrent.atomic.LongAdder;
  * @param kernelsRun counts tasks
  */
 public record Resources(
-    Workers workers,
-    BufferPool pool,
-    KernelCache kernels,
-    long memoryLimit,
-    LongAdder kernelsRun) {}
+    Workers workers, BufferPool pool, KernelCache kernels, long memoryLimit, LongAdder kernelsRun) {
+  /** Refuses an evaluation that would hold more than the limit. */
+  public void requireMemory(double bytes) {
+    if (bytes > memoryLimit) {
+      throw new IllegalStateException(
+          "this evaluation needs %.0f bytes for its results and temporaries; the engine's memory limit is %d bytes"
+              .formatted(bytes, memoryLimit));
+    }
+  }
+}

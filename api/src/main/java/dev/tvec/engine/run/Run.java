@@ -106,11 +106,7 @@ final class Run {
         bytes += (double) schedule.lengths[result] * buffers.get(result).type().bytes();
       }
     }
-    if (bytes > resources.memoryLimit()) {
-      throw new IllegalStateException(
-          "this evaluation needs %.0f bytes for its results and temporaries; the engine's memory limit is %d bytes"
-              .formatted(bytes, resources.memoryLimit()));
-    }
+    resources.requireMemory(bytes);
     for (int i = 0; i < outputs.length; i++) {
       int result = program.results[i];
       if (outputs[i] == null) {

@@ -1,5 +1,6 @@
 package dev.tvec.engine.stream;
 
+import dev.tvec.engine.Evaluator;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Stored;
@@ -25,8 +26,10 @@ final class Keeping implements Sink {
 
   @Override
   public void accept(Storage piece) {
-    pieces.add(copyOf(piece));
     length += piece.length();
+    // The pieces, and the whole that they are joined into.
+    Evaluator.current().requireMemory(2.0 * length * piece.type().bytes());
+    pieces.add(copyOf(piece));
   }
 
   @Override

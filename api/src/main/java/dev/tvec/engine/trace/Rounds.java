@@ -61,6 +61,12 @@ record Rounds(ShapeRules rules, long times, Template round, boolean conditional)
   private List<Node> alternate(
       Evaluator evaluator, Prepared plan, List<Node> initial, List<Node> inputs, List<Node> next) {
     int width = initial.size();
+    double bytes = 0;
+    for (int i = 0; i < width; i++) {
+      int copies = scattersInto(next.get(i), inputs.get(1 + i)) ? 1 : 2;
+      bytes += (double) copies * initial.get(i).dims().length() * initial.get(i).type().bytes();
+    }
+    evaluator.requireMemory(bytes);
     Storage[] results = new Storage[width];
     Storage[] spare = new Storage[width];
     List<Storage> borrowed = new ArrayList<>();
