@@ -1,5 +1,7 @@
 package dev.tvec.ir;
 
+import dev.tvec.mm.ElementType;
+
 /**
  * An estimate of what an unevaluated node keeps alive, made in constant time. Summing over operands
  * would count shared ones again and again, so the largest counts in full and the others only for
@@ -19,7 +21,18 @@ public record Footprint(int weight, long bytes, int arrays, long newest, boolean
   // Racy on purpose: a lost increment only blurs an estimate.
   private static long serial;
 
-  static Footprint of(Form form) {
+  /** A sum of many such results would hold them all at once, so they count as stored already. */
+  private static boolean needsBuffer(Operation operation) {
+    return !(operation instanceof Operation.Apply)
+        && (operation instanceof Operation.MatMul
+            || operation instanceof Operation.Collective
+            || operation instanceof Operation.Scatter
+            || operation instanceof Operation.Sort
+            || operation instanceof Operation.Concat
+            || operation instanceof Operation.Replace);
+  }
+
+  static Footprint of(Form form, ElementType type) {
     if (form.operation() instanceof Operation.Stored stored) {
       long bytes = stored.storage().bytes();
       boolean confined = stored.storage().isConfined();
@@ -51,6 +64,11 @@ public record Footprint(int weight, long bytes, int arrays, long newest, boolean
         arrays++;
         newest = operand.newest;
       }
+    }
+    if (needsBuffer(form.operation()) && form.dims().length() >= SMALL_BYTES) {
+      bytes += form.dims().length() * type.bytes();
+      arrays++;
+      newest = ++serial;
     }
     int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
     return new Footprint(Math.min(weight, 1 << 30), bytes, arrays, newest, pinned);

@@ -27,7 +27,7 @@ public final class Node {
     this.type = type;
     this.form = new Form(operation, operands);
     this.traces = tracesOf(operation, operands);
-    this.footprint = Footprint.of(form);
+    this.footprint = Footprint.of(form, type);
   }
 
   /**
@@ -64,7 +64,7 @@ public final class Node {
 
   /** Estimates the footprint again, after operands have been evaluated. */
   public void reweigh() {
-    footprint = Footprint.of(form);
+    footprint = Footprint.of(form, type);
   }
 
   /** Starts the estimate afresh, where evaluating early has not made the graph smaller. */

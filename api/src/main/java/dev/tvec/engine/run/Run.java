@@ -35,6 +35,7 @@ final class Run {
   private final BitSet pooled = new BitSet(0);
   private @Nullable BitSet overwriting;
   private boolean confined;
+  private boolean overlaps;
   private volatile @Nullable Mistake mistake;
 
   Run(Program program, Schedule schedule, Walk walk) {
@@ -76,8 +77,10 @@ final class Run {
     }
     try {
       placeResults(outputs);
-      for (Schedule.Entry entry : schedule.entries) {
-        execute(entry);
+      for (int first = 0, count; first < schedule.entries.length; first += count) {
+        // An output over an input is safe only in the schedule's order.
+        count = overlaps ? 1 : schedule.waves[first];
+        execute(first, count);
       }
       for (int i = 0; i < outputs.length; i++) {
         Storage result = storage(program.results[i]);
@@ -120,6 +123,7 @@ final class Run {
   private boolean canWriteInto(int result, Storage output) {
     for (int input : program.inputs) {
       if (output.overlaps(storage(input))) {
+        overlaps = true;
         Overlap overlap = Overlap.of(schedule, result, input, output.sameMemory(storage(input)));
         if (overlap == Overlap.TEMPORARY) {
           return false;
@@ -132,18 +136,36 @@ final class Run {
     return true;
   }
 
-  private void execute(Schedule.Entry entry) {
-    for (int i = 0; i < entry.takes().size(); i++) {
-      take(entry.takes().get(i));
+  /** Runs {@code count} tasks at once. */
+  private void execute(int first, int count) {
+    Schedule.Entry[] entries = schedule.entries;
+    for (int i = first; i < first + count; i++) {
+      for (int buffer : entries[i].takes()) {
+        take(buffer);
+      }
     }
-    resources.kernelsRun().increment();
-    RunEvents.run(entry, this);
+    resources.kernelsRun().add(count);
+    if (count == 1) {
+      RunEvents.run(entries[first], this);
+    } else {
+      share(
+          count,
+          false,
+          WORTH_SHARING,
+          worker -> {
+            for (long task = worker.next(); task >= 0; task = worker.next()) {
+              RunEvents.run(entries[first + (int) task], this);
+            }
+          });
+    }
     Mistake found = mistake;
     if (found != null) {
       throw found.toException(walk);
     }
-    for (int i = 0; i < entry.gives().size(); i++) {
-      give(entry.gives().get(i));
+    for (int i = first; i < first + count; i++) {
+      for (int buffer : entries[i].gives()) {
+        give(buffer);
+      }
     }
   }
 

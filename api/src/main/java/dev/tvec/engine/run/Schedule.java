@@ -21,6 +21,9 @@ final class Schedule {
   final long[] lengths;
   final Entry[] entries;
 
+  /** As {@link Waves#of} gives them. */
+  final int[] waves;
+
   /** The most bytes of temporaries at one time. */
   final long peakBytes;
 
@@ -67,6 +70,7 @@ final class Schedule {
         entries[lastUse[buffer]].gives().add(buffer);
       }
     }
+    waves = Waves.of(groups);
     peakBytes = peakBytes(fusion);
   }
 

@@ -1,0 +1,133 @@
+package dev.tvec.usage;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tvec.Engine;
+import dev.tvec.F64;
+import dev.tvec.I64;
+import dev.tvec.TVecs;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What runs together, and how much memory it takes. */
+class SchedulingTest {
+  private static final int SIDE = 1024;
+  private static final int SLACK = 1 << 20;
+
+  private final double[] data = IntStream.range(0, SIDE * SIDE).mapToDouble(i -> i % 17).toArray();
+  private final double[] out = new double[data.length];
+
+  /** Runs one kernel, with room for no temporary of the data's size. */
+  private static void inOneKernel(Runnable work) {
+    try (Engine engine = Engine.builder().threads(3).memoryLimit(SLACK).build()) {
+      engine.run(work);
+      assertEquals(1, engine.stats().kernelsRun());
+    }
+  }
+
+  @Test
+  void aRowsReductionsAndItsConsumersRunTogether() {
+    F64 x = F64.wrap(data).reshape(SIDE, SIDE);
+    F64 below = x.sub(x.maxReduce(1).expand(1));
+    inOneKernel(() -> below.div(below.addReduce(1).expand(1)).copyOut(out));
+    double sum = Arrays.stream(data, 5 * SIDE, 6 * SIDE).map(value -> value - 16).sum();
+    assertEquals((data[5 * SIDE + 7] - 16) / sum, out[5 * SIDE + 7]);
+  }
+
+  @Test
+  void aScansConsumerRunsInItsUpdatePhase() {
+    inOneKernel(() -> F64.wrap(data).mul(2).addScan().add(1).copyOut(out));
+    double[] expected = Arrays.stream(data).map(value -> 2 * value).toArray();
+    Arrays.parallelPrefix(expected, Double::sum);
+    assertArrayEquals(Arrays.stream(expected).map(value -> value + 1).toArray(), out);
+  }
+
+  @Test
+  void anIteratedStencilRecomputesOnlyHalos() {
+    F64 field = F64.wrap(data);
+    double[] expected = data;
+    for (int round = 0; round < 10; round++) {
+      field = field.shiftPermute(1).add(field.shiftPermute(-1)).add(field).div(3);
+      double[] old = expected;
+      expected = new double[old.length];
+      Arrays.setAll(
+          expected,
+          i -> ((i + 1 < old.length ? old[i + 1] : 0) + (i > 0 ? old[i - 1] : 0) + old[i]) / 3);
+    }
+    F64 last = field;
+    inOneKernel(() -> last.copyOut(out));
+    assertArrayEquals(expected, out);
+  }
+
+  @Test
+  void aSumOfManyProductsDoesNotHoldThemAll() {
+    try (Engine engine = Engine.builder().memoryLimit(128L << 20).build()) {
+      F64 column = F64.constant(1, SIDE / 2, 1);
+      double[] total =
+          engine.call(
+              () -> {
+                F64 sum = F64.constant(0, SIDE / 2, SIDE / 2);
+                for (int i = 0; i < 100; i++) {
+                  sum = sum.add(column.matmul(F64.constant(i, 1, SIDE / 2)));
+                }
+                return sum.copyOut();
+              });
+      assertEquals(4950, total[total.length - 1]);
+    }
+  }
+
+  @Test
+  void independentSmallTasksGiveTheirOwnResults() {
+    I64[] sums = new I64[12];
+    Arrays.setAll(sums, i -> I64.index(5000 + i).mul(3).addReduce());
+    TVecs.evalAll(sums);
+    for (int i = 0; i < sums.length; i++) {
+      assertEquals(3L * (5000 + i) * (4999 + i) / 2, sums[i].item());
+    }
+  }
+
+  @Test
+  void aWarmCallAllocatesNothingInProportionToItsData() {
+    Runnable work =
+        () -> {
+          F64 x = F64.wrap(data);
+          F64 powers = x.exp();
+          powers.div(powers.addReduce()).sub(x.addScan().reverse()).copyOut(out);
+        };
+    com.sun.management.ThreadMXBean threads =
+        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    try (Engine engine = Engine.builder().threads(1).backend("interpreter").build()) {
+      engine.run(work);
+      long before = threads.getCurrentThreadAllocatedBytes();
+      engine.run(work);
+      long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+      assertTrue(allocated < data.length / 8, allocated + " bytes");
+    }
+  }
+
+  @Test
+  void theFlightRecorderSeesPlansAndKernels(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("run.jfr");
+    try (Recording recording = new Recording();
+        Engine engine = Engine.builder().build()) {
+      recording.start();
+      assertEquals(16, engine.call(() -> F64.wrap(data).maxReduce().item()));
+      recording.dump(file);
+    }
+    List<String> names =
+        RecordingFile.readAllEvents(file).stream()
+            .map(event -> event.getEventType().getName())
+            .toList();
+    assertTrue(
+        names.containsAll(List.of("dev.tvec.Optimize", "dev.tvec.KernelRun")), names.toString());
+  }
+}
