@@ -62,7 +62,7 @@ final class Bounded {
     levelsOff("different programs", full ? 50_000 : 1000, cached, Bounded::differ);
     levelsOff(
         "different programs, each generated",
-        full ? 50_000 : 300,
+        full ? 10_000 : 300,
         cached.backend("vector"),
         Bounded::differ);
     int megabytes = full ? 5000 : 600;

@@ -2,8 +2,15 @@ package dev.tvec.reliability;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import dev.tvec.Engine;
+import dev.tvec.F32;
 import dev.tvec.F64;
+import dev.tvec.I32;
+import dev.tvec.Nesting;
+import dev.tvec.Rng;
+import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -11,6 +18,32 @@ import org.junit.jupiter.api.Test;
 class CornersTest {
   private static F64 sumOf(int terms, IntFunction<F64> term) {
     return IntStream.range(0, terms).mapToObj(term).reduce(F64::add).orElseThrow();
+  }
+
+  @Test
+  void longRealSumsAreTheSameHoweverThreadsShareThem() {
+    F32 values = new Rng(1).normalF32(1_000_003).eval();
+    Nesting keys = Nesting.byKey(I32.index(values.length()).rem(7), 7);
+    Supplier<float[]> sums =
+        () -> {
+          F32 all =
+              values
+                  .applyNesting(keys)
+                  .addReduce()
+                  .concat(values.addScan().slice(1_000_000, 1_000_003));
+          for (int length = 200_000; length <= 1_000_000; length += 200_000) {
+            all = all.concat(values.slice(0, length).addReduce().expand(0));
+          }
+          return all.copyOut();
+        };
+    try (Engine alone = Engine.builder().threads(1).build()) {
+      float[] expected = alone.call(sums);
+      for (int threads : List.of(2, 3, 8)) {
+        try (Engine engine = Engine.builder().threads(threads).build()) {
+          assertArrayEquals(expected, engine.call(sums));
+        }
+      }
+    }
   }
 
   @Test

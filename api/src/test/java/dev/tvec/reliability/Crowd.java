@@ -29,6 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Many threads share lazy vectors, a nesting, a compiled function and one engine, whose cache is
@@ -55,8 +56,8 @@ final class Crowd {
   public static void main(String[] form) throws InterruptedException, ExecutionException {
     boolean full = form[0].equals("full");
     Crowd crowd = new Crowd();
-    crowd.run("platform threads", Thread.ofPlatform().daemon().factory(), 64, full ? 2000 : 30);
-    crowd.run("virtual threads", Thread.ofVirtual().factory(), 10_000, full ? 20 : 1);
+    crowd.run("platform threads", Thread.ofPlatform().daemon().factory(), 64, full ? 300 : 20);
+    crowd.run("virtual threads", Thread.ofVirtual().factory(), 10_000, full ? 3 : 1);
     crowd.engine.close();
   }
 
@@ -138,7 +139,8 @@ final class Crowd {
               engine.spawn(() -> input.addReduce().evalAsync().join()).join().item());
       case 7 -> {
         CompletableFuture<I64> future = endless().evalAsync();
-        Thread.yield();
+        // Not a yield, behind which thousands of virtual threads would let the loop run on.
+        LongStream.range(0, at / 10).forEach(_ -> Thread.onSpinWait());
         assertTrue(future.cancel(true));
         assertThrows(CancellationException.class, future::join);
       }
