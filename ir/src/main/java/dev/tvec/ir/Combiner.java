@@ -74,6 +74,35 @@ public record Combiner(
     return new Closure(combiner, captured);
   }
 
+  /** Several combiners side by side, as one over all their components. */
+  public static Combiner product(List<Combiner> parts) {
+    List<ElementType> types = new ArrayList<>();
+    List<ElementType> captured = new ArrayList<>();
+    for (Combiner part : parts) {
+      types.addAll(part.types);
+      captured.addAll(part.captured);
+    }
+    List<Step> steps = new ArrayList<>();
+    List<Integer> results = new ArrayList<>();
+    int nextCaptured = 2 * types.size();
+    for (Combiner part : parts) {
+      List<Integer> numbers = new ArrayList<>();
+      for (int i = 0; i < 2 * part.width(); i++) {
+        numbers.add(i / part.width() * types.size() + results.size() + i % part.width());
+      }
+      for (int i = 0; i < part.captured.size(); i++) {
+        numbers.add(nextCaptured++);
+      }
+      for (Step step : part.steps) {
+        numbers.add(2 * types.size() + captured.size() + steps.size());
+        steps.add(
+            new Step(step.apply, step.type, step.operands.stream().map(numbers::get).toList()));
+      }
+      part.results.forEach(result -> results.add(numbers.get(result)));
+    }
+    return new Combiner(types, captured, steps, results, false);
+  }
+
   public int width() {
     return types.size();
   }

@@ -8,6 +8,7 @@ import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.llo.Stream.Role;
+import dev.tvec.llo.fold.Fold;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,7 +64,7 @@ public record Plan(Fusion fusion, List<Phase> phases) {
     Region region = Partition.run(items, expansion.streams());
     boolean irregular =
         stage.kind() == Kind.REDUCE
-            && stage.consumers().size() == 1
+            && fed.size() <= Fold.WIDEST_JOINT
             && (keys != null
                 || stage.consumers().getFirst().collective().scope() instanceof Scope.Segments);
     List<Stream> ports = new ArrayList<>();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * each load's offset, each source's last index, and the {@link #constants}.
  */
 public final class Producer {
-  private static final int MOST_INSTRUCTIONS = 8;
+  private static final int MOST_INSTRUCTIONS = 10;
 
   private final List<Item> items;
   private final List<Stream> loads = new ArrayList<>();

@@ -16,10 +16,17 @@ final class Folder {
   /** For each collective, its identities and captured values. */
   private final long[][] seeds;
 
+  private int allSeeds;
+
   private int @Nullable [] indices;
   private int indicesStart;
   private @Nullable Span lanes;
-  private @Nullable Production production;
+
+  // The arguments of the call that is being put together.
+  private Object[] buffers = {};
+  private long[] scalars = {};
+  private int nextBuffer;
+  private int nextScalar;
 
   Folder(Worker worker, Bound bound) {
     this.worker = worker;
@@ -30,6 +37,7 @@ final class Folder {
     for (int k = 0; k < widths.length; k++) {
       widths[k] = consumers.get(k).collective().combiner().width();
       seeds[k] = seedsOf(worker.run, bound, consumers.get(k));
+      allSeeds += seeds[k].length;
     }
   }
 
@@ -76,46 +84,70 @@ final class Folder {
   /** Runs a fold of a producer's elements, from position {@code from} on. */
   void runProduced(
       Fold fold, Production production, long from, long count, Span out, long x, long y, long z) {
-    this.production = production.at(from);
-    run(fold, count, null, out, null, x, y, z);
-    this.production = null;
+    production.at(from);
+    begin(production.buffers.length + out.arrays.length, production.scalars.length + allSeeds);
+    for (Object array : production.buffers) {
+      buffers[nextBuffer++] = array;
+    }
+    put(production.scalars, 0, production.scalars.length);
+    for (int k = 0; k < widths.length; k++) {
+      put(seeds[k], 0, widths[k]);
+    }
+    for (int k = 0; k < widths.length; k++) {
+      put(seeds[k], widths[k], seeds[k].length);
+    }
+    put(out, 0, out.arrays.length);
+    call(0, fold, count, x, y, z);
+    indices = null;
     production.reportFaults(from, from + count);
   }
 
   /** Runs a fold with its spans and integers; it ignores any that it does not take. */
-  void run(
-      Fold fold, long work, @Nullable Span a, Span b, @Nullable Span c, long x, long y, long z) {
+  void run(Fold fold, long work, Span a, Span b, @Nullable Span c, long x, long y, long z) {
     int first = 0;
     for (int k = 0; k < widths.length; first += widths[k++]) {
-      int width = widths[k];
-      int buffer = production == null ? 0 : production.buffers.length;
-      int scalar = production == null ? 0 : production.scalars.length;
-      Object[] buffers = worker.buffers(buffer + 3 * width + 1);
-      long[] scalars = worker.scalars(scalar + seeds[k].length + 6 * width + 4);
-      if (production != null) {
-        System.arraycopy(production.buffers, 0, buffers, 0, buffer);
-        System.arraycopy(production.scalars, 0, scalars, 0, scalar);
+      begin(3 * widths[k], seeds[k].length);
+      put(seeds[k], 0, seeds[k].length);
+      put(a, first, widths[k]);
+      put(b, first, widths[k]);
+      if (c != null) {
+        put(c, first, widths[k]);
       }
-      for (long seed : seeds[k]) {
-        scalars[scalar++] = seed;
-      }
-      for (int which = 0; which < 3; which++) {
-        Span span = which == 0 ? a : which == 1 ? b : c;
-        for (int i = first; span != null && i < first + width; i++) {
-          buffers[buffer++] = span.arrays[i];
-          scalars[scalar++] = span.start(i);
-          scalars[scalar++] = span.rowStrides[i];
-        }
-      }
-      if (indices != null) {
-        buffers[buffer] = indices;
-        scalars[scalar++] = indicesStart;
-      }
-      scalars[scalar] = x;
-      scalars[scalar + 1] = y;
-      scalars[scalar + 2] = z;
-      bound.kernels.fold(k, fold).run(buffers, scalars, work);
+      call(k, fold, work, x, y, z);
     }
     indices = null;
+  }
+
+  /** Makes room for the arrays with their offsets and strides, the indices and the integers. */
+  private void begin(int arrays, int values) {
+    buffers = worker.buffers(arrays + 1);
+    scalars = worker.scalars(values + 2 * arrays + 4);
+    nextBuffer = 0;
+    nextScalar = 0;
+  }
+
+  private void put(long[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      scalars[nextScalar++] = values[i];
+    }
+  }
+
+  private void put(Span span, int first, int width) {
+    for (int i = first; i < first + width; i++) {
+      buffers[nextBuffer++] = span.arrays[i];
+      scalars[nextScalar++] = span.start(i);
+      scalars[nextScalar++] = span.rowStrides[i];
+    }
+  }
+
+  private void call(int consumer, Fold fold, long work, long x, long y, long z) {
+    if (indices != null) {
+      buffers[nextBuffer] = indices;
+      scalars[nextScalar++] = indicesStart;
+    }
+    scalars[nextScalar] = x;
+    scalars[nextScalar + 1] = y;
+    scalars[nextScalar + 2] = z;
+    bound.kernels.fold(consumer, fold).run(buffers, scalars, work);
   }
 }

@@ -2,6 +2,7 @@ package dev.tvec.engine.run;
 
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.codecache.TieredKernel;
+import dev.tvec.ir.Combiner;
 import dev.tvec.ir.Distribution;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Term;
@@ -111,7 +112,12 @@ final class Kernels {
     }
     Operation.Collective collective = consumers.get(consumer).collective();
     boolean exclusive = collective instanceof Operation.Scan scan && scan.exclusive();
-    return keep(index, fold.kernel(collective.combiner(), exclusive, phase.producer()));
+    Combiner combiner =
+        fold.isProduced() && consumers.size() > 1
+            ? Combiner.product(
+                consumers.stream().map(each -> each.collective().combiner()).toList())
+            : collective.combiner();
+    return keep(index, fold.kernel(combiner, exclusive, phase.producer()));
   }
 
   private TieredKernel keep(int index, Kernel kernel) {

@@ -58,11 +58,10 @@ final class Production {
   }
 
   /** Makes {@code position} the kernel's first. */
-  Production at(long position) {
+  void at(long position) {
     for (int i = 0; i < starts.length; i++) {
       scalars[i] = starts[i] + (loads.get(i).path().isUniform() ? 0 : position);
     }
-    return this;
   }
 
   /** If the kernel noticed a fault in this range, the region finds out which. */

@@ -48,14 +48,22 @@ public enum Fold {
 
   public static final int BRANCH = 16;
 
+  /** The most components of all its collectives that a producer feeds. */
+  public static final int WIDEST_JOINT = 6;
+
   /** The most virtual lanes of {@link #ROWS}. */
   public static final int SCRATCH = 64;
 
   public static final int GROUP = 64;
 
+  /** Whether it takes a producer, and so does all of a stage's collectives in one loop. */
+  public boolean isProduced() {
+    return this == PRODUCED_SEGMENTS || this == PRODUCED_BINS;
+  }
+
   public Kernel kernel(Combiner combiner, boolean exclusive, @Nullable Producer producer) {
-    boolean produced = this == PRODUCED_SEGMENTS || this == PRODUCED_BINS;
-    FoldWriter writer = new FoldWriter(combiner, produced ? producer : null);
+
+    FoldWriter writer = new FoldWriter(combiner, isProduced() ? producer : null);
     switch (this) {
       case ROWS -> Reductions.rows(writer);
       case COLUMNS -> Reductions.columns(writer);
