@@ -73,7 +73,7 @@ final class Keeper {
         }
       }
       for (int i = 0; passes && i < form.arity(); i++) {
-        wanted[walk.indexOf(form.operand(i))] = true;
+        wanted[walk.operand(slot, i)] = true;
       }
     }
     return kept;

@@ -21,6 +21,9 @@ final class Pruner {
   private static final long FEWEST_BYTES =
       Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16);
 
+  /** A solver's past iterates are best summed while they are in cache, by one small kernel. */
+  private static final long FEWEST_OWNED_BYTES = FEWEST_BYTES / 16;
+
   private Pruner() {}
 
   static boolean isOvergrown(Node node) {
@@ -32,32 +35,33 @@ final class Pruner {
 
   private static boolean holdsTooMuch(Node node, Footprint footprint) {
     return footprint.arrays() >= FEWEST_ARRAYS
-        && footprint.bytes() >= FEWEST_BYTES
+        && footprint.bytes() >= (footprint.owned() ? FEWEST_OWNED_BYTES : FEWEST_BYTES)
         && footprint.bytes() / SAVING >= Keeper.bytesOf(node);
   }
 
   static void prune(Node node, Evaluator evaluator, long budget) {
-    Walk walk = reweighed(node);
+    Walk walk = Walk.of(List.of(node));
     // The estimate may have come from nodes that another cut has since evaluated.
-    if (!isOvergrown(node)) {
-      return;
+    if (node.footprint().weight() <= MOST_WEIGHT || walk.size() < MOST_WEIGHT / 4) {
+      reweigh(walk);
+      if (!isOvergrown(node)) {
+        return;
+      }
     }
     boolean deep = node.footprint().weight() > MOST_WEIGHT;
     evaluateQuietly(frontier(walk, deep ? ancestorOf(node) : node, budget), evaluator);
-    reweighed(node);
+    reweigh(Walk.of(List.of(node)));
     if (node.footprint().weight() > MOST_WEIGHT / 2 || holdsTooMuch(node, node.footprint())) {
       node.forgetFootprint();
     }
   }
 
-  private static Walk reweighed(Node node) {
-    Walk walk = Walk.of(List.of(node));
+  private static void reweigh(Walk walk) {
     for (int slot = 0; slot < walk.size(); slot++) {
       if (walk.form(slot).arity() > 0) {
         walk.node(slot).reweigh();
       }
     }
-    return walk;
   }
 
   private static Node ancestorOf(Node node) {
@@ -90,7 +94,7 @@ final class Pruner {
         frontier.add(node);
       }
       for (int i = 0; i < form.arity(); i++) {
-        int operand = walk.indexOf(form.operand(i));
+        int operand = walk.operand(slot, i);
         past[operand] |= past[slot];
         wanted[operand] |= wanted[slot] && !stores;
       }

@@ -121,12 +121,22 @@ public final class Dims {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other || (other instanceof Dims dims && Arrays.equals(lengths, dims.lengths));
+    return this == other
+        || (other instanceof Dims dims && length == dims.length && hasLengths(dims.lengths));
+  }
+
+  // On so few elements a plain loop beats the JDK's vectorised comparison.
+  private boolean hasLengths(long[] others) {
+    boolean same = lengths.length == others.length;
+    for (int axis = 0; same && axis < lengths.length; axis++) {
+      same = lengths[axis] == others[axis];
+    }
+    return same;
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(lengths);
+    return 31 * Long.hashCode(length) + (lengths.length == 0 ? 0 : Long.hashCode(lengths[0]));
   }
 
   @Override

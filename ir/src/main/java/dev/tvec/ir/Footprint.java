@@ -11,10 +11,12 @@ import dev.tvec.mm.ElementType;
  * @param bytes the stored bytes beneath it
  * @param arrays how many stored operands those bytes are in
  * @param newest the serial number of the youngest of them
+ * @param owned whether the youngest is the engine's, so that probably only this graph holds it
  * @param pinned whether it must not be evaluated early, since it reads confined memory or a stream
  */
-public record Footprint(int weight, long bytes, int arrays, long newest, boolean pinned) {
-  private static final Footprint LEAF = new Footprint(1, 0, 0, 0, false);
+public record Footprint(
+    int weight, long bytes, int arrays, long newest, boolean owned, boolean pinned) {
+  private static final Footprint LEAF = new Footprint(1, 0, 0, 0, false, false);
   private static final int SIDE_WEIGHT = 8;
   private static final int SMALL_BYTES = 1024;
 
@@ -38,7 +40,7 @@ public record Footprint(int weight, long bytes, int arrays, long newest, boolean
       boolean confined = stored.storage().isConfined();
       return bytes < SMALL_BYTES && !confined
           ? LEAF
-          : new Footprint(1, bytes, 1, ++serial, confined);
+          : new Footprint(1, bytes, 1, ++serial, stored.owned(), confined);
     }
     if (form.arity() == 0 && form.isSettled()) {
       return LEAF;
@@ -57,20 +59,23 @@ public record Footprint(int weight, long bytes, int arrays, long newest, boolean
     long bytes = largest.bytes;
     int arrays = largest.arrays;
     long newest = largest.newest;
+    boolean owned = largest.owned;
     for (int i = 0; i < form.arity(); i++) {
       Footprint operand = form.operand(i).footprint();
       if (operand.newest > newest) {
         bytes += operand.bytes / operand.arrays;
         arrays++;
         newest = operand.newest;
+        owned = operand.owned;
       }
     }
     if (needsBuffer(form.operation()) && form.dims().length() >= SMALL_BYTES) {
       bytes += form.dims().length() * type.bytes();
       arrays++;
       newest = ++serial;
+      owned = false;
     }
     int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
-    return new Footprint(Math.min(weight, 1 << 30), bytes, arrays, newest, pinned);
+    return new Footprint(Math.min(weight, 1 << 30), bytes, arrays, newest, owned, pinned);
   }
 }

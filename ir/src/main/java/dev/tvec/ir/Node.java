@@ -69,7 +69,7 @@ public final class Node {
 
   /** Starts the estimate afresh, where evaluating early has not made the graph smaller. */
   public void forgetFootprint() {
-    footprint = new Footprint(1, 0, 0, 0, footprint.pinned());
+    footprint = new Footprint(1, 0, 0, 0, false, footprint.pinned());
   }
 
   /** A measure of how often evaluations have computed this node without keeping it. */

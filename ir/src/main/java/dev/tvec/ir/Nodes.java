@@ -10,6 +10,17 @@ import java.util.function.Function;
 
 /** The usual ways to make nodes. */
 public final class Nodes {
+  private static final Operation.Apply[][] APPLIES =
+      new Operation.Apply[Operator.values().length][Accuracy.values().length];
+
+  static {
+    for (Operator operator : Operator.values()) {
+      for (Accuracy accuracy : Accuracy.values()) {
+        APPLIES[operator.ordinal()][accuracy.ordinal()] = new Operation.Apply(operator, accuracy);
+      }
+    }
+  }
+
   private Nodes() {}
 
   public static Node stored(Storage storage, Dims dims, boolean owned) {
@@ -31,7 +42,7 @@ public final class Nodes {
         operator.has(Operator.Trait.TESTS)
             ? ElementType.BOOL
             : operands[operands.length - 1].type();
-    return Node.of(new Operation.Apply(operator, level), type, operands);
+    return Node.of(APPLIES[operator.ordinal()][level.ordinal()], type, operands);
   }
 
   /** Java's cast, to any type but {@code BOOL}. */

@@ -105,7 +105,7 @@ public final class Outline {
       Form form = walk.form(slot);
       List<Integer> operands = new ArrayList<>();
       for (int i = 0; i < form.arity(); i++) {
-        operands.add(walk.indexOf(form.operand(i)));
+        operands.add(walk.operand(slot, i));
       }
       Dims dims = form.dims();
       Operation operation = form.operation();
@@ -133,7 +133,7 @@ public final class Outline {
   private void describe(int slot) {
     Form form = walk.form(slot);
     Node node = walk.node(slot);
-    int shape = numberOf(form.dims());
+    int shape = shapeOf(slot, form);
     detail = 0;
     int kind = classify(node, form).ordinal();
     facts[3 * slot] = kind;
@@ -142,7 +142,7 @@ public final class Outline {
     structure.add(kind | node.type().ordinal() << 5 | form.arity() << 8 | (long) shape << 32);
     long word = detail;
     for (int i = 0; i < form.arity(); i++) {
-      int operand = walk.indexOf(form.operand(i));
+      int operand = walk.operand(slot, i);
       if (i % 2 == 0) {
         structure.add(word << 32 | operand);
       } else {
@@ -171,13 +171,20 @@ public final class Outline {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // Only a short cut: most nodes share an operand's dims.
+  private int shapeOf(int slot, Form form) {
+    int first = form.arity() == 0 ? -1 : walk.operand(slot, 0);
+    return first >= 0 && walk.form(first).dims() == form.dims()
+        ? facts[3 * first + 1]
+        : numberOf(form.dims());
+  }
+
   /** Numbers shapes as they first appear: rank 0 is always 0. */
-  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   private int numberOf(Dims dims) {
     if (dims.rank() == 0) {
       return 0;
     }
-    if (dims == latest || dims.equals(latest)) {
+    if (dims.equals(latest)) {
       return latestNumber;
     }
     Integer known = null;

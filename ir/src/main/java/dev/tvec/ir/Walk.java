@@ -13,10 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class Walk {
   private Node[] nodes = new Node[16];
   private Form[] forms = new Form[16];
+  private int[] firstOperands = new int[16];
   private int size;
+  private int[] operands = new int[32];
+  private int reserved;
 
   // Open addressing; an entry is a position plus one. Every evaluation pays for this table.
-  private int[] table = new int[64];
+  private int[] table = new int[32];
 
   private Walk() {}
 
@@ -29,36 +32,50 @@ public final class Walk {
     Walk walk = new Walk();
     Node[] path = new Node[16];
     Form[] pathForms = new Form[16];
-    int[] next = new int[16];
+    // For each node on the path, where its operands' slots start, and how many are known.
+    int[] starts = new int[16];
+    int[] known = new int[16];
     for (int i = 0; i < roots.size(); i++) {
       Node candidate = roots.get(i);
       int depth = 0;
-      while (true) {
-        if (candidate != null
-            && walk.indexOf(candidate) < 0
-            && (enter == null || enter.test(candidate))) {
+      do {
+        int slot = candidate == null ? -1 : walk.indexOf(candidate);
+        if (candidate == null) {
+          depth--;
+          slot = walk.add(path[depth], pathForms[depth], starts[depth]);
+        }
+        if (candidate != null && slot < 0 && (enter == null || enter.test(candidate))) {
           if (depth == path.length) {
-            path = Arrays.copyOf(path, 2 * depth);
-            pathForms = Arrays.copyOf(pathForms, 2 * depth);
-            next = Arrays.copyOf(next, 2 * depth);
+            path = Arrays.copyOf(path, 4 * depth);
+            pathForms = Arrays.copyOf(pathForms, 4 * depth);
+            starts = Arrays.copyOf(starts, 4 * depth);
+            known = Arrays.copyOf(known, 4 * depth);
           }
           path[depth] = candidate;
           pathForms[depth] = candidate.form();
-          next[depth++] = 0;
+          starts[depth] = walk.reserve(pathForms[depth].arity());
+          known[depth++] = 0;
+        } else if (depth > 0) {
+          walk.operands[starts[depth - 1] + known[depth - 1]++] = slot;
         }
-        if (depth == 0) {
-          break;
-        }
-        Form form = pathForms[depth - 1];
-        if (next[depth - 1] < form.arity()) {
-          candidate = form.operand(next[depth - 1]++);
-        } else {
-          walk.add(path[--depth], form);
-          candidate = null;
-        }
-      }
+        boolean more = depth > 0 && known[depth - 1] < pathForms[depth - 1].arity();
+        candidate = more ? pathForms[depth - 1].operand(known[depth - 1]) : null;
+      } while (depth > 0);
     }
     return walk;
+  }
+
+  private int reserve(int count) {
+    if (reserved + count > operands.length) {
+      operands = Arrays.copyOf(operands, 4 * (reserved + count));
+    }
+    reserved += count;
+    return reserved - count;
+  }
+
+  /** The slot of an operand of the form in {@code slot}, or -1 if it was left out. */
+  public int operand(int slot, int index) {
+    return operands[firstOperands[slot] + index];
   }
 
   public int size() {
@@ -88,18 +105,21 @@ public final class Walk {
     return -1;
   }
 
-  private void add(Node node, Form form) {
+  private int add(Node node, Form form, int firstOperand) {
     if (size == nodes.length) {
       nodes = Arrays.copyOf(nodes, 4 * size);
       forms = Arrays.copyOf(forms, 4 * size);
-      table = new int[16 * size];
+      firstOperands = Arrays.copyOf(firstOperands, 4 * size);
+      table = new int[8 * size];
       for (int index = 0; index < size; index++) {
         enter(index);
       }
     }
     nodes[size] = node;
     forms[size] = form;
-    enter(size++);
+    firstOperands[size] = firstOperand;
+    enter(size);
+    return size++;
   }
 
   private void enter(int index) {

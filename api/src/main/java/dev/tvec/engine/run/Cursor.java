@@ -13,7 +13,9 @@ final class Cursor {
   private static final int TRANSPOSING_WIDTH = 64;
 
   private static final int VECTOR = 16;
-  static final int COPY = Integer.getInteger("copy", 2);
+
+  /** What an element costs to copy through scratch, in instructions. */
+  private static final int COPY = Integer.getInteger("copy", 2);
 
   private final Worker worker;
   private final Bound bound;
