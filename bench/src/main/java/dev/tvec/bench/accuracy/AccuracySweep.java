@@ -8,13 +8,15 @@ import java.util.List;
 public final class AccuracySweep {
   private static final String USAGE =
       """
-      usage: ./tvec accuracy [--stride N] [--samples N] [FUNCTION...]
+      usage: ./tvec accuracy [--stride N] [--whole N] [--samples N] [FUNCTION...]
         --stride N   sweep one run of floats in every N (default 1: all floats)
+        --whole N    but sweep all floats up to this magnitude
         --samples N  the random arguments for F64 and for two floats (default 4194304)
       The functions are\s""";
 
   private final List<MathFunction> functions = new ArrayList<>();
   private int stride = 1;
+  private int whole;
   private int samples = 1 << 22;
   private boolean tolerable = true;
 
@@ -22,6 +24,7 @@ public final class AccuracySweep {
     for (int i = 0; i < arguments.length; i++) {
       switch (arguments[i]) {
         case "--stride" -> stride = count(arguments, ++i);
+        case "--whole" -> whole = count(arguments, ++i);
         case "--samples" -> samples = count(arguments, ++i);
         default -> functions.add(named(arguments[i]));
       }
@@ -58,7 +61,7 @@ public final class AccuracySweep {
       List<Worst> singles =
           function.isBinary()
               ? Sampling.measure(function, true, samples)
-              : FloatSweep.measure(function, stride);
+              : FloatSweep.measure(function, whole, stride);
       List<Worst> doubles = Sampling.measure(function, false, samples);
       System.out.println(
           "| `"

@@ -29,10 +29,11 @@ final class FloatSweep {
     this.function = function;
   }
 
-  /** Takes one run in every {@code stride}, with both signs: all 2³² floats if that is 1. */
-  static List<Worst> measure(MathFunction function, int stride) {
+  /** Takes every run up to {@code whole}, and then one in every {@code stride}, with both signs. */
+  static List<Worst> measure(MathFunction function, int whole, int stride) {
     FloatSweep sweep = new FloatSweep(function);
-    for (long first = 0; first <= Integer.MAX_VALUE; first += (long) stride * RUN) {
+    long limit = Float.floatToRawIntBits((float) whole);
+    for (long first = 0; first <= Integer.MAX_VALUE; first += first < limit ? RUN : (long) stride * RUN) {
       sweep.prepare((int) first);
       sweep.compare();
       sweep.mirror((int) first);

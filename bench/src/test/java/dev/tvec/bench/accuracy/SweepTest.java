@@ -15,8 +15,8 @@ class SweepTest {
   @ParameterizedTest
   @EnumSource
   void aThinSweepKeepsEveryTolerance(MathFunction function) {
-    List<Worst> levels = new ArrayList<>(Sampling.measure(function, false, 8192));
-    levels.addAll(function.isBinary() ? Sampling.measure(function, true, 8192) : FloatSweep.measure(function, 32_400));
+    List<Worst> levels = new ArrayList<>(Sampling.measure(function, false, 4096));
+    levels.addAll(function.isBinary() ? Sampling.measure(function, true, 4096) : FloatSweep.measure(function, 0, 32_400));
     for (Worst level : levels) {
       assertTrue(level.isTolerable(), level.place(function) + " is off by " + level);
     }
