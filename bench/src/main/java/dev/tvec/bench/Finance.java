@@ -15,6 +15,7 @@ final class Finance {
   static final int PATH_STEPS = 32;
 
   /** Abramowitz and Stegun's formula 26.2.17 for the tail of the normal distribution. */
+  @SuppressWarnings("FloatingPointLiteralPrecision") // The digits as published.
   static final float[] TAIL = {
     0.319381530f, -0.356563782f, 1.781477937f, -1.821255978f, 1.330274429f
   };
