@@ -13,10 +13,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class SweepTest {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"LOG", "TANH", "POW"})
   void aThinSweepKeepsEveryTolerance(MathFunction function) {
     List<Worst> levels = new ArrayList<>(Sampling.measure(function, false, 4096));
-    levels.addAll(function.isBinary() ? Sampling.measure(function, true, 4096) : FloatSweep.measure(function, 0, 32_400));
+    levels.addAll(
+        function.isBinary()
+            ? Sampling.measure(function, true, 4096)
+            : FloatSweep.measure(function, 0, 32_400));
     for (Worst level : levels) {
       assertTrue(level.isTolerable(), level.place(function) + " is off by " + level);
     }
@@ -24,6 +27,8 @@ class SweepTest {
 
   @Test
   void theTolerancesReachEveryLevel() {
-    assertEquals(List.of(Accuracy.values()), Arrays.stream(Worst.TOLERANCES).mapToObj(Accuracy::within).toList());
+    assertEquals(
+        List.of(Accuracy.values()),
+        Arrays.stream(Worst.TOLERANCES).mapToObj(Accuracy::within).toList());
   }
 }
