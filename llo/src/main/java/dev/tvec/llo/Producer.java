@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It only notices a fault; running the region reports it. Its buffers are one for each of {@link
  * #loads}, one for each of {@link #sources}, and a boolean that it sets on a fault. Its scalars are
- * each load's offset, each source's last index, and the {@link #constants}.
+ * each uniform load's address (the others ignore theirs), each source's length, and the {@link
+ * #constants}.
  */
 public final class Producer {
   private static final int MOST_INSTRUCTIONS = 10;
@@ -78,7 +79,7 @@ public final class Producer {
     };
   }
 
-  /** Each is read at consecutive addresses, unless its path is uniform. */
+  /** Unless its path is uniform, each is read at the position itself, which saves registers. */
   public List<Stream> loads() {
     return loads;
   }
@@ -113,7 +114,7 @@ public final class Producer {
       }
       for (Item gather : gathers) {
         buffers.add(builder.buffer(gather.laneType()));
-        bounds.add(builder.parameter(LaneType.I32, 63, Kernel.SAMPLE_LENGTH - 1));
+        bounds.add(builder.parameter(LaneType.I32, 64, Kernel.SAMPLE_LENGTH));
       }
       this.faulted = builder.buffer(LaneType.BOOL);
       for (Item constant : constants) {
@@ -148,16 +149,20 @@ public final class Producer {
 
     private Value load(Item item, Value position) {
       int index = loads.indexOf(item.stream());
-      return builder.load(buffers.get(index), builder.add(bounds.get(index), position));
+      return builder.load(buffers.get(index), item.isUniform() ? bounds.get(index) : position);
     }
 
     private Value gather(Item item, Value index) {
       int source = loads.size() + gathers.indexOf(item);
-      Value below =
-          builder.compute(Opcode.MIN, index, builder.convert(bounds.get(source), index.type()));
-      Value safe = builder.compute(Opcode.MAX, below, builder.constant(index.type(), 0));
+      Value zero = builder.constant(index.type(), 0);
+      // C2 makes this one unsigned comparison, and a branch that is never taken is nearly free.
+      Value length =
+          builder.compute(Opcode.AND, bounds.get(source), builder.integer(Integer.MAX_VALUE));
+      Value below = builder.compute(Opcode.LT, index, zero);
+      Value above = builder.compute(Opcode.GE, index, builder.convert(length, index.type()));
+      Value bad = builder.compute(Opcode.OR, below, above);
+      Value safe = builder.compute(Opcode.SELECT, bad, zero, index);
       Value element = builder.load(buffers.get(source), builder.convert(safe, LaneType.I32));
-      Value bad = builder.compute(Opcode.NE, safe, index);
       if (item.term.canFault()) {
         faultIf(bad);
         return element;

@@ -15,7 +15,7 @@ final class Cursor {
   private static final int VECTOR = 16;
 
   /** What an element costs to copy through scratch, in instructions. */
-  private static final int COPY = Integer.getInteger("copy", 2);
+  private static final int COPY = 2;
 
   private final Worker worker;
   private final Bound bound;

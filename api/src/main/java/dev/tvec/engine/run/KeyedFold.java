@@ -79,10 +79,10 @@ final class KeyedFold implements Task {
               long count = Math.min(LEAF, length - from);
               if (production != null) {
                 folder.runProduced(
-                    Fold.PRODUCED_BINS, production, from, count, own, count, 0, keys);
+                    Fold.PRODUCED_BINS, production, from, count, own, count, keys, 0);
               } else {
                 Span in = inlet.read(from, from + count);
-                keyed(folder, in).run(Fold.BINS, count, in, own, null, count, 0, keys);
+                keyed(folder, in).run(Fold.BINS, count, in, own, null, count, keys, 0);
               }
             }
           }
@@ -106,7 +106,7 @@ final class KeyedFold implements Task {
           count = filter.keep(in, count, first, limit);
           in = filter.kept;
         }
-        keyed(folder, in).run(Fold.BINS, count, in, bins.at(0), null, count, first, limit - first);
+        keyed(folder, in).run(Fold.BINS, count, in, bins.at(0), null, count, limit, 0);
       }
     }
   }
@@ -139,7 +139,7 @@ final class KeyedFold implements Task {
               Span in = inlet.read(from, from + count);
               Span out = outlet.aim(from, from + count);
               keyed(folder, in)
-                  .run(Fold.SCAN_BINS, count, in, own.at(chunk * keys), out, count, 0, keys);
+                  .run(Fold.SCAN_BINS, count, in, own.at(chunk * keys), out, count, keys, 0);
               outlet.flush();
             }
           }

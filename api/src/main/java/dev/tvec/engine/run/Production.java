@@ -3,31 +3,28 @@ package dev.tvec.engine.run;
 import dev.tvec.llo.Producer;
 import dev.tvec.llo.Stream;
 import dev.tvec.mm.Storage;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's arguments for a {@link Producer}. */
 final class Production {
   final Object[] buffers;
   final long[] scalars;
-  private final long[] starts;
-  private final List<Stream> loads;
+  private long start = -1;
   private final Inlet inlet;
   private final boolean[] faulted = new boolean[1];
 
   private Production(Producer producer, Inlet inlet, int sources, int constants) {
-    this.loads = producer.loads();
+    int loads = producer.loads().size();
     this.inlet = inlet;
-    this.buffers = new Object[loads.size() + sources + 1];
-    this.scalars = new long[loads.size() + sources + constants];
-    this.starts = new long[loads.size()];
+    this.buffers = new Object[loads + sources + 1];
+    this.scalars = new long[loads + sources + constants + 1];
     buffers[buffers.length - 1] = faulted;
   }
 
   /** Null unless the phase has a producer, and all that it reads is laid out as it needs. */
   static @Nullable Production of(Worker worker, Bound bound, Inlet inlet) {
     Producer producer = bound.phase.producer();
-    if (producer == null) {
+    if (producer == null || bound.domain.length() > Storage.MAXIMUM_ARRAY_LENGTH) {
       return null;
     }
     int[] sources = producer.sources();
@@ -40,7 +37,14 @@ final class Production {
       if (array == null || !adjacent || !bound.grid.isAffine(load.index())) {
         return null;
       }
-      production.starts[next] = bound.grid.start(load.index());
+      long start = bound.grid.start(load.index());
+      if (!load.path().isUniform()) {
+        if (production.start >= 0 && production.start != start) {
+          return null;
+        }
+        production.start = start;
+      }
+      production.scalars[next] = start;
       production.buffers[next++] = array;
     }
     for (int buffer : sources) {
@@ -48,7 +52,7 @@ final class Production {
       if (source.array() == null || source.length() == 0) {
         return null;
       }
-      production.scalars[next] = source.length() - 1;
+      production.scalars[next] = source.length();
       production.buffers[next++] = Worker.arrayOf(source);
     }
     for (int slot : constants) {
@@ -59,9 +63,7 @@ final class Production {
 
   /** Makes {@code position} the kernel's first. */
   void at(long position) {
-    for (int i = 0; i < starts.length; i++) {
-      scalars[i] = starts[i] + (loads.get(i).path().isUniform() ? 0 : position);
-    }
+    scalars[scalars.length - 1] = Math.max(start, 0) + position;
   }
 
   /** If the kernel noticed a fault in this range, the region finds out which. */

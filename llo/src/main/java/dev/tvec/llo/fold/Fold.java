@@ -25,7 +25,7 @@ public enum Fold {
   COLUMNS,
   /** (in, out; bounds; segments) {@code out[s]} is the total from bound {@code s} to the next. */
   SEGMENTS,
-  /** (in, bins; keys; count, first key, keys) Adds each element in turn to its key's bin. */
+  /** (in, bins; keys; count, keys) Adds each element in turn to its key's bin. */
   BINS,
   /** (in, totals, out; ; rows, count) {@link #COLUMNS}, which also stores the running totals. */
   SCAN_COLUMNS,
@@ -37,13 +37,14 @@ public enum Fold {
   SCAN_SEGMENTS,
   /** (carry, out; ; count) Puts {@code carry[0]} before each element. */
   PREPEND,
-  /**
-   * (in, bins, out; keys; count, first key, keys) {@link #BINS}, which stores the running totals.
-   */
+  /** (in, bins, out; keys; count, keys) {@link #BINS}, which stores the running totals. */
   SCAN_BINS,
-  /** (out; bounds; segments) {@link #SEGMENTS} of a producer, whose arguments come before all. */
+  /**
+   * (out; bounds; segments) {@link #SEGMENTS} of a producer, whose arguments and first position
+   * come before all.
+   */
   PRODUCED_SEGMENTS,
-  /** (bins; ; count, first key, keys) {@link #BINS} of a producer, likewise. */
+  /** (bins; ; count, keys) {@link #BINS} of a producer, likewise. */
   PRODUCED_BINS;
 
   public static final int BRANCH = 16;

@@ -71,9 +71,12 @@ final class FoldWriter {
   /** The elements at a position, and then any key, if a producer computes them. */
   final @Nullable Function<Value, List<Value>> produced;
 
+  private final @Nullable Value origin;
+
   FoldWriter(Combiner combiner, @Nullable Producer producer) {
     this.combiner = combiner;
     this.produced = producer == null ? null : producer.declare(builder);
+    this.origin = producer == null ? null : integer(0, 63);
     this.identity = tuple(i -> builder.parameter(laneType(combiner.types().get(i)), 0, 1));
     for (ElementType type : combiner.captured()) {
       captured.add(builder.parameter(laneType(type), 1, 1));
@@ -101,6 +104,11 @@ final class FoldWriter {
     }
     Span span = span();
     return position -> span.at(position).load();
+  }
+
+  /** The position to give {@link #elements} for the {@code index}th element. */
+  Value positionOf(Value index) {
+    return origin == null ? index : builder.add(origin, index);
   }
 
   /** Declares the indices, and returns the way to load one. */

@@ -119,9 +119,9 @@ final class Reductions {
     writer.builder.repeat(
         writer.zero,
         writer.integer(1, 200),
-        List.of(bounds.apply(writer.zero)),
+        List.of(writer.positionOf(bounds.apply(writer.zero))),
         (segment, start) -> {
-          Value end = bounds.apply(writer.builder.add(segment, 1));
+          Value end = writer.positionOf(bounds.apply(writer.builder.add(segment, 1)));
           out.at(segment)
               .store(
                   writer.builder.repeat(
@@ -140,11 +140,12 @@ final class Reductions {
     Span out = scans ? writer.span() : bins;
     UnaryOperator<Value> keys = writer.produced == null ? writer.indices() : null;
     Value count = writer.integer(1, FoldWriter.SAMPLE_LENGTH);
-    Value first = writer.integer(0, 1);
-    Value limit = builder.add(first, writer.integer(62, 64));
+    // C2 tests a range that surely starts at 0 or above with one unsigned comparison.
+    Value limit =
+        builder.compute(Opcode.AND, writer.integer(64, 64), builder.integer(Integer.MAX_VALUE));
     builder.each(
-        writer.zero,
-        count,
+        writer.positionOf(writer.zero),
+        writer.positionOf(count),
         i -> {
           List<Value> element = elements.apply(i);
           Value key = keys == null ? element.getLast() : keys.apply(i);
@@ -158,7 +159,7 @@ final class Reductions {
                 }
               };
           builder.when(
-              builder.compute(Opcode.GE, key, first),
+              builder.compute(Opcode.GE, key, writer.zero),
               () -> builder.when(builder.compute(Opcode.LT, key, limit), add));
         });
   }
