@@ -22,7 +22,8 @@ public final class MatrixProduct {
   private final KernelCache kernels;
 
   /** Spares each product the writing and hashing of its kernel. */
-  private final AtomicReferenceArray<@Nullable TieredKernel> known = new AtomicReferenceArray<>(Tile.KINDS);
+  private final AtomicReferenceArray<@Nullable TieredKernel> known =
+      new AtomicReferenceArray<>(Tile.KINDS);
 
   public MatrixProduct(Workers workers, BufferPool pool, KernelCache kernels) {
     this.workers = workers;
@@ -35,14 +36,21 @@ public final class MatrixProduct {
    * and of one real type. Any of the sizes may be 0.
    */
   public void multiply(
-      Storage left, Storage right, Storage result, long rows, long inner, long columns, boolean onCallerOnly) {
+      Storage left,
+      Storage right,
+      Storage result,
+      long rows,
+      long inner,
+      long columns,
+      boolean onCallerOnly) {
     Product product = new Product(left, right, result, rows, inner, columns);
     if (product.multiplications() <= MOST_PLAIN) {
       PlainProduct.compute(product);
       return;
     }
     Tile tile = Tile.choose(result.type(), kernels.vectorBits(), rows, columns);
-    Blocking blocking = Blocking.of(tile, rows, inner, columns, onCallerOnly ? 1 : workers.threads());
+    Blocking blocking =
+        Blocking.of(tile, rows, inner, columns, onCallerOnly ? 1 : workers.threads());
     TieredKernel kernel = kernelFor(tile);
     long down = Math.ceilDiv(rows, blocking.height());
     workers.bulk(
@@ -50,7 +58,8 @@ public final class MatrixProduct {
         false,
         onCallerOnly,
         claims -> {
-          try (Multiplier multiplier = new Multiplier(product, tile, blocking, kernel, pool, claims)) {
+          try (Multiplier multiplier =
+              new Multiplier(product, tile, blocking, kernel, pool, claims)) {
             for (long block = claims.next(); block >= 0; block = claims.next()) {
               multiplier.block(block % down * blocking.height(), block / down * blocking.width());
             }

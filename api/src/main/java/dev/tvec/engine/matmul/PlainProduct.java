@@ -34,7 +34,15 @@ final class PlainProduct {
 
   private static long fma(boolean single, long left, long right, long sum) {
     return single
-        ? Float.floatToRawIntBits(Math.fma(Float.intBitsToFloat((int) left), Float.intBitsToFloat((int) right), Float.intBitsToFloat((int) sum)))
-        : Double.doubleToRawLongBits(Math.fma(Double.longBitsToDouble(left), Double.longBitsToDouble(right), Double.longBitsToDouble(sum)));
+        ? Float.floatToRawIntBits(
+            Math.fma(
+                Float.intBitsToFloat((int) left),
+                Float.intBitsToFloat((int) right),
+                Float.intBitsToFloat((int) sum)))
+        : Double.doubleToRawLongBits(
+            Math.fma(
+                Double.longBitsToDouble(left),
+                Double.longBitsToDouble(right),
+                Double.longBitsToDouble(sum)));
   }
 }

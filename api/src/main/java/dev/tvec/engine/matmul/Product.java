@@ -10,7 +10,20 @@ record Product(Storage left, Storage right, Storage result, long rows, long inne
         || !holds(right, result, inner, columns)
         || !holds(result, result, rows, columns)) {
       throw new IllegalArgumentException(
-          "matmul cannot multiply " + left + " as [" + rows + ", " + inner + "] by " + right + " as [" + inner + ", " + columns + "] into " + result);
+          "matmul cannot multiply "
+              + left
+              + " as ["
+              + rows
+              + ", "
+              + inner
+              + "] by "
+              + right
+              + " as ["
+              + inner
+              + ", "
+              + columns
+              + "] into "
+              + result);
     }
   }
 
@@ -19,6 +32,9 @@ record Product(Storage left, Storage right, Storage result, long rows, long inne
   }
 
   private static boolean holds(Storage matrix, Storage like, long rows, long columns) {
-    return matrix.type() == like.type() && rows >= 0 && columns >= 0 && (rows == 0 || columns <= matrix.length() / rows);
+    return matrix.type() == like.type()
+        && rows >= 0
+        && columns >= 0
+        && (rows == 0 || columns <= matrix.length() / rows);
   }
 }

@@ -33,7 +33,9 @@ final class FloatSweep {
   static List<Worst> measure(MathFunction function, int whole, int stride) {
     FloatSweep sweep = new FloatSweep(function);
     long limit = Float.floatToRawIntBits((float) whole);
-    for (long first = 0; first <= Integer.MAX_VALUE; first += first < limit ? RUN : (long) stride * RUN) {
+    for (long first = 0;
+        first <= Integer.MAX_VALUE;
+        first += first < limit ? RUN : (long) stride * RUN) {
       sweep.prepare((int) first);
       sweep.compare();
       sweep.mirror((int) first);

@@ -16,7 +16,10 @@ final class ErrorFunction {
 
   static Term erf(Term x, Accuracy accuracy) {
     Term magnitude = x.abs().atMost(flat(x.isSingle()));
-    Term near = accuracy == Accuracy.TIGHT ? nearTightly(magnitude) : magnitude.fma(magnitude.mul(magnitude).polynomial(Coefficients.ERF), magnitude);
+    Term near =
+        accuracy == Accuracy.TIGHT
+            ? nearTightly(magnitude)
+            : magnitude.fma(magnitude.mul(magnitude).polynomial(Coefficients.ERF), magnitude);
     Term rest = magnitude.sub(NEAR).polynomial(Coefficients.ERFC);
     Term complement =
         accuracy == Accuracy.TIGHT

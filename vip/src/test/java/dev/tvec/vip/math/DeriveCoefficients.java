@@ -137,7 +137,11 @@ final class DeriveCoefficients {
 
   /** Lower by some ulps of a double at π/2. The short fit for floats is low there by itself. */
   private static Target lowered(Target target) {
-    return new Target(target.from(), target.to(), z -> target.function().apply(z).subtract(of(0x1p-53)), target.weight());
+    return new Target(
+        target.from(),
+        target.to(),
+        z -> target.function().apply(z).subtract(of(0x1p-53)),
+        target.weight());
   }
 
   private static Target complement(boolean single) {

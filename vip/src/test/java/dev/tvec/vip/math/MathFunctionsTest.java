@@ -110,9 +110,12 @@ class MathFunctionsTest {
         Expansion expansion = new Expansion(function, type, accuracy);
         double[] results = expansion.apply(samples.x, samples.y);
         for (int i = 0; i < results.length; i++) {
-          double expected = Samples.narrow(type, truth.strict().applyAsDouble(samples.x[i], samples.y[i]));
-          boolean special = !isOrdinary(samples.x[i]) || (function.arity() == 2 && !isOrdinary(samples.y[i]));
-          if ((special || (function == Operator.POW && samples.y[i] == 1)) && Double.compare(expected, results[i]) != 0) {
+          double expected =
+              Samples.narrow(type, truth.strict().applyAsDouble(samples.x[i], samples.y[i]));
+          boolean special =
+              !isOrdinary(samples.x[i]) || (function.arity() == 2 && !isOrdinary(samples.y[i]));
+          if ((special || (function == Operator.POW && samples.y[i] == 1))
+              && Double.compare(expected, results[i]) != 0) {
             fail(describe(expansion, samples, i, results[i], expected));
           }
         }
@@ -125,16 +128,23 @@ class MathFunctionsTest {
     SplittableRandom random = new SplittableRandom(1);
     for (LaneType type : REALS) {
       int bits = type == LaneType.F32 ? 10 : 24;
-      double[] peaks = IntStream.range(0, 100_000).mapToDouble(i -> i % 1000 * (Math.PI / 2) + Math.scalb(random.nextDouble(-1, 1), -bits)).toArray();
+      double[] peaks =
+          IntStream.range(0, 100_000)
+              .mapToDouble(
+                  i -> i % 1000 * (Math.PI / 2) + Math.scalb(random.nextDouble(-1, 1), -bits))
+              .toArray();
       for (Accuracy accuracy : Accuracy.values()) {
         for (Operator function : List.of(Operator.SIN, Operator.COS)) {
           Expansion expansion = new Expansion(function, type, accuracy);
-          double greatest = Arrays.stream(expansion.apply(peaks, peaks)).map(Math::abs).max().orElseThrow();
+          double greatest =
+              Arrays.stream(expansion.apply(peaks, peaks)).map(Math::abs).max().orElseThrow();
           assertTrue(greatest <= 1, expansion + " reaches " + greatest);
         }
       }
       double[] right = {Math.PI / 2, -Math.PI / 2};
-      assertArrayEquals(new double[] {1, -1}, new Expansion(Operator.SIN, type, Accuracy.STANDARD).apply(right, right));
+      assertArrayEquals(
+          new double[] {1, -1},
+          new Expansion(Operator.SIN, type, Accuracy.STANDARD).apply(right, right));
     }
   }
 
