@@ -86,6 +86,22 @@ class SchedulingTest {
   }
 
   @Test
+  void manySingleValuesDoNotDisturbTheOtherStreamsOfAKernel() {
+    for (int vectors = 25; vectors < 45; vectors++) {
+      F64 sum = F64.of(0, 1);
+      for (int i = 1; i < vectors; i++) {
+        sum = sum.add(F64.of(0, 1));
+      }
+      F64[] singles = {F64.of(1), F64.of(1)};
+      for (int i = 0; i < 30; i++) {
+        singles[i % 2] = singles[i % 2].add(F64.of(1));
+      }
+      assertArrayEquals(
+          new double[] {16, 16 * vectors + 16}, sum.fma(singles[0], singles[1]).copyOut());
+    }
+  }
+
+  @Test
   void independentSmallTasksGiveTheirOwnResults() {
     I64[] sums = new I64[12];
     Arrays.setAll(sums, i -> I64.index(5000 + i).mul(3).addReduce());

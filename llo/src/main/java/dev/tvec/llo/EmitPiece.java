@@ -50,7 +50,7 @@ final class EmitPiece implements Consumer<Value>, Runnable {
 
   Routine emit() {
     for (Item input : piece.inputs) {
-      if (input.form == Form.LOAD && input.isUniform() && !isKnownInside(input)) {
+      if (input.form == Form.LOAD && input.isUniform()) {
         Stream stream = input.stream();
         values.put(input, builder.loadUniform(bufferOf(stream), offsetOf(stream)));
       }
@@ -182,7 +182,7 @@ final class EmitPiece implements Consumer<Value>, Runnable {
   private Value compute(Item item) {
     if (item.form == Form.EDGE) {
       Value value = valueOf(item.operands.getLast());
-      return variant.interior()
+      return isKnownInside(item.operands.getFirst())
           ? value
           : builder.compute(
               Opcode.SELECT,
@@ -198,7 +198,10 @@ final class EmitPiece implements Consumer<Value>, Runnable {
   }
 
   private boolean isKnownInside(Item item) {
-    return variant.interior() && item.form == Form.LOAD && item.stream().role() == Role.INSIDE;
+    return variant.interior()
+        && item.form == Form.LOAD
+        && !item.isUniform()
+        && item.stream().role() == Role.INSIDE;
   }
 
   private boolean has(long set, Stream stream) {
@@ -207,11 +210,15 @@ final class EmitPiece implements Consumer<Value>, Runnable {
 
   /** Streams that read one array share an argument, which spares a stencil many registers. */
   private int bufferOf(Place place) {
-    boolean shared =
-        place instanceof Stream stream
-            && stream.role() == Role.INPUT
-            && !has(variant.copied(), stream);
-    int key = shared ? ~((Stream) place).buffer() : place.index();
+    int key = place.index();
+    if (place instanceof Stream stream && stream.role() == Role.INSIDE) {
+      key = Integer.MIN_VALUE;
+    } else if (place instanceof Stream stream
+        && stream.role() == Role.INPUT
+        && piece.streams().contains(stream)
+        && !has(variant.copied(), stream)) {
+      key = ~stream.buffer();
+    }
     Integer buffer = buffers.get(key);
     if (buffer == null) {
       buffer = builder.buffer(LaneType.valueOf(place.type().name()));

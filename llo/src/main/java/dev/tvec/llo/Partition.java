@@ -80,7 +80,9 @@ final class Partition {
   }
 
   private void makeRoom(int size) {
-    if (open.size + size > Piece.MOST_INSTRUCTIONS || open.places >= Piece.MOST_PLACES) {
+    if (open.size + size > Piece.MOST_INSTRUCTIONS
+        || open.places >= Piece.MOST_PLACES
+        || open.streams().size() >= Piece.MOST_STREAMS) {
       close();
     }
   }
@@ -101,8 +103,10 @@ final class Partition {
     }
     if (item.form == Form.LOAD) {
       item.stream().stepped = true;
-      open.streams().add(item.stream());
-      open.places++;
+      if (!item.isUniform()) {
+        open.streams().add(item.stream());
+      }
+      open.places += item.stream().role() == Role.INSIDE ? 0 : 1;
     } else if (item.isUniform()) {
       for (Item operand : item.operands) {
         use(operand);

@@ -33,6 +33,9 @@ public final class Piece implements Step {
 
   static final int MOST_PLACES = 40;
 
+  /** One more item brings at most three, and a variant has 64 bits for them. */
+  static final int MOST_STREAMS = 60;
+
   final List<Item> items = new ArrayList<>();
   final List<Store> stores = new ArrayList<>();
 
@@ -54,7 +57,7 @@ public final class Piece implements Step {
     return number;
   }
 
-  /** The streams that it loads; fewer than 64. */
+  /** The streams that it loads and that are not uniform. */
   public List<Stream> streams() {
     return streams;
   }

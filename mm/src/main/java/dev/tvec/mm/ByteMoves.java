@@ -52,14 +52,17 @@ final class ByteMoves extends Moves {
   int gather(Object from, int length, Object indices, int at, Object to, int toAt, int count) {
     byte[] source = (byte[]) from;
     byte[] target = (byte[]) to;
-    for (int i = 0; i < count; i++) {
-      long index = index(indices, at + i);
-      if (!within(index, length)) {
-        return i;
+    int i = 0;
+    if (indices instanceof int[] narrow) {
+      for (; i < count && within(narrow[at + i], length); i++) {
+        target[toAt + i] = source[narrow[at + i]];
       }
-      target[toAt + i] = source[(int) index];
+    } else {
+      for (long[] wide = (long[]) indices; i < count && within(wide[at + i], length); i++) {
+        target[toAt + i] = source[(int) wide[at + i]];
+      }
     }
-    return count;
+    return i;
   }
 
   @Override

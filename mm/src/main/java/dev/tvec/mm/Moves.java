@@ -57,4 +57,9 @@ abstract sealed class Moves
   static boolean within(long index, long length) {
     return Long.compareUnsigned(index, length) < 0;
   }
+
+  /** C2 makes one comparison of these two, once it knows that the length is not negative. */
+  static boolean within(int index, int length) {
+    return index >= 0 && index < (length & Integer.MAX_VALUE);
+  }
 }

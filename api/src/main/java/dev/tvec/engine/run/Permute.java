@@ -10,6 +10,8 @@ import dev.tvec.mm.Storage;
 final class Permute implements Task {
   private static final int BLOCK = 2 * Layout.LEAF;
 
+  private static final int COSTLY = 48;
+
   private final Bound bound;
   private final Inlet.Sources sources;
 
@@ -25,7 +27,8 @@ final class Permute implements Task {
     if (bound.phase.stage().kind() == Kind.PACK) {
       run.share(blocks, true, bound.work(), worker -> pack(worker, relay));
     } else {
-      double shareable = bound.steps.length == 0 ? 0 : bound.work();
+      // Taking turns moves the result between caches, which only costly producers repay.
+      double shareable = bound.cost < COSTLY ? 0 : bound.work();
       run.share(blocks, true, shareable, worker -> scatter(worker, relay));
     }
   }
