@@ -27,6 +27,7 @@ final class Cursor {
   private final int[] intervals;
   private final long[] addresses;
   private long portOrigin;
+  private boolean entered;
   private int laneAxis;
   private int rowAxis;
 
@@ -99,13 +100,18 @@ final class Cursor {
   private void cells(int axis) {
     long[] breaks = rulers[axis].breaks();
     for (int k = 0; breaks[k] < high[axis]; k++) {
-      first[axis] = Math.max(breaks[k], low[axis]);
-      extents[axis] = Math.min(breaks[k + 1], high[axis]) - first[axis];
-      intervals[axis] = k;
-      if (extents[axis] > 0 && axis + 1 < rank) {
-        cells(axis + 1);
-      } else if (extents[axis] > 0) {
-        cell();
+      long start = Math.max(breaks[k], low[axis]);
+      long extent = Math.min(breaks[k + 1], high[axis]) - start;
+      if (extent > 0) {
+        entered &= extents[axis] == extent && intervals[axis] == k;
+        first[axis] = start;
+        extents[axis] = extent;
+        intervals[axis] = k;
+        if (axis + 1 < rank) {
+          cells(axis + 1);
+        } else {
+          cell();
+        }
       }
     }
   }
@@ -127,6 +133,15 @@ final class Cursor {
         addresses[s] += offsets[s] + strides[s] * first[axis];
       }
     }
+    if (!entered) {
+      enter();
+    }
+    planes(0);
+  }
+
+  /** Lays tiles out in the current cell. The next block usually has the same one. */
+  private void enter() {
+    entered = true;
     laneAxis = cheapestLanes();
     rowAxis = Grid.NO_AXIS;
     for (int axis = 0; axis < rank; axis++) {
@@ -135,7 +150,6 @@ final class Cursor {
       }
     }
     tile.enter(strides(laneAxis), rowAxis < 0 ? null : strides(rowAxis));
-    planes(0);
   }
 
   private long[] strides(int axis) {

@@ -73,12 +73,13 @@ final class Taps {
   }
 
   /** Whether they lie so in a tile, as they may not in a border. */
-  boolean holdAt(long[] addresses, long @Nullable [] rowStrides) {
+  boolean holdAt(long[] addresses, long[] laneStrides, long @Nullable [] rowStrides) {
     for (int i = 0; i < neighbours.size(); i++) {
       Neighbour neighbour = neighbours.get(i);
       int own = streams.get(i).index();
       int leader = streams.get(neighbour.leader()).index();
       if (addresses[own] != addresses[leader] + neighbour.distance()
+          || laneStrides[own] != laneStrides[leader]
           || (rowStrides != null && rowStrides[own] != rowStrides[leader])) {
         return false;
       }

@@ -10,6 +10,7 @@ import dev.tvec.llo.Step;
 import dev.tvec.llo.Stream;
 import dev.tvec.llo.Stream.Role;
 import dev.tvec.mm.Storage;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ final class Tile {
   private long[] laneStrides;
   private long @Nullable [] rowStrides;
   private @Nullable Steps steps;
+  private final Kernels.@Nullable Compiled[] variants;
   private boolean copies;
   private boolean transposes;
 
@@ -61,6 +63,7 @@ final class Tile {
     this.copied = new boolean[streams.length];
     this.addresses = new long[streams.length];
     this.laneStrides = addresses;
+    this.variants = new Kernels.Compiled[bound.region.pieces()];
     for (int place = streams.length; place < places; place++) {
       arrays[place] = worker.scratch(bound.region.registers().get(place - streams.length), place);
     }
@@ -87,6 +90,7 @@ final class Tile {
   void enter(long[] lanes, long @Nullable [] rows) {
     laneStrides = lanes;
     rowStrides = rows;
+    Arrays.fill(variants, null);
     copies = false;
     transposes = false;
     for (int s = 0; s < streams.length; s++) {
@@ -219,8 +223,8 @@ final class Tile {
         : worker.storage(stream.buffer());
   }
 
-  /** Runs a kernel, which does {@code rounds} rounds if it is a loop's. */
-  void compute(Piece piece, long rounds) {
+  /** The variant that suits this tile, and so the rest of its cell. */
+  private Kernels.Compiled variantOf(Piece piece) {
     long splat = 0;
     long apart = 0;
     boolean interior = true;
@@ -232,8 +236,17 @@ final class Tile {
       interior &= streams[s].role() != Role.INSIDE || addresses[s] == 0;
     }
     Taps taps = bound.taps[piece.number()];
-    taps = apart == 0 && taps.holdAt(addresses, rowStrides) ? taps : Taps.NONE;
-    Kernels.Compiled compiled = bound.kernels.piece(piece, splat, apart, interior, taps);
+    taps = apart == 0 && taps.holdAt(addresses, laneStrides, rowStrides) ? taps : Taps.NONE;
+    return bound.kernels.piece(piece, splat, apart, interior, taps);
+  }
+
+  /** Runs a kernel, which does {@code rounds} rounds if it is a loop's. */
+  void compute(Piece piece, long rounds) {
+    Kernels.Compiled compiled = variants[piece.number()];
+    if (compiled == null) {
+      compiled = variantOf(piece);
+      variants[piece.number()] = compiled;
+    }
     int[] places = compiled.buffers();
     int[] sources = compiled.scalars();
     Object[] buffers = worker.buffers(places.length);
