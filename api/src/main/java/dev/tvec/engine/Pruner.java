@@ -14,7 +14,7 @@ import java.util.concurrent.CancellationException;
  * that it takes all the variables of the user's loop at once, and leaves the current round alone.
  */
 final class Pruner {
-  private static final int MOST_WEIGHT = 4096;
+  private static final int MOST_WEIGHT = 16_384;
   private static final int MARGIN = 256;
   private static final int FEWEST_ARRAYS = 12;
   private static final int SAVING = 8;

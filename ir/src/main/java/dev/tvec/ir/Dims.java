@@ -136,7 +136,9 @@ public final class Dims {
 
   @Override
   public int hashCode() {
-    return 31 * Long.hashCode(length) + (lengths.length == 0 ? 0 : Long.hashCode(lengths[0]));
+    // Lengths are often multiples of a power of two, so their low bits alone would collide.
+    return Long.hashCode(
+        (31 * length + (lengths.length == 0 ? 0 : lengths[0])) * 0x9E3779B97F4A7C15L);
   }
 
   @Override

@@ -110,7 +110,7 @@ public final class Walk {
       nodes = Arrays.copyOf(nodes, 4 * size);
       forms = Arrays.copyOf(forms, 4 * size);
       firstOperands = Arrays.copyOf(firstOperands, 4 * size);
-      table = new int[8 * size];
+      table = new int[16 * size];
       for (int index = 0; index < size; index++) {
         enter(index);
       }

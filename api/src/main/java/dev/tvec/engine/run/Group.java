@@ -10,7 +10,7 @@ import java.util.Map;
 /** Phases that are gathered to run as one task: a single one, or a {@link Chain}. */
 final class Group {
   /** A window of this many elements stays in the first- or second-level cache. */
-  private static final long WINDOW = 8192;
+  private static final long WINDOW = 16_384;
 
   private static final long LARGEST_WINDOW = 1 << 17;
 
