@@ -62,9 +62,8 @@ final class Large {
         timed(
             "pack of a mapped file",
             () -> assertArrayEquals(MARKS, I64.index(LENGTH).pack(bytes.gt(0)).copyOut()));
-        timed("scan of a mapped file, in place", () -> bytes.addScan().copyOut(mapped));
-        check(
-            mapped, i -> i < 4096 ? 1 : i < MARKS[2] ? 2 : i < MARKS[3] ? 3 : i < MARKS[4] ? 4 : 5);
+        timed("update of a mapped file, in place", () -> bytes.mul(4).add(1).copyOut(mapped));
+        check(mapped, i -> Arrays.binarySearch(MARKS, i) < 0 ? 1 : 5);
       }
     }
   }
