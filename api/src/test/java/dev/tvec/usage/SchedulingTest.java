@@ -1,5 +1,8 @@
 package dev.tvec.usage;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,7 +11,11 @@ import dev.tvec.Engine;
 import dev.tvec.F64;
 import dev.tvec.I64;
 import dev.tvec.TVecs;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -49,6 +56,34 @@ class SchedulingTest {
     double[] expected = Arrays.stream(data).map(value -> 2 * value).toArray();
     Arrays.parallelPrefix(expected, Double::sum);
     assertArrayEquals(Arrays.stream(expected).map(value -> value + 1).toArray(), out);
+  }
+
+  @Test
+  void aScanInPlaceNeedsNoTemporary() {
+    double[] sums = data.clone();
+    Arrays.parallelPrefix(sums, Double::sum);
+    double[] columns = sums.clone();
+    for (int i = SIDE; i < columns.length; i++) {
+      columns[i] += columns[i - SIDE];
+    }
+    inOneKernel(() -> F64.wrap(data).addScan().copyOut(data));
+    assertArrayEquals(sums, data);
+    inOneKernel(() -> F64.wrap(data).reshape(SIDE, SIDE).addScan(0).copyOut(data));
+    assertArrayEquals(columns, data);
+  }
+
+  @Test
+  void oneMappedFileGoesToAnotherWithoutATemporary(@TempDir Path folder) throws Exception {
+    try (Arena arena = Arena.ofShared();
+        FileChannel in = FileChannel.open(folder.resolve("in"), CREATE, READ, WRITE);
+        FileChannel to = FileChannel.open(folder.resolve("to"), CREATE, READ, WRITE)) {
+      MemorySegment source = in.map(MapMode.READ_WRITE, 0, 8L * data.length, arena);
+      MemorySegment target = to.map(MapMode.READ_WRITE, 0, 8L * data.length, arena);
+      F64.wrap(data).copyOut(source);
+      inOneKernel(() -> F64.wrap(source).reverse().copyOut(target));
+      Arrays.setAll(out, i -> data[data.length - 1 - i]);
+      assertArrayEquals(out, F64.wrap(target).copyOut());
+    }
   }
 
   @Test

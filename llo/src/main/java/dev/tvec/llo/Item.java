@@ -2,6 +2,8 @@ package dev.tvec.llo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.ir.Accuracy;
+import dev.tvec.ir.Operator;
 import dev.tvec.ir.Term;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.LaneType;
@@ -110,9 +112,10 @@ final class Item {
       return 1;
     }
     int cost = term.apply().operator().cost();
-    return switch (term.apply().accuracy()) {
-      case TIGHT -> 2 * cost;
-      case STANDARD, FAST -> cost > 6 ? cost : (cost + 2) / 3;
-    };
+    if (!term.apply().operator().has(Operator.Trait.APPROXIMATES)) {
+      return cost > 6 ? cost : (cost + 2) / 3;
+    }
+    boolean longer = type == ElementType.F64 || term.apply().accuracy() == Accuracy.TIGHT;
+    return longer ? 2 * cost : cost;
   }
 }

@@ -143,6 +143,13 @@ public final class Storage {
 
   /** Whether a write to one may change the other. Any two mappings might be of the same file. */
   public boolean overlaps(Storage other) {
+    boolean mapped =
+        segment != null && other.segment != null && segment.isMapped() && other.segment.isMapped();
+    return (mapped && length > 0 && other.length > 0) || sharesAddresses(other);
+  }
+
+  /** Whether the two have an address in common. */
+  public boolean sharesAddresses(Storage other) {
     if (length == 0 || other.length == 0) {
       return false;
     }
@@ -151,9 +158,7 @@ public final class Storage {
     }
     MemorySegment mine = Segments.view(this);
     MemorySegment theirs = Segments.view(other);
-    return mine != null
-        && theirs != null
-        && ((mine.isMapped() && theirs.isMapped()) || mine.asOverlappingSlice(theirs).isPresent());
+    return mine != null && theirs != null && mine.asOverlappingSlice(theirs).isPresent();
   }
 
   /** Whether both have the same type, start and length. */

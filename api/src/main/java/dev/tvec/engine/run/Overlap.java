@@ -24,12 +24,19 @@ enum Overlap {
       }
       Bound first = entry.phases().getFirst();
       boolean maps = same && !written && writes && entry.task() instanceof MapTask;
+      // A lone scan has read a position by the time it writes it.
+      boolean scans =
+          same
+              && !written
+              && writes
+              && entry.task() instanceof DenseScan
+              && first.phase.written().size() == 1;
       if (maps && first.steps.length == 0 && MapTask.copiedBuffer(first) == input) {
         continue;
       }
       written |= writes;
       if (written && reads) {
-        if (!maps || !readsInPlace(first, result, input)) {
+        if (!(maps || scans) || !readsInPlace(first, result, input)) {
           return TEMPORARY;
         }
         verdict = TILE_BY_TILE;

@@ -121,8 +121,10 @@ final class Run {
   }
 
   private boolean canWriteInto(int result, Storage output) {
+    // Two mappings are seldom of one file: too seldom to refuse a file that no temporary can hold.
+    boolean cautious = output.bytes() <= resources.memoryLimit() / 2;
     for (int input : program.inputs) {
-      if (output.overlaps(storage(input))) {
+      if (cautious ? output.overlaps(storage(input)) : output.sharesAddresses(storage(input))) {
         overlaps = true;
         Overlap overlap = Overlap.of(schedule, result, input, output.sameMemory(storage(input)));
         if (overlap == Overlap.TEMPORARY) {
