@@ -6,6 +6,7 @@ import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Expansion;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Shapes;
 import dev.tvec.mm.ElementType;
@@ -99,12 +100,26 @@ public final class Algebra {
     return Nodes.whenShaped(name, new Operation.Promise(type, dims), build, operands);
   }
 
-  /** A flat result whose length {@code build} must evaluate something to learn. */
-  static Node onDemand(
-      String name, ElementType type, Function<List<Node>, Node> build, Node... operands) {
-    List<Operation.Promise> results = List.of(new Operation.Promise(type, Dims.of(Dims.UNKNOWN)));
+  /** A flat result whose length {@code expansion} must evaluate something to learn. */
+  static Node onDemand(String name, ElementType type, Expansion expansion, Node... operands) {
+    return deferred(
+        name, true, new Operation.Promise(type, Dims.of(Dims.UNKNOWN)), expansion, operands);
+  }
+
+  /** As {@link #later}, for work that a stream recognises by the class of its expansion. */
+  static Node laterAs(
+      String name, ElementType type, Dims dims, Expansion expansion, Node... operands) {
+    return deferred(name, false, new Operation.Promise(type, dims), expansion, operands);
+  }
+
+  private static Node deferred(
+      String name,
+      boolean needsValues,
+      Operation.Promise result,
+      Expansion expansion,
+      Node[] operands) {
     Operation.Deferred deferred =
-        new Operation.Deferred(name, true, results, known -> List.of(build.apply(known)));
+        new Operation.Deferred(name, needsValues, List.of(result), expansion);
     return Nodes.deferred(deferred, List.of(operands)).getFirst();
   }
 
@@ -114,14 +129,20 @@ public final class Algebra {
 
   /** {@code node}, once its shape has proved to be that of {@code other}. */
   public static Node matching(String operator, Node node, Node other) {
+    Shapes.requireEqual(operator, node.dims(), other.dims());
     if (isShaped(node) && isShaped(other)) {
-      Shapes.requireEqual(operator, node.dims(), other.dims());
       return node;
     }
-    Shapes.requireEqual(operator, node.dims(), other.dims());
     Dims dims = isShaped(other) ? other.dims() : node.dims();
-    return later(
-        operator, node.type(), dims, in -> matching(operator, in.get(0), in.get(1)), node, other);
+    return laterAs(operator, node.type(), dims, new Matching(operator), node, other);
+  }
+
+  /** A deferred {@link #matching}. */
+  public record Matching(String operator) implements Expansion {
+    @Override
+    public List<Node> expand(List<Node> operands) {
+      return List.of(matching(operator, operands.get(0), operands.get(1)));
+    }
   }
 
   /** The bits of every element, if the node is one constant. */

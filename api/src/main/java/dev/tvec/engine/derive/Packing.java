@@ -11,6 +11,7 @@ import dev.tvec.engine.derive.Reductions.Over;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Expansion;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
@@ -21,13 +22,17 @@ public final class Packing {
   private Packing() {}
 
   public static Node pack(Node values, Node keep) {
-    return Algebra.onDemand("pack", values.type(), Packing::countAndPack, values, keep);
+    return Algebra.onDemand("pack", values.type(), new Counted(), values, keep);
   }
 
-  private static Node countAndPack(List<Node> operands) {
-    Node keep = operands.get(1);
-    long count = Evaluator.current().item(Reductions.tally(keep, Over.ALL));
-    return packed(operands.get(0), keep, count);
+  /** A deferred {@link #pack}, which counts its flags when it expands. */
+  public record Counted() implements Expansion {
+    @Override
+    public List<Node> expand(List<Node> operands) {
+      Node keep = operands.get(1);
+      long count = Evaluator.current().item(Reductions.tally(keep, Over.ALL));
+      return List.of(packed(operands.get(0), keep, count));
+    }
   }
 
   /** As {@link #pack}, without counting again: {@code like} was packed by the same flags. */

@@ -51,7 +51,7 @@ public final class SegmentLevel implements Level {
 
   /** From {@link Offsets}, whose total is whatever they end with. */
   public static SegmentLevel of(Node offsets) {
-    Node extent = Algebra.onDemand("total", I64, SegmentLevel::readExtent, offsets);
+    Node extent = Algebra.onDemand("total", I64, in -> List.of(readExtent(in)), offsets);
     return new SegmentLevel(offsets, extent, false, new Object());
   }
 

@@ -3,6 +3,7 @@ package dev.tvec.engine.derive;
 import static dev.tvec.engine.derive.Algebra.index;
 import static dev.tvec.engine.derive.Algebra.isShaped;
 import static dev.tvec.engine.derive.Algebra.later;
+import static dev.tvec.engine.derive.Algebra.laterAs;
 import static dev.tvec.engine.derive.Algebra.number;
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -10,6 +11,7 @@ import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Expansion;
 import dev.tvec.ir.Operator;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
@@ -196,19 +198,35 @@ public final class Views {
     long length = node.dims().get(axis);
     return length != UNKNOWN
         ? number(ElementType.I64, length)
-        : later("size", ElementType.I64, Dims.SCALAR, in -> size(in.get(0), axis), node);
+        : laterAs("size", ElementType.I64, Dims.SCALAR, new Size(axis), node);
+  }
+
+  /** A deferred {@link #size}. */
+  public record Size(int axis) implements Expansion {
+    @Override
+    public List<Node> expand(List<Node> operands) {
+      return List.of(size(operands.getFirst(), axis));
+    }
   }
 
   /** Each element's coordinate on an axis. */
   public static Node coordinates(ElementType type, Node node, int axis) {
     Dims dims = node.dims();
     if (!dims.isKnown()) {
-      return later("indexAlong", type, dims, in -> coordinates(type, in.get(0), axis), node);
+      return laterAs("indexAlong", type, dims, new Coordinates(type, axis), node);
     }
     long[] line = new long[dims.rank() - axis];
     Arrays.fill(line, 1);
     line[0] = dims.get(axis);
     return spread("indexAlong", reshaped(index(type, line[0]), Dims.of(line)), dims);
+  }
+
+  /** Deferred {@link #coordinates}. */
+  public record Coordinates(ElementType type, int axis) implements Expansion {
+    @Override
+    public List<Node> expand(List<Node> operands) {
+      return List.of(coordinates(type, operands.getFirst(), axis));
+    }
   }
 
   /** The unit matrix. */

@@ -1,5 +1,6 @@
 package dev.tvec.engine.stream;
 
+import dev.tvec.engine.derive.Views;
 import dev.tvec.engine.trace.ElementWise;
 import dev.tvec.engine.trace.Graphs;
 import dev.tvec.ir.Dims;
@@ -76,7 +77,7 @@ final class PieceGraph {
           form.operation() instanceof Scan scan
               ? scan.scope() instanceof Scope.Axis
               : form.operation() instanceof Result
-                  || Streams.isNamed(form, "indexAlong")
+                  || Streams.expansionOf(form) instanceof Views.Coordinates
                   || graph.isElementWise(piece);
       if (!allowed) {
         throw Streams.refusal(form);
@@ -118,7 +119,7 @@ final class PieceGraph {
 
   private Node build(ElementType type, Form form) {
     Node[] operands = form.operands().stream().map(this::piece).toArray(Node[]::new);
-    if (Streams.isNamed(form, "indexAlong")) {
+    if (Streams.expansionOf(form) instanceof Views.Coordinates) {
       Node within = Node.of(new Index(dims.length()), ElementType.I64);
       return Nodes.convert(Nodes.apply(Operator.ADD, within, parameters.getFirst()), type);
     } else if (form.operation() instanceof Scan scan) {

@@ -1,12 +1,16 @@
 package dev.tvec.engine.stream;
 
 import dev.tvec.engine.Evaluator;
+import dev.tvec.engine.derive.Algebra;
+import dev.tvec.engine.derive.Packing;
+import dev.tvec.engine.derive.Views;
 import dev.tvec.engine.trace.Invariants;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Apply;
 import dev.tvec.ir.Operation.Deferred;
+import dev.tvec.ir.Operation.Expansion;
 import dev.tvec.ir.Operation.Reduce;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
@@ -132,15 +136,17 @@ public final class Streams {
       }
       add(reducing);
       totals.add(node);
-    } else if (isNamed(form, "size")) {
+    } else if (expansionOf(form) instanceof Views.Size) {
       add(new Counting(node));
       totals.add(node);
     } else if (!form.dims().equals(FLAT)) {
       throw refusal(form);
-    } else if (isPack(form) && flows.keySet().containsAll(form.operands())) {
+    } else if (expansionOf(form) instanceof Packing.Counted
+        && flows.keySet().containsAll(form.operands())) {
       // Each pack has wrapped the user's flags in a check of their length.
       Form flags = form.operand(1).form();
-      Node given = isNamed(flags, "pack") && !isPack(flags) ? flags.operand(0) : form.operand(1);
+      Node given =
+          expansionOf(flags) instanceof Algebra.Matching ? flags.operand(0) : form.operand(1);
       enter(node, packed.computeIfAbsent(given, _ -> new Flow()));
     } else {
       flows.put(node, flow);
@@ -224,12 +230,8 @@ public final class Streams {
     }
   }
 
-  static boolean isNamed(Form form, String name) {
-    return form.operation() instanceof Deferred deferred && deferred.name().equals(name);
-  }
-
-  private static boolean isPack(Form form) {
-    return isNamed(form, "pack") && ((Deferred) form.operation()).needsValues();
+  static @Nullable Expansion expansionOf(Form form) {
+    return form.operation() instanceof Deferred deferred ? deferred.expansion() : null;
   }
 
   private static String nameOf(Form form) {
