@@ -216,7 +216,7 @@ public final class Evaluator implements AutoCloseable {
     outputs[0] = into;
     Outline outline =
         new Outline(walk, slots, into != null && scattersOver(roots.getFirst(), into));
-    programFor(outline).run(outline, null, outputs);
+    programFor(outline).run(outline, null, outputs, 0);
     for (int i = into == null ? 0 : 1; i < slots.length; i++) {
       walk.node(slots[i]).becomeStored(requireNonNull(outputs[i]));
     }

@@ -24,12 +24,17 @@ public final class Prepared {
    * very memory of its base costs only its indices, unless the old base is read afterwards.
    */
   public void run(Storage[] inputs, Storage[] outputs) {
+    run(inputs, outputs, 0);
+  }
+
+  /** The same for one piece of longer vectors: a fault's position counts from {@code origin}. */
+  public void run(Storage[] inputs, Storage[] outputs, long origin) {
     @Nullable Storage[] parameters = new Storage[outline.walk().size()];
     for (int i = 0; i < slots.length; i++) {
       if (slots[i] >= 0) {
         parameters[slots[i]] = inputs[i];
       }
     }
-    program.run(outline, parameters, outputs.clone());
+    program.run(outline, parameters, outputs.clone(), origin);
   }
 }

@@ -23,12 +23,12 @@ record Mistake(int link, int order, long round, int slot, long position, long va
           .thenComparingInt(Mistake::slot)
           .thenComparingLong(Mistake::position);
 
-  RuntimeException toException(Walk walk) {
+  RuntimeException toException(Walk walk, long origin) {
     Form form = walk.form(slot);
     if (form.operation() instanceof Operation.Gather gather) {
       String detail = " for length " + form.operand(0).dims().length();
-      return requireNonNull(gather.fault()).at(position, value, detail);
+      return requireNonNull(gather.fault()).at(origin + position, value, detail);
     }
-    return ((Operation.Check) form.operation()).fault().at(position, value, "");
+    return ((Operation.Check) form.operation()).fault().at(origin + position, value, "");
   }
 }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan with its kernels and its latest schedules: what the cache keeps. Thread-safe. */
 public final class Program {
+  /** The elements that a flat reduction or scan takes as one block, which fixes its order. */
+  public static final int BLOCK = Layout.LEAF;
+
   private static final int SCHEDULES = 8;
 
   /** Immutable, so threads may race to store one. */
@@ -75,10 +78,14 @@ public final class Program {
    *
    * @param parameters for each slot, the elements of a parameter there; null if there are none
    * @param outputs where to write each root; a null entry is replaced by new memory
+   * @param origin what to add to the position that a fault reports
    */
   public void run(
-      Outline outline, @Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
-    new Run(this, scheduleFor(outline), outline.walk()).execute(parameters, outputs);
+      Outline outline,
+      @Nullable Storage @Nullable [] parameters,
+      @Nullable Storage[] outputs,
+      long origin) {
+    new Run(this, scheduleFor(outline), outline.walk(), origin).execute(parameters, outputs);
   }
 
   private Schedule scheduleFor(Outline outline) {

@@ -31,6 +31,7 @@ final class Run {
   private final Program program;
   private final Schedule schedule;
   private final Walk walk;
+  private final long origin;
   private final List<Fusion.Buffer> buffers;
   private final BitSet pooled = new BitSet(0);
   private @Nullable BitSet overwriting;
@@ -38,11 +39,12 @@ final class Run {
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
 
-  Run(Program program, Schedule schedule, Walk walk) {
+  Run(Program program, Schedule schedule, Walk walk, long origin) {
     this.program = program;
     this.resources = program.resources;
     this.schedule = schedule;
     this.walk = walk;
+    this.origin = origin;
     this.buffers = program.plan.fusion().buffers();
     this.storages = new Storage[schedule.lengths.length];
     this.constants = new long[walk.size()];
@@ -162,7 +164,7 @@ final class Run {
     }
     Mistake found = mistake;
     if (found != null) {
-      throw found.toException(walk);
+      throw found.toException(walk, origin);
     }
     for (int i = first; i < first + count; i++) {
       for (int buffer : entries[i].gives()) {

@@ -1,5 +1,7 @@
 package dev.tvec.engine.stream;
 
+import static dev.tvec.engine.run.Program.BLOCK;
+
 import dev.tvec.engine.derive.Views;
 import dev.tvec.engine.trace.ElementWise;
 import dev.tvec.engine.trace.Graphs;
@@ -28,8 +30,6 @@ import java.util.Set;
 
 /** A stage's work on one piece. */
 final class PieceGraph {
-  /** The elements that the engine sums or scans as one block. */
-  static final int BLOCK = 4096;
 
   /** A length that no vector in memory has, so that nothing agrees with a piece by chance. */
   private static final long PROBE = (1L << 48) + 1;

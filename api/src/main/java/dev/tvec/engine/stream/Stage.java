@@ -2,6 +2,7 @@ package dev.tvec.engine.stream;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.Prepared;
+import dev.tvec.engine.run.Program;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.ElementType;
@@ -10,14 +11,12 @@ import dev.tvec.trt.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The work on streamed vectors of one length, from sources or packs to drains, as one plan. */
 final class Stage {
   /** A power of two of the engine's blocks, small enough to stay in cache. */
-  static final int PIECE = PieceGraph.BLOCK << 5;
+  static final int PIECE = Program.BLOCK << 5;
 
   private final Evaluator evaluator;
   private final List<Node> inputs;
@@ -68,11 +67,8 @@ final class Stage {
       arguments.add(Storage.ofArray(buffer.type(), Objects.requireNonNull(buffer.array()), count));
     }
     arguments.addAll(carries);
-    try {
-      plan.prepared.run(arguments.toArray(new Storage[0]), plan.outputs.toArray(new Storage[0]));
-    } catch (IndexOutOfBoundsException | ArithmeticException fault) {
-      throw inStream(fault);
-    }
+    plan.prepared.run(
+        arguments.toArray(new Storage[0]), plan.outputs.toArray(new Storage[0]), offset);
     for (int i = 0; i < carries.size(); i++) {
       carries.get(i).set(0, plan.outputs.get(i).get(0));
     }
@@ -104,17 +100,5 @@ final class Stage {
     }
     return new Plan(
         Objects.requireNonNull(evaluator.prepare(graph.parameters, results)), outputs, ends);
-  }
-
-  /** The engine counted the position from the start of the piece. */
-  private RuntimeException inStream(RuntimeException fault) {
-    Matcher position = Pattern.compile("(?<= at position )\\d+").matcher("" + fault.getMessage());
-    if (!position.find()) {
-      return fault;
-    }
-    String message = position.replaceFirst("" + (offset + Long.parseLong(position.group())));
-    return fault instanceof ArithmeticException
-        ? new ArithmeticException(message)
-        : new IndexOutOfBoundsException(message);
   }
 }
