@@ -212,6 +212,15 @@ class StreamTest {
   }
 
   @Test
+  void theTargetMayBeATableThatTheStreamGathersFrom() {
+    int length = 2 * PIECE + 1;
+    int[] table = I32.index(length).copyOut();
+    I32 backwards = I32.index(length).reverse();
+    I32.wrap(table).gather(I32.stream(channel(backwards))).copyOut(table);
+    assertArrayEquals(backwards.copyOut(), table);
+  }
+
+  @Test
   void aBadChannelIsNamed() throws IOException {
     faults(
         IllegalArgumentException.class,

@@ -28,4 +28,9 @@ final class MemorySink implements Sink {
           "copyOut: the stream's " + filled + " elements do not fill " + target);
     }
   }
+
+  @Override
+  public boolean overwrites(Storage storage) {
+    return target.overlaps(storage);
+  }
 }

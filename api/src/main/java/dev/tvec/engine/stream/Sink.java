@@ -8,4 +8,9 @@ public interface Sink {
   void accept(Storage piece);
 
   default void finish() {}
+
+  /** Whether it writes over some of this memory. */
+  default boolean overwrites(Storage storage) {
+    return false;
+  }
 }

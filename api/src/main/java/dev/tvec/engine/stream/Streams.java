@@ -12,6 +12,7 @@ import dev.tvec.ir.Operation.Apply;
 import dev.tvec.ir.Operation.Deferred;
 import dev.tvec.ir.Operation.Expansion;
 import dev.tvec.ir.Operation.Reduce;
+import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
 import java.nio.ByteBuffer;
@@ -66,7 +67,10 @@ public final class Streams {
     new Streams(evaluator).read(roots, null);
   }
 
-  /** Returns whether the first root was streamed, and so went to the sink and is gone. */
+  /**
+   * Returns whether the first root went to the sink, and so is gone. It does if it is streamed,
+   * unless the sink would spoil what later pieces read: then it is held in memory.
+   */
   public static boolean read(Evaluator evaluator, List<Node> roots, Sink sink) {
     return new Streams(evaluator).read(roots, sink);
   }
@@ -80,10 +84,14 @@ public final class Streams {
     for (int i = 0; i < walk.size(); i++) {
       classify(walk.node(i), walk.form(i));
     }
+    Sink sink =
+        first != null && flows.containsKey(roots.getFirst()) && !spoils(first, roots)
+            ? first
+            : null;
     for (int i = 0; i < roots.size(); i++) {
       Node root = roots.get(i);
       if (flows.containsKey(root)) {
-        add(Drain.into(root, i == 0 && first != null ? first : new Keeping(root)));
+        add(Drain.into(root, i == 0 && sink != null ? sink : new Keeping(root)));
       }
     }
     for (Flow flow : new ArrayList<>(packed.values()).reversed()) {
@@ -96,7 +104,16 @@ public final class Streams {
       stages.add(stage(unpacked, related));
     }
     stages.forEach(Streams::pump);
-    return flows.containsKey(roots.getFirst());
+    return sink != null;
+  }
+
+  private static boolean spoils(Sink sink, List<Node> roots) {
+    for (Node node : Walk.of(roots).nodes()) {
+      if (node.form().operation() instanceof Stored stored && sink.overwrites(stored.storage())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void classify(Node node, Form form) {
