@@ -13,6 +13,7 @@ import dev.tvec.llo.Region;
 import dev.tvec.llo.Step;
 import dev.tvec.llo.Stream;
 import dev.tvec.llo.Stream.Role;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,5 +121,35 @@ final class Bound {
 
   double work() {
     return (double) domain.length() * cost;
+  }
+
+  /** How many values it folds at each position. */
+  int foldWidth() {
+    return phase.written().size() - phase.stage().outputs().size();
+  }
+
+  List<Integer> buffersUsed() {
+    List<Integer> buffers = new ArrayList<>(phase.written());
+    buffers.addAll(phase.readWhole());
+    for (Stream stream : streams) {
+      if (stream.role() == Stream.Role.INPUT) {
+        buffers.add(stream.buffer());
+      }
+    }
+    return buffers;
+  }
+
+  /** The buffer that it copies, element for element, if it does nothing else; otherwise -1. */
+  int copiedBuffer() {
+    if (streams.length != 2 || moves.length != 1 || accesses.length == 0) {
+      return -1;
+    }
+    Stream from = moves[0].from();
+    boolean copies =
+        from.role() == Stream.Role.INPUT
+            && consumers().isEmpty()
+            && accesses[0].isIdentity(domain)
+            && accesses[1].isIdentity(domain);
+    return copies ? from.buffer() : -1;
   }
 }

@@ -38,7 +38,7 @@ final class Chain implements Task {
     this.work = group.work;
     Map<Integer, Integer> lastReaders = new HashMap<>();
     for (int i = 0; i < group.phases.size(); i++) {
-      for (int buffer : Schedule.buffersUsedBy(group.phases.get(i))) {
+      for (int buffer : group.phases.get(i).buffersUsed()) {
         lastReaders.put(buffer, i);
       }
     }

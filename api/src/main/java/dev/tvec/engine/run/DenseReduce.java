@@ -27,7 +27,7 @@ final class DenseReduce implements Task.ByRows {
     this.sources = new Inlet.Sources(bound, layout);
     this.boxes = layout.tiling.count();
     long wanted =
-        Run.isWorthSharing(bound.work()) && threads > 1 ? Math.ceilDiv(8L * threads, boxes) : 1;
+        Sharing.isWorthSharing(bound.work()) && threads > 1 ? Math.ceilDiv(8L * threads, boxes) : 1;
     long leaves = layout.leaves();
     this.leavesPerRun = wanted == 1 ? leaves : Long.highestOneBit(Math.max(1, leaves / wanted));
     this.branches =

@@ -54,11 +54,6 @@ final class Folder {
     return seeds;
   }
 
-  /** How many values a phase folds at each position. */
-  static int width(Bound bound) {
-    return bound.phase.written().size() - bound.phase.stage().outputs().size();
-  }
-
   /** {@link Fold#ROWS}. */
   void totalRows(Span in, Span out, long rows, long length) {
     lanes = lanes == null ? Span.borrow(worker, bound, Fold.SCRATCH) : lanes;

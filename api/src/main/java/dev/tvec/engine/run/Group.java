@@ -80,7 +80,7 @@ final class Group {
     boolean carrying = carries || ((Task.ByRows) task).carries();
     long fewest = carrying ? Math.min(rows, Layout.LEAF) : Math.max(1, ROWS_PER_HALO * fullHalo);
     int blocks =
-        Run.isWorthSharing(work + bound.work()) && threads > 1 && !carrying ? 2 * threads : 1;
+        Sharing.isWorthSharing(work + bound.work()) && threads > 1 && !carrying ? 2 * threads : 1;
     if ((carrying && fullHalo > 0) || fewest > rows / blocks || fewest > LARGEST_WINDOW / widest) {
       return false;
     }
@@ -115,7 +115,7 @@ final class Group {
     if (carries) {
       return Layout.LEAF;
     }
-    long balanced = Run.isWorthSharing(work) && threads > 1 ? rows / (4L * threads) : rows;
+    long balanced = Sharing.isWorthSharing(work) && threads > 1 ? rows / (4L * threads) : rows;
     long fitting = Math.min(balanced, WINDOW / widestRow);
     return Math.max(Math.max(1, ROWS_PER_HALO * halo), Long.highestOneBit(fitting));
   }

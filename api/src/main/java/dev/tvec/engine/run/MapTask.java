@@ -1,7 +1,6 @@
 package dev.tvec.engine.run;
 
 import dev.tvec.hlo.Stage;
-import dev.tvec.llo.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Element-wise work alone. */
@@ -25,7 +24,7 @@ final class MapTask implements Task.ByRows, Task.Job {
       strided |= Math.abs(stride) >= 16 && grid.rulers.length > 1;
     }
 
-    long size = Math.clamp(Run.blockLength(bound, threads), SMALLEST_BLOCK, LARGEST_BLOCK);
+    long size = Math.clamp(Sharing.blockLength(bound, threads), SMALLEST_BLOCK, LARGEST_BLOCK);
     this.tiling = new Tiling(grid.lengths, Grid.NO_AXIS, size, strided ? WIDEST_TRANSPOSED : size);
     this.blocks = tiling.count();
   }
@@ -37,22 +36,8 @@ final class MapTask implements Task.ByRows, Task.Job {
     }
   }
 
-  /** The buffer that it copies, element for element, if it does nothing else; otherwise -1. */
-  static int copiedBuffer(Bound bound) {
-    if (bound.streams.length != 2 || bound.moves.length != 1 || bound.accesses.length == 0) {
-      return -1;
-    }
-    Stream from = bound.moves[0].from();
-    boolean copies =
-        from.role() == Stream.Role.INPUT
-            && bound.consumers().isEmpty()
-            && bound.accesses[0].isIdentity(bound.domain)
-            && bound.accesses[1].isIdentity(bound.domain);
-    return copies ? from.buffer() : -1;
-  }
-
   private boolean copiesOntoItself(Run run) {
-    int source = bound.steps.length == 0 ? copiedBuffer(bound) : -1;
+    int source = bound.steps.length == 0 ? bound.copiedBuffer() : -1;
     return source >= 0 && run.storage(source).sameMemory(run.storage(bound.resultBuffer()));
   }
 

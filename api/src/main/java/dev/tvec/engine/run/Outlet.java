@@ -39,7 +39,7 @@ final class Outlet {
     this.buffers = bound.phase.written();
     this.strides = strides;
     this.scratchStrides = scratchStrides;
-    this.span = new Span(Folder.width(bound));
+    this.span = new Span(bound.foldWidth());
     this.direct = new boolean[span.arrays.length];
     this.low = new long[strides.length];
     this.extents = new long[strides.length];

@@ -20,7 +20,7 @@ enum Overlap {
       boolean reads = false;
       for (Bound bound : entry.phases()) {
         writes |= bound.phase.written().contains(result);
-        reads |= Schedule.buffersUsedBy(bound).contains(input);
+        reads |= bound.buffersUsed().contains(input);
       }
       Bound first = entry.phases().getFirst();
       boolean maps = same && !written && writes && entry.task() instanceof MapTask;
@@ -31,7 +31,7 @@ enum Overlap {
               && writes
               && entry.task() instanceof DenseScan
               && first.phase.written().size() == 1;
-      if (maps && first.steps.length == 0 && MapTask.copiedBuffer(first) == input) {
+      if (maps && first.steps.length == 0 && first.copiedBuffer() == input) {
         continue;
       }
       written |= writes;

@@ -27,7 +27,7 @@ final class Relay {
   /** It outlives the worker that first asks, so it is not pooled. */
   Span carry(Bound bound, int count) {
     if (carry == null) {
-      carry = new Span(Folder.width(bound));
+      carry = new Span(bound.foldWidth());
       for (int i = 0; i < carry.arrays.length; i++) {
         carry.arrays[i] = bound.phase.ports().get(i).type().newArray(count);
       }

@@ -15,10 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One execution of a schedule: its memory, its constants and its first fault. */
 final class Run {
-  /** Less work than this, in instructions on single elements, stays on the caller. */
-  private static final double WORTH_SHARING = 150_000;
-
-  private static final int BLOCKS_PER_THREAD = 16;
 
   final Resources resources;
 
@@ -51,19 +47,6 @@ final class Run {
     for (int slot : program.constants) {
       constants[slot] = ((Operation.Constant) walk.form(slot).operation()).bits();
     }
-  }
-
-  static boolean isWorthSharing(double work) {
-    return work >= WORTH_SHARING;
-  }
-
-  /** A power of two of positions that is worth a claim, and leaves each thread several. */
-  static long blockLength(Bound bound, int threads) {
-    if (threads == 1 || !isWorthSharing(bound.work())) {
-      return bound.domain.length();
-    }
-    long balanced = bound.domain.length() / ((long) BLOCKS_PER_THREAD * threads);
-    return Long.highestOneBit(Math.max(balanced, (long) (WORTH_SHARING / 2) / bound.cost));
   }
 
   void execute(@Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
@@ -155,7 +138,7 @@ final class Run {
       share(
           count,
           false,
-          WORTH_SHARING,
+          Sharing.WORTH_SHARING,
           worker -> {
             for (long task = worker.next(); task >= 0; task = worker.next()) {
               RunEvents.run(entries[first + (int) task], this);
@@ -186,7 +169,7 @@ final class Run {
 
   /** Runs a job's blocks on all threads, if that is worth it and allowed. */
   void share(long blocks, boolean ascending, double work, Task.Job job) {
-    if (blocks <= 1 || confined || !isWorthSharing(work)) {
+    if (blocks <= 1 || confined || !Sharing.isWorthSharing(work)) {
       perform(job, new Worker(this, null, blocks));
       return;
     }

@@ -4,7 +4,6 @@ import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Walk;
 import dev.tvec.llo.Plan;
-import dev.tvec.llo.Stream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -39,7 +38,7 @@ final class Schedule {
     Arrays.fill(firstUse, -1);
     for (int i = 0; i < groups.size(); i++) {
       for (Bound bound : groups.get(i).phases) {
-        for (int buffer : buffersUsedBy(bound)) {
+        for (int buffer : bound.buffersUsed()) {
           firstUse[buffer] = firstUse[buffer] < 0 ? i : firstUse[buffer];
           lastUse[buffer] = i;
         }
@@ -124,16 +123,5 @@ final class Schedule {
       }
     }
     return (long) peak;
-  }
-
-  static List<Integer> buffersUsedBy(Bound bound) {
-    List<Integer> buffers = new ArrayList<>(bound.phase.written());
-    buffers.addAll(bound.phase.readWhole());
-    for (Stream stream : bound.streams) {
-      if (stream.role() == Stream.Role.INPUT) {
-        buffers.add(stream.buffer());
-      }
-    }
-    return buffers;
   }
 }

@@ -27,7 +27,7 @@ final class SegmentReduce implements Task {
   SegmentReduce(Bound bound, int threads) {
     this.bound = bound;
     this.sources = new Inlet.Sources(bound, Layout.linear(bound, LEAF));
-    this.block = Math.clamp(Run.blockLength(bound, threads), 2 * LEAF, LARGEST_BLOCK);
+    this.block = Math.clamp(Sharing.blockLength(bound, threads), 2 * LEAF, LARGEST_BLOCK);
   }
 
   @Override

@@ -27,7 +27,7 @@ final class Span {
   /** Scratch for the values that a phase folds. */
   static Span borrow(Worker worker, Bound bound, long length) {
     List<Stream> ports = bound.phase.ports();
-    Span span = new Span(Folder.width(bound));
+    Span span = new Span(bound.foldWidth());
     for (int i = 0; i < span.arrays.length; i++) {
       ElementType type = ports.get(i).type();
       span.arrays[i] = Worker.arrayOf(worker.borrow(type, length));

@@ -30,13 +30,13 @@ final class Waves {
         written.addAll(group.writers.keySet());
         work += loops(group) ? Double.POSITIVE_INFINITY : group.work;
       }
-      sizes[first] = Run.isWorthSharing(work) ? end - first : 1;
+      sizes[first] = Sharing.isWorthSharing(work) ? end - first : 1;
     }
     return sizes;
   }
 
   private static boolean runsOnOneThread(Group group) {
-    return !Run.isWorthSharing(group.work);
+    return !Sharing.isWorthSharing(group.work);
   }
 
   /** Nothing says how long a loop will take. */
@@ -51,7 +51,7 @@ final class Waves {
 
   private static boolean uses(Group group, Set<Integer> buffers) {
     for (Bound bound : group.phases) {
-      if (!Collections.disjoint(buffers, Schedule.buffersUsedBy(bound))) {
+      if (!Collections.disjoint(buffers, bound.buffersUsed())) {
         return true;
       }
     }
