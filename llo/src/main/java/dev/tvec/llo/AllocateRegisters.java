@@ -60,6 +60,7 @@ final class AllocateRegisters {
     }
   }
 
+  /** Apart, so that a plan of kernels alone never links the switch. */
   private void visitOther(Step step) {
     switch (step) {
       case Piece _ -> throw new AssertionError("a piece is visited by itself");

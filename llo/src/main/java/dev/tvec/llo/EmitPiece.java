@@ -221,7 +221,7 @@ final class EmitPiece implements Consumer<Value>, Runnable {
     }
     Integer buffer = buffers.get(key);
     if (buffer == null) {
-      buffer = builder.buffer(LaneType.valueOf(place.type().name()));
+      buffer = builder.buffer(KernelBuilder.laneType(place.type()));
       bufferPlaces.add(place.index());
       buffers.put(key, buffer);
     }

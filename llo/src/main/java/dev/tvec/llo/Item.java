@@ -97,7 +97,7 @@ final class Item {
   }
 
   LaneType laneType() {
-    return LaneType.valueOf(type.name());
+    return KernelBuilder.laneType(type);
   }
 
   /** Writes its operator in VIP. */

@@ -8,7 +8,6 @@ import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.llo.Stream.Role;
-import dev.tvec.llo.fold.Fold;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,7 +35,7 @@ public record Plan(Fusion fusion, List<Phase> phases) {
     List<Integer> written = new ArrayList<>();
     Term keys = null;
     for (Term consumer : stage.consumers()) {
-      boolean folds = consumer.operation() != null;
+      boolean folds = consumer.kind() == Kind.REDUCE || consumer.kind() == Kind.SCAN;
       boolean permutes = consumer.kind() == Kind.PACK || consumer.kind() == Kind.SCATTER;
       int results = folds ? consumer.collective().combiner().width() : 1;
       int streamed = folds ? results : permutes ? 2 : 0;
@@ -64,7 +63,7 @@ public record Plan(Fusion fusion, List<Phase> phases) {
     Region region = Partition.run(items, expansion.streams());
     boolean irregular =
         stage.kind() == Kind.REDUCE
-            && fed.size() <= Fold.WIDEST_JOINT
+            && fed.size() <= Producer.MOST_PORTS
             && (keys != null
                 || stage.consumers().getFirst().collective().scope() instanceof Scope.Segments);
     List<Stream> ports = new ArrayList<>();

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * #constants}.
  */
 public final class Producer {
+  /** The most ports that one feeds. */
+  static final int MOST_PORTS = 6;
+
   private static final int MOST_INSTRUCTIONS = 10;
 
   private final List<Item> items;
@@ -109,7 +112,7 @@ public final class Producer {
     Emission(KernelBuilder builder) {
       this.builder = builder;
       for (Stream load : loads) {
-        buffers.add(builder.buffer(LaneType.valueOf(load.type().name())));
+        buffers.add(builder.buffer(KernelBuilder.laneType(load.type())));
         bounds.add(builder.parameter(LaneType.I32, 0, 63));
       }
       for (Item gather : gathers) {

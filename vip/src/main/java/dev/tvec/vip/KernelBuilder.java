@@ -1,5 +1,6 @@
 package dev.tvec.vip;
 
+import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Kernel;
@@ -34,6 +35,11 @@ public final class KernelBuilder {
   private final List<Block> open = new ArrayList<>(List.of(new Block()));
   private final List<Integer> depths = new ArrayList<>();
   private boolean insideLanes;
+
+  /** The lanes that hold elements of this type. */
+  public static LaneType laneType(ElementType type) {
+    return LaneType.valueOf(type.name());
+  }
 
   /** Declares the next array argument. */
   public int buffer(LaneType type) {

@@ -43,7 +43,7 @@ final class TileKernel {
 
   private TileKernel(Tile tile) {
     this.tile = tile;
-    type = LaneType.valueOf(tile.type().name());
+    type = KernelBuilder.laneType(tile.type());
     int width = tile.width();
     for (int operand = 0; operand < BUFFERS; operand++) {
       builder.buffer(type);

@@ -49,9 +49,6 @@ public enum Fold {
 
   public static final int BRANCH = 16;
 
-  /** The most components of all its collectives that a producer feeds. */
-  public static final int WIDEST_JOINT = 6;
-
   /** The most virtual lanes of {@link #ROWS}. */
   public static final int SCRATCH = 64;
 

@@ -1,5 +1,7 @@
 package dev.tvec.llo.fold;
 
+import static dev.tvec.vip.KernelBuilder.laneType;
+
 import dev.tvec.ir.Combiner;
 import dev.tvec.llo.Producer;
 import dev.tvec.mm.ElementType;
@@ -222,9 +224,5 @@ final class FoldWriter {
       values.add(component.apply(i));
     }
     return values;
-  }
-
-  private static LaneType laneType(ElementType type) {
-    return LaneType.valueOf(type.name());
   }
 }

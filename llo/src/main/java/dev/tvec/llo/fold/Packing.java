@@ -17,7 +17,7 @@ public final class Packing {
    */
   public static Kernel compress(ElementType element) {
     KernelBuilder builder = new KernelBuilder();
-    LaneType type = LaneType.valueOf(element.name());
+    LaneType type = KernelBuilder.laneType(element);
     int source = builder.buffer(type);
     int mask = builder.buffer(LaneType.BOOL);
     int target = builder.buffer(type);

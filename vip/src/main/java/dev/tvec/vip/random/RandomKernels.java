@@ -29,7 +29,7 @@ public final class RandomKernels {
    */
   public static Kernel of(Distribution distribution) {
     KernelBuilder builder = new KernelBuilder();
-    int output = builder.buffer(LaneType.valueOf(distribution.type().name()));
+    int output = builder.buffer(KernelBuilder.laneType(distribution.type()));
     int laneNumbers = builder.buffer(LaneType.I32);
     Term seed = wideParameter(builder);
     Term draw = wideParameter(builder);
