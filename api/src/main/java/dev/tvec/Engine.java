@@ -155,7 +155,7 @@ public final class Engine implements AutoCloseable {
       return this;
     }
 
-    /** The most plans to keep. */
+    /** The most plans to keep; a large plan counts as several. */
     public Builder cacheSize(int plans) {
       this.cacheSize = plans;
       return this;
@@ -173,6 +173,11 @@ public final class Engine implements AutoCloseable {
       return this;
     }
 
+    /**
+     * A new engine, which its caller closes.
+     *
+     * @throws IllegalArgumentException if a number is below 1, or the backend is unknown
+     */
     public Engine build() {
       return new Engine(
           new Settings(threads, backend, cacheSize, memoryLimit, executor, defaults.dump()), false);

@@ -21,6 +21,7 @@ public final class Rng {
 
   private final Draws draws;
 
+  /** Equal seeds give equal draws on every machine. */
   public Rng(long seed) {
     this(I64.constant(seed));
   }

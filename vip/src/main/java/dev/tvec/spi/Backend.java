@@ -5,7 +5,7 @@ import java.util.function.BiConsumer;
 
 /**
  * Turns kernels into code. Backends are found with {@link java.util.ServiceLoader} and chosen by
- * name. Every one is instantiated at start-up, so a constructor does no work.
+ * name. Every one may be instantiated, chosen or not, so a constructor does no work.
  */
 public interface Backend {
   /** {@return the name that {@code tvec.backend} selects it by} */
