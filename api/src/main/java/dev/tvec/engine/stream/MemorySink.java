@@ -31,6 +31,6 @@ final class MemorySink implements Sink {
 
   @Override
   public boolean overwrites(Storage storage) {
-    return target.overlaps(storage);
+    return target.sharesAddresses(storage);
   }
 }
