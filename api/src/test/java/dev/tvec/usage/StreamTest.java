@@ -83,6 +83,18 @@ class StreamTest {
   }
 
   @Test
+  void aShortLastPieceKeepsTheOrderOfASumAlongTheAxis() {
+    for (int tail = 28; tail < 32; tail++) {
+      for (int length : new int[] {tail, PIECE + tail}) {
+        // Zeros before the tail leave its rounding in plain sight.
+        F32 weights = I32.index(length).ge(length - tail).toF32();
+        F32 values = new Rng(length).normalF32(length).mul(weights).eval();
+        assertEquals(values.addReduce(0).item(), F32.stream(channel(values)).addReduce(0).item());
+      }
+    }
+  }
+
+  @Test
   void scans() {
     sameAsInMemory(
         x ->

@@ -27,7 +27,7 @@ final class Reducing implements Drain {
   private final Reduce reduce;
   private final int width;
   private final List<List<Node>> partials = new ArrayList<>();
-  private long pieces;
+  private long taken;
 
   Reducing(Evaluator evaluator, Node node, Reduce reduce) {
     this.evaluator = evaluator;
@@ -73,7 +73,10 @@ final class Reducing implements Drain {
     for (int i = 0; i < pieces.size(); i++) {
       operands.set(i < width ? i : operands.size() - 1, pieces.get(i));
     }
-    return Nodes.collective(reduce, operands);
+    // A short axis is summed in another order, but the short end of a long one is not.
+    boolean endsAxis = taken > 0 && reduce.scope() instanceof Scope.Axis;
+    return Nodes.collective(
+        endsAxis ? new Reduce(reduce.combiner(), new Scope.All()) : reduce, operands);
   }
 
   @Override
@@ -82,7 +85,7 @@ final class Reducing implements Drain {
     for (Storage output : outputs) {
       partial.add(Nodes.stored(Keeping.copyOf(output), form.dims(), true));
     }
-    for (int carries = Long.numberOfTrailingZeros(++pieces); carries > 0; carries--) {
+    for (int carries = Long.numberOfTrailingZeros(++taken); carries > 0; carries--) {
       partial = combine(partials.removeLast(), partial);
     }
     partials.add(partial);
