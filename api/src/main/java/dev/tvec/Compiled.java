@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * replayed without running its Java. Thread-safe. Its results are lazy, like any operator's, and it
  * may be called inside another traced function.
  *
- * <p>Lengths are free to change. If the Java asked for a length, another length traces again; the
- * 64 latest such traces are kept. Whatever else the Java read is fixed as it was when traced.
+ * <p>Lengths are free to change. If the Java asked for a length, another length traces again, as
+ * does another number of keys; the 64 latest such traces are kept. Whatever else the Java read is
+ * fixed as it was when traced.
  *
  * @param <A> a vector, or a record of vectors and such records
  * @param <R> likewise
@@ -71,7 +72,7 @@ public final class Compiled<A, R> implements Function<A, R> {
         kept.addFirst(variant);
         int specialised = 0;
         for (int i = 0; i < kept.size(); i++) {
-          if (kept.get(i).recording.isSpecialised() && ++specialised > MAXIMUM_SPECIALISED) {
+          if (kept.get(i).isSpecialised && ++specialised > MAXIMUM_SPECIALISED) {
             kept.remove(i);
             break;
           }
@@ -85,6 +86,10 @@ public final class Compiled<A, R> implements Function<A, R> {
   private final class Variant {
     final List<@Nullable Object> signature;
     final Recording recording;
+
+    /** Whether it serves only some lengths, or only some numbers of keys. */
+    final boolean isSpecialised;
+
     private final Bundle<R> result;
     private final List<List<Integer>> places;
 
@@ -99,6 +104,11 @@ public final class Compiled<A, R> implements Function<A, R> {
                 returned.add(new Bundle<>("compile", "the result", function.apply(traced)));
                 return returned.getFirst().nodes();
               });
+      boolean keyed = false;
+      for (TVec<?> vector : arguments.vectors) {
+        keyed |= vector.nesting != null && vector.nesting.hasKeys();
+      }
+      this.isSpecialised = keyed || recording.isSpecialised();
       this.result = returned.getFirst();
       this.places = result.places();
     }

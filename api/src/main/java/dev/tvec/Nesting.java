@@ -129,6 +129,15 @@ public final class Nesting {
     return new Nesting(rebuilt);
   }
 
+  boolean hasKeys() {
+    for (Level level : levels) {
+      if (level instanceof KeyLevel) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** For each level, its number of keys, or -1 for segments. */
   List<Integer> kind() {
     List<Integer> kind = new ArrayList<>();

@@ -28,6 +28,7 @@ final class Keeper {
   /** A graph this light is cheap enough to repeat, if its value would take far more memory. */
   private static final int LIGHT = 64;
 
+  private static final int MOST_VIEWS = 16;
   private static final long SMALL_BYTES = 1 << 16;
 
   private Keeper() {}
@@ -66,7 +67,7 @@ final class Keeper {
       Form form = walk.form(slot);
       boolean passes = node.reach() < SEEN;
       if (wanted[slot] && !passes && !isRoot[slot]) {
-        passes = isView(form) || !node.traces().isEmpty() || isTuple(form);
+        passes = isShallowView(form) || !node.traces().isEmpty() || isTuple(form);
         if (!passes && isWorthKeeping(node, form) && bytesOf(node) <= left) {
           kept.add(slot);
           left -= bytesOf(node);
@@ -79,7 +80,16 @@ final class Keeper {
     return kept;
   }
 
-  static boolean isView(Form form) {
+  /** A view costs nothing to repeat, unless a loop has piled it on many others. */
+  static boolean isShallowView(Form form) {
+    int depth = 0;
+    for (Form each = form; isView(each) && depth <= MOST_VIEWS; each = each.operand(0).form()) {
+      depth++;
+    }
+    return depth > 0 && depth <= MOST_VIEWS;
+  }
+
+  private static boolean isView(Form form) {
     return form.operation() instanceof View || form.operation() instanceof Copy;
   }
 

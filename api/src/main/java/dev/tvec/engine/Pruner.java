@@ -104,7 +104,7 @@ final class Pruner {
 
   private static boolean isFitToStore(Node node, Form form, long budget) {
     return form.arity() > 0
-        && !Keeper.isView(form)
+        && !Keeper.isShallowView(form)
         && !Keeper.isTuple(form)
         && node.traces().isEmpty()
         && Keeper.bytesOf(node) <= budget

@@ -13,6 +13,8 @@ import dev.tvec.ir.Operation.Parameter;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Walk;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,23 +31,34 @@ final class Resolver {
 
   /** The same, or null if deferred work needs the value of something traced. */
   static @Nullable Walk settledUnlessTraced(List<Node> roots) {
+    Deque<Node> left = new ArrayDeque<>(0);
     while (true) {
-      Walk walk = Walk.of(roots);
-      int first = 0;
-      while (first < walk.size() && walk.form(first).isSettled()) {
-        first++;
-      }
-      if (first == walk.size()) {
+      Walk walk = walkIfSettled(roots, left);
+      if (walk != null) {
         return walk;
       }
-      for (int slot = first; slot < walk.size(); slot++) {
-        Node node = walk.node(slot);
+      while (!left.isEmpty()) {
+        Node node = left.removeFirst();
         if (!node.traces().isEmpty() && waitsForValues(node)) {
           return null;
         }
         settle(node);
       }
     }
+  }
+
+  /**
+   * Null if some nodes are unsettled, which then join {@code left} with all that follow them.
+   * Settling may store values, and a walk would hold every one of them until the end.
+   */
+  private static @Nullable Walk walkIfSettled(List<Node> roots, Deque<Node> left) {
+    Walk walk = Walk.of(roots);
+    for (int slot = 0; slot < walk.size(); slot++) {
+      if (!left.isEmpty() || !walk.form(slot).isSettled()) {
+        left.add(walk.node(slot));
+      }
+    }
+    return left.isEmpty() ? walk : null;
   }
 
   private static boolean waitsForValues(Node node) {
@@ -63,8 +76,9 @@ final class Resolver {
 
   /** Expands only what a node's shape depends on. */
   static Dims dims(Node node) {
-    for (Node each : Walk.of(List.of(node), Resolver::hasUnknownShape).nodes()) {
-      settle(each);
+    Deque<Node> left = new ArrayDeque<>(Walk.of(List.of(node), Resolver::hasUnknownShape).nodes());
+    while (!left.isEmpty()) {
+      settle(left.removeFirst());
     }
     if (!node.dims().isKnown()) {
       requireValue(node);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.Border;
 import dev.tvec.Engine;
 import dev.tvec.F64;
 import dev.tvec.I64;
@@ -84,6 +85,48 @@ class SchedulingTest {
       Arrays.setAll(out, i -> data[data.length - 1 - i]);
       assertArrayEquals(out, F64.wrap(target).copyOut());
     }
+  }
+
+  @Test
+  void aScanFeedsAReductionWithTheSameBitsAsFromMemory() {
+    for (int length : new int[] {32, 4096, 4097, 7 * 4096 + 5, data.length}) {
+      F64 sums = F64.wrap(data).slice(0, length).sub(8).div(3).addScan();
+      F64 total = sums.maxScan().sub(sums).addReduce();
+      inOneKernel(total::item);
+      F64 stored = sums.eval();
+      assertEquals(stored.maxScan().sub(stored).eval().addReduce().item(), total.item());
+    }
+  }
+
+  @Test
+  void whatUsesAScansTotalWaitsForIt() {
+    I64 sums = I64.index(20_000).addScan();
+    assertEquals(-19_999L * 20_000 / 2, sums.sub(sums.maxReduce()).copyOut()[0]);
+  }
+
+  @Test
+  void theUnreadPartOfARecordsScanTakesNoMemory() {
+    record Pair(F64 sum, F64 most) {}
+    F64 x = F64.wrap(data);
+    Pair scanned =
+        TVecs.scan(
+            new Pair(x, x),
+            new Pair(x.scalar(0), x.scalar(0)),
+            (a, b) -> new Pair(a.sum().add(b.sum()), a.most().max(b.most())));
+    inOneKernel(() -> scanned.sum().copyOut(out));
+    Arrays.parallelPrefix(data, Double::sum);
+    assertArrayEquals(data, out);
+  }
+
+  @Test
+  void aLoopOfViewsDoesNotRepeatItsPast() {
+    I64 ring = I64.index(64);
+    for (int round = 1; round <= 300; round++) {
+      ring = ring.shiftPermute(Border.WRAP, 1);
+      assertEquals(round % 64, ring.slice(0, 1).item());
+    }
+    String plan = ring.shiftPermute(Border.WRAP, 1).explain();
+    assertTrue(plan.matches("(?s).*fuses (1?[0-9] )?shift.*"), plan);
   }
 
   @Test

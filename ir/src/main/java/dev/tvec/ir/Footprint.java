@@ -1,6 +1,7 @@
 package dev.tvec.ir;
 
 import dev.tvec.mm.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An estimate of what an unevaluated node keeps alive, made in constant time. Summing over operands
@@ -34,7 +35,8 @@ public record Footprint(
             || operation instanceof Operation.Replace);
   }
 
-  static Footprint of(Form form, ElementType type) {
+  /** {@code earlier} is the node's last estimate, if it has one. */
+  static Footprint of(Form form, ElementType type, @Nullable Footprint earlier) {
     if (form.operation() instanceof Operation.Stored stored) {
       long bytes = stored.storage().bytes();
       boolean confined = stored.storage().isConfined();
@@ -56,10 +58,15 @@ public record Footprint(
       sides += Math.min(operand.weight, SIDE_WEIGHT);
       pinned |= operand.pinned;
     }
-    long bytes = largest.bytes;
-    int arrays = largest.arrays;
-    long newest = largest.newest;
-    boolean owned = largest.owned;
+    // A loop's accumulator is the heaviest, but may be no larger than the fresh array beside it.
+    boolean accumulates =
+        heaviest.newest < largest.newest
+            && heaviest.bytes + largest.bytes / largest.arrays > largest.bytes;
+    Footprint base = accumulates ? heaviest : largest;
+    long bytes = base.bytes;
+    int arrays = base.arrays;
+    long newest = base.newest;
+    boolean owned = base.owned;
     for (int i = 0; i < form.arity(); i++) {
       Footprint operand = form.operand(i).footprint();
       if (operand.newest > newest) {
@@ -72,7 +79,8 @@ public record Footprint(
     if (needsBuffer(form.operation()) && form.dims().length() >= SMALL_BYTES) {
       bytes += form.dims().length() * type.bytes();
       arrays++;
-      newest = ++serial;
+      // With a new serial number, it would seem to hold already every array made since.
+      newest = earlier == null ? ++serial : Math.max(Math.max(newest, earlier.newest), 1);
       owned = false;
     }
     int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;

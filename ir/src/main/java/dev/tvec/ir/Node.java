@@ -27,7 +27,7 @@ public final class Node {
     this.type = type;
     this.form = new Form(operation, operands);
     this.traces = tracesOf(operation, operands);
-    this.footprint = Footprint.of(form, type);
+    this.footprint = Footprint.of(form, type, null);
   }
 
   /**
@@ -64,7 +64,7 @@ public final class Node {
 
   /** Estimates the footprint again, after operands have been evaluated. */
   public void reweigh() {
-    footprint = Footprint.of(form, type);
+    footprint = Footprint.of(form, type, footprint);
   }
 
   /** Starts the estimate afresh, where evaluating early has not made the graph smaller. */

@@ -1,5 +1,7 @@
 package dev.tvec.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tvec.llo.fold.Fold;
 import org.jspecify.annotations.Nullable;
 
@@ -89,9 +91,19 @@ final class DenseReduce implements Task.ByRows {
     return !layout.linear && layout.axis > 0;
   }
 
+  /** It then does not split, since its result is whole only after the last block. */
+  @Override
+  public boolean carries() {
+    return bound.domain.rank() == 1 && layout.horizontal;
+  }
+
   @Override
   public Task.Rows open(Worker worker, @Nullable Relay relay) {
     Reducer reducer = new Reducer(worker);
+    if (carries()) {
+      reducer.enter(0, 0, layout.length);
+      return (from, _) -> reducer.contribute(from / layout.leaf, requireNonNull(relay));
+    }
     long scale = layout.lengths[0] / bound.domain.get(0);
     return (from, to) -> {
       for (long box = 0; box < layout.tiling.count(from * scale, to * scale); box++) {
@@ -107,6 +119,7 @@ final class DenseReduce implements Task.ByRows {
     private final Folder folder;
     private final Pairwise pairwise;
     private @Nullable Span leaves;
+    private @Nullable Pairwise shared;
 
     Reducer(Worker worker) {
       this.worker = worker;
@@ -118,6 +131,22 @@ final class DenseReduce implements Task.ByRows {
 
     void reduce(long box, long first, long limit) {
       write(total(0, layout.leaves(), enter(box, first, limit)));
+    }
+
+    /** Totals one leaf, and pushes it in its turn on the stack that all workers share. */
+    void contribute(long leaf, Relay relay) {
+      Span total = total(leaf, leaf + 1, 1);
+      relay.await(worker, leaf);
+      if (shared == null) {
+        shared = new Pairwise(folder, 1, relay.carry(bound, Pairwise.depth(layout.leaves())));
+      }
+      shared.resume(leaf);
+      total.copyTo(shared.next(), 1);
+      shared.push(1);
+      if (leaf == layout.leaves() - 1) {
+        write(shared.finish(1));
+      }
+      relay.pass(leaf);
     }
 
     int enter(long box, long first, long limit) {

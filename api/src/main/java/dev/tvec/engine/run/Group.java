@@ -58,19 +58,28 @@ final class Group {
     return feedsWhole(bound);
   }
 
+  /** Whether a buffer that it writes grows block by block, unlike a total of all the blocks. */
+  boolean hasRows(int buffer) {
+    return lengths[buffer] == 0 || lengths[buffer] >= rows;
+  }
+
   private boolean feedsWhole(Bound bound) {
     return !Collections.disjoint(writers.keySet(), bound.phase.readWhole());
   }
 
   /** Appends a phase if it reads only rows near its own, and blocks of them suit the caches. */
   boolean tryToAppend(Bound bound, Task task) {
-    if (!splits(bound, task) || bound.domain.get(0) != rows || feedsWhole(bound)) {
+    boolean totals = carries && task instanceof DenseReduce reduce && reduce.carries();
+    if (!(totals || splits(bound, task)) || bound.domain.get(0) != rows || feedsWhole(bound)) {
       return false;
     }
     long reach = 0;
     for (Stream stream : bound.streams) {
       Integer writer = stream.role() == Stream.Role.INPUT ? writers.get(stream.buffer()) : null;
       if (writer != null) {
+        if (!hasRows(stream.buffer())) {
+          return false;
+        }
         long own = bound.accesses[stream.index()].reach(lengths[stream.buffer()] / rows);
         reach = Math.max(reach, reaches.get(writer) + own);
       }

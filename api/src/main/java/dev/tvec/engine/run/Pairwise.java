@@ -14,11 +14,25 @@ final class Pairwise {
   private long leaves;
 
   Pairwise(Worker worker, Bound bound, Folder folder, int width, long mostLeaves) {
+    this(folder, width, Span.borrow(worker, bound, (long) depth(mostLeaves) * width));
+  }
+
+  /** On a stack of {@link #depth} rows, at which several workers may take turns. */
+  Pairwise(Folder folder, int width, Span stack) {
     this.folder = folder;
     this.width = width;
-    int depth = Long.SIZE - Long.numberOfLeadingZeros(mostLeaves) + 1;
-    this.top = Span.borrow(worker, bound, (long) depth * width);
-    this.below = top.view();
+    this.top = stack.view();
+    this.below = stack.view();
+  }
+
+  static int depth(long mostLeaves) {
+    return Long.SIZE - Long.numberOfLeadingZeros(mostLeaves) + 1;
+  }
+
+  /** Takes over a stack on which this many leaves have been pushed. */
+  void resume(long pushed) {
+    leaves = pushed;
+    size = Long.bitCount(pushed);
   }
 
   /** Where the next leaf goes; then call {@link #push}. */

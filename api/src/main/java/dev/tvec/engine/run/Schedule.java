@@ -45,12 +45,14 @@ final class Schedule {
       }
     }
     BitSet windows = new BitSet();
+    BitSet windowed = new BitSet();
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       if (fusion.buffers().get(buffer).isInput() || fusion.results().contains(buffer)) {
         firstUse[buffer] = -1;
       } else if (firstUse[buffer] == lastUse[buffer]
-          && groups.get(lastUse[buffer]).phases.size() > 1) {
+          && fitsWindow(groups.get(lastUse[buffer]), buffer)) {
         windows.set(buffer);
+        windowed.set(lastUse[buffer]);
         firstUse[buffer] = -1;
       }
     }
@@ -58,7 +60,7 @@ final class Schedule {
     for (int i = 0; i < entries.length; i++) {
       Group group = groups.get(i);
       Task task =
-          group.phases.size() > 1
+          group.phases.size() > 1 || windowed.get(i)
               ? new Chain(group, lengths, windows::get)
               : group.tasks.getFirst();
       entries[i] = new Entry(task, group.phases, new ArrayList<>(), new ArrayList<>());
@@ -71,6 +73,11 @@ final class Schedule {
     }
     waves = Waves.of(groups);
     peakBytes = peakBytes(fusion);
+  }
+
+  /** A scan alone has such a buffer too, in a component of a record that nothing reads. */
+  private static boolean fitsWindow(Group group, int buffer) {
+    return (group.phases.size() > 1 || group.carries) && group.hasRows(buffer);
   }
 
   /** Keeps one chain open. A phase that does not need it runs before it. */
