@@ -34,7 +34,8 @@ final class Elementwise {
 
   /** With a constant on the left. */
   static <V extends TVec<V>> V reversed(Operator operator, Node left, TVec<V> right) {
-    return right.with(node(operator, right.tolerance, left, right.node));
+    Node operand = divides(operator, left) ? nonzero("rdiv", left, right.node) : right.node;
+    return right.with(Nodes.apply(operator, level(right.tolerance), left, operand));
   }
 
   static Bool compare(Operator operator, TVec<?> left, TVec<?> right) {
@@ -62,12 +63,15 @@ final class Elementwise {
   }
 
   private static Node node(Operator operator, @Nullable Accuracy tolerance, Node left, Node right) {
-    boolean divides = operator == Operator.DIV || operator == Operator.REM;
-    Node divisor = divides && left.type().isIntegral() ? nonzero(operator, left, right) : right;
+    Node divisor = divides(operator, left) ? nonzero(operator.label(), left, right) : right;
     return Nodes.apply(operator, level(tolerance), left, divisor);
   }
 
-  private static Node nonzero(Operator operator, Node dividend, Node divisor) {
+  private static boolean divides(Operator operator, Node left) {
+    return (operator == Operator.DIV || operator == Operator.REM) && left.type().isIntegral();
+  }
+
+  private static Node nonzero(String operator, Node dividend, Node divisor) {
     Long bits = Algebra.constantBits(divisor);
     if ((bits != null && bits != 0) || dividend.dims().length() == 0) {
       return divisor;
@@ -75,7 +79,7 @@ final class Elementwise {
     Fault fault =
         new Fault(
             Fault.Kind.ARITHMETIC,
-            operator.label(),
+            operator,
             "divisor",
             "makes an integer division by zero",
             Site.ofCaller());

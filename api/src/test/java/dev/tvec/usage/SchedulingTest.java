@@ -99,6 +99,18 @@ class SchedulingTest {
   }
 
   @Test
+  void reductionsShareAPassWhateverIsDoneWithTheirTotals() {
+    F64 x = F64.wrap(data);
+    F64 most = x.maxReduce();
+    F64 mean = x.addReduce().div(data.length);
+    I64 zeros = x.eq(0).count();
+    inOneKernel(() -> TVecs.evalAll(most, mean, zeros));
+    assertEquals(16, most.item());
+    assertEquals(Arrays.stream(data).sum() / data.length, mean.item());
+    assertEquals(Math.ceilDiv(data.length, 17), zeros.item());
+  }
+
+  @Test
   void whatUsesAScansTotalWaitsForIt() {
     I64 sums = I64.index(20_000).addScan();
     assertEquals(-19_999L * 20_000 / 2, sums.sub(sums.maxReduce()).copyOut()[0]);

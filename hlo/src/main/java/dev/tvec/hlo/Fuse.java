@@ -55,12 +55,15 @@ final class Fuse {
 
   private final Graph graph;
   private final boolean fuses;
+  private final int[] floors;
   private final Fusion fusion;
   private final CostModel costs;
   private final Demand[] demands;
   private final List<List<Stage>> levels = new ArrayList<>();
 
-  Fuse(Graph graph, boolean fuses) {
+  /** {@code floors} has, by slot, the lowest level for each collective. */
+  Fuse(Graph graph, boolean fuses, int[] floors) {
+    this.floors = floors;
     this.graph = graph;
     this.fuses = fuses;
     this.fusion = new Fusion(graph);
@@ -231,7 +234,7 @@ final class Fuse {
   }
 
   private void collect(Term term, Demand demand) {
-    Stage stage = stageToJoin(term, demand.levelBeforeUses());
+    Stage stage = stageToJoin(term, Math.max(demand.levelBeforeUses(), floors[term.slot()]));
     stage.consumers().add(term);
     Combiner combiner = term.collective().combiner();
     for (ElementType type : combiner.types()) {

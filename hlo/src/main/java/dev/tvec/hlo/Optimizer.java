@@ -15,7 +15,9 @@ public final class Optimizer {
         optimizes
             ? List.of(new PropagateCopies(), new Simplify(), new ShareEqualTerms())
             : List.of(new PropagateCopies());
-    Fusion fusion = new Fuse(Pass.runAll(passes, graph, dump), optimizes).run();
+    Graph simple = Pass.runAll(passes, graph, dump);
+    Fusion latest = new Fuse(simple, optimizes, new int[simple.slots()]).run();
+    Fusion fusion = optimizes ? AlignReductions.improve(latest) : latest;
     if (dump.wants("hlo")) {
       dump.write("hlo", "after Fuse", FusionPrinter.text(fusion));
     }

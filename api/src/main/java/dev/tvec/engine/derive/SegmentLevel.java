@@ -20,6 +20,7 @@ import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Scope;
+import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
 import dev.tvec.mm.Storage;
 import java.util.List;
@@ -135,6 +136,9 @@ public final class SegmentLevel implements Level {
     Dims dims = values.dims();
     if (dims.isKnown() && dims.equals(extent.dims())) {
       return this;
+    }
+    if (bound && dims.isKnown() && extent.dims().isKnown()) {
+      throw Shapes.mismatch(operator, dims, extent.dims(), "must be equal, to share a nesting");
     }
     SegmentLevel last = lastBinding;
     if (last != null && dims.isKnown() && dims.equals(last.extent.dims())) {

@@ -200,6 +200,10 @@ final class Run {
     }
   }
 
+  boolean hasFaulted() {
+    return mistake != null;
+  }
+
   synchronized void report(Mistake found) {
     if (mistake == null || Mistake.ORDER.compare(found, mistake) < 0) {
       mistake = found;

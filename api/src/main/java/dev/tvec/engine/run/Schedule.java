@@ -56,22 +56,23 @@ final class Schedule {
         firstUse[buffer] = -1;
       }
     }
-    entries = new Entry[groups.size()];
-    for (int i = 0; i < entries.length; i++) {
+    Entry[] all = new Entry[groups.size()];
+    for (int i = 0; i < all.length; i++) {
       Group group = groups.get(i);
       Task task =
           group.phases.size() > 1 || windowed.get(i)
               ? new Chain(group, lengths, windows::get)
               : group.tasks.getFirst();
-      entries[i] = new Entry(task, group.phases, new ArrayList<>(), new ArrayList<>());
+      all[i] = new Entry(task, group.phases, new ArrayList<>(), new ArrayList<>());
     }
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       if (firstUse[buffer] >= 0) {
-        entries[firstUse[buffer]].takes().add(buffer);
-        entries[lastUse[buffer]].gives().add(buffer);
+        all[firstUse[buffer]].takes().add(buffer);
+        all[lastUse[buffer]].gives().add(buffer);
       }
     }
     waves = Waves.of(groups);
+    entries = Finish.attached(all, waves);
     peakBytes = peakBytes(fusion);
   }
 
