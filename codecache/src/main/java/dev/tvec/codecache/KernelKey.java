@@ -82,6 +82,9 @@ final class KernelKey {
       add(8);
       addValues(it.result(), it.rare(), it.usual(), it.first(), it.second());
       references.add(it.routine());
+    } else if (instruction instanceof Instruction.PrefixSum it) {
+      add(10, it.target(), it.source());
+      addValues(it.targetOffset(), it.sourceOffset(), it.count());
     } else {
       Instruction.Compress it = (Instruction.Compress) instruction;
       add(9, it.target(), it.source(), it.mask());

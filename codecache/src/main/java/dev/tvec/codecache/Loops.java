@@ -12,6 +12,7 @@ final class Loops {
     for (Instruction instruction : body) {
       if (instruction instanceof Instruction.Lanes
           || instruction instanceof Instruction.Compress
+          || instruction instanceof Instruction.PrefixSum
           || (instruction instanceof Instruction.Repeat repeat && anyOverLanes(repeat.body()))
           || (instruction instanceof Instruction.When when && anyOverLanes(when.body()))) {
         return true;

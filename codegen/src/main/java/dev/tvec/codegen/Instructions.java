@@ -1,5 +1,6 @@
 package dev.tvec.codegen;
 
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
 import dev.tvec.spi.Instruction.Carried;
@@ -48,7 +49,7 @@ public final class Instructions {
       case Patch patch -> List.of(patch.result());
       case Load load -> List.of(load.result());
       case Compress compress -> List.of(compress.result());
-      case Store _, Lanes _, When _ -> List.of();
+      case Store _, PrefixSum _, Lanes _, When _ -> List.of();
       case Repeat repeat -> {
         List<Value> results = new ArrayList<>(List.of(repeat.counter()));
         for (Carried carried : repeat.carried()) {
@@ -69,6 +70,7 @@ public final class Instructions {
       case Store store -> List.of(store.offset(), store.value());
       case Compress compress ->
           List.of(compress.sourceOffset(), compress.maskOffset(), compress.count());
+      case PrefixSum sum -> List.of(sum.targetOffset(), sum.sourceOffset(), sum.count());
       case Lanes lanes -> List.of(lanes.count());
       case When when -> List.of(when.condition());
       case Repeat repeat -> {

@@ -60,6 +60,18 @@ public sealed interface Instruction {
       implements Instruction {}
 
   /**
+   * Writes the running sums of {@code count} elements of {@code source} to {@code target}, starting
+   * anew after each {@link #GROUP}. A group is summed by halves: each half alone, in the same way,
+   * and then the first half's last sum is added to each of the second half's. A short last group is
+   * the start of a whole one. The ranges do not overlap, and their type is a number of 32 or 64
+   * bits. Never inside {@link Lanes}.
+   */
+  record PrefixSum(int target, Value targetOffset, int source, Value sourceOffset, Value count)
+      implements Instruction {
+    public static final int GROUP = 64;
+  }
+
+  /**
    * Runs {@code body} for each position from 0 below {@code count}, in groups of any size and in
    * any order: no position reads what another writes. It does not nest.
    *

@@ -163,6 +163,11 @@ public final class KernelBuilder {
     return result;
   }
 
+  public void prefixSum(
+      int target, Value targetOffset, int source, Value sourceOffset, Value count) {
+    open.getLast().body.add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
+  }
+
   public void lanes(Value count, boolean repeatable, Runnable body) {
     insideLanes = true;
     List<Instruction> inside = block(body);

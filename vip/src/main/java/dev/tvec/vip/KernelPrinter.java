@@ -73,6 +73,13 @@ public final class KernelPrinter {
                       element(compress.source(), compress.sourceOffset()),
                       element(compress.mask(), compress.maskOffset()),
                       compress.target()));
+      case Instruction.PrefixSum sum ->
+          line(
+              "prefix sum %s of %s into %s"
+                  .formatted(
+                      name(sum.count()),
+                      element(sum.source(), sum.sourceOffset()),
+                      element(sum.target(), sum.targetOffset())));
       case Instruction.Lanes lanes ->
           block(
               "lanes " + name(lanes.count()) + (lanes.repeatable() ? " repeatable" : ""),

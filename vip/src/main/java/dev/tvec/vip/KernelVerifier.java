@@ -103,6 +103,14 @@ public final class KernelVerifier {
         expect(compress.result(), I32);
         define(compress.result(), false);
       }
+      case Instruction.PrefixSum sum -> {
+        require(!insideLanes, "prefix sum is inside lanes");
+        useUniform(sum.targetOffset(), I32);
+        useUniform(sum.sourceOffset(), I32);
+        useUniform(sum.count(), I32);
+        require(buffer(sum.source()) == buffer(sum.target()), "prefix sum changes type");
+        require(buffer(sum.source()).bytes() >= Integer.BYTES, "prefix sum needs 32 or 64 bits");
+      }
       case Instruction.Lanes lanes -> {
         require(!insideLanes, "lanes is inside lanes");
         useUniform(lanes.count(), I32);

@@ -1,5 +1,7 @@
 package dev.tvec.codegen.scalar;
 
+import dev.tvec.vip.PrefixSums;
+import dev.tvec.spi.Instruction.PrefixSum;
 import static dev.tvec.codegen.scalar.Expressions.name;
 import static dev.tvec.codegen.scalar.Expressions.typeName;
 
@@ -74,6 +76,11 @@ final class SourcePrinter {
         case Store(int buffer, Value offset, Value value) ->
             line(element(buffer, offset, insideLanes) + " = " + name(value) + ";");
         case Compress compress -> compress(compress);
+        case PrefixSum(int target, Value to, int source, Value from, Value count) ->
+            line(
+                "%s.write(b%s, %s, b%s, %s, %s);"
+                    .formatted(
+                        PrefixSums.class.getName(), target, name(to), source, name(from), name(count)));
         case Lanes lanes -> lanes(lanes);
         case Repeat repeat -> repeat(repeat);
         case When(Value condition, List<Instruction> body) ->

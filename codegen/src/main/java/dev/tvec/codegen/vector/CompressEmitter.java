@@ -42,7 +42,7 @@ final class CompressEmitter {
       scalars.push(compress.count());
       method.op(Opcodes.ISUB, lanes - 1);
       Local limit = method.keep(Type.INT_TYPE);
-      VectorApi api = new VectorApi(method, scalars.owner.classes, lanes);
+      VectorApi api = new VectorApi(method, scalars.owner.fields, lanes);
       method.loop(position, () -> method.load(limit), lanes, _ -> group(api, position, kept));
     }
     method.loop(position, () -> scalars.push(compress.count()), 1, _ -> element(position, kept));

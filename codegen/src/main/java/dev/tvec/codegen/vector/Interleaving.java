@@ -1,5 +1,6 @@
 package dev.tvec.codegen.vector;
 
+import dev.tvec.spi.Instruction.PrefixSum;
 import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.Opcode.ADD;
 import static dev.tvec.spi.Opcode.MIN;
@@ -91,7 +92,7 @@ final class Interleaving extends Rewriter {
           new Load(in(group, result), buffer, moved(group, offset));
       case Store(int buffer, Value offset, Value value) ->
           new Store(buffer, moved(group, offset), in(group, value));
-      case Constant _, Argument _, Compress _, Lanes _, Repeat _, When _ ->
+      case Constant _, Argument _, Compress _, PrefixSum _, Lanes _, Repeat _, When _ ->
           throw new IllegalArgumentException("No group has its own " + instruction);
     };
   }

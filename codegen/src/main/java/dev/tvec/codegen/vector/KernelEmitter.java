@@ -32,7 +32,7 @@ final class KernelEmitter {
   final Machine machine;
   final int bits;
   final Type type;
-  final ExactClasses classes;
+  final StaticFields fields;
 
   /** The bits of the constants met so far, by value id. They take no locals. */
   final Map<Integer, Long> constants = new HashMap<>();
@@ -48,7 +48,7 @@ final class KernelEmitter {
     this.machine = machine;
     this.bits = bits;
     type = Type.getObjectType(GeneratedClass.nameFor(getClass(), kernel).replace('.', '/'));
-    classes = new ExactClasses(type);
+    fields = new StaticFields(type);
   }
 
   /** The class for vectors of {@code bits}, or empty if HotSpot would not compile it. */
@@ -66,7 +66,7 @@ final class KernelEmitter {
         new String[] {Type.getInternalName(Code.class)});
     emitConstructor();
     emitRun();
-    classes.finish(writer);
+    fields.finish(writer);
     writer.visitEnd();
     return tooLarge
         ? Optional.empty()

@@ -80,6 +80,10 @@ record Machine(Family family, int bits) {
     return lanes * type.bytes() >= (type == LaneType.I8 ? 4 : 8);
   }
 
+  boolean rearranges(int lanes) {
+    return lanes >= 4;
+  }
+
   boolean compresses(LaneType type, int lanes) {
     return family != Family.NEON && type.bytes() >= Integer.BYTES && hasMasks(lanes);
   }

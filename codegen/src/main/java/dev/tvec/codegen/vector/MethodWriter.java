@@ -86,6 +86,16 @@ final class MethodWriter {
     }
   }
 
+  void push(int[] values) {
+    push(values.length);
+    code.visitIntInsn(Opcodes.NEWARRAY, Opcodes.T_INT);
+    for (int i = 0; i < values.length; i++) {
+      op(Opcodes.DUP);
+      push(i);
+      op(Opcodes.IASTORE, values[i]);
+    }
+  }
+
   void op(int opcode) {
     code.visitInsn(opcode);
   }

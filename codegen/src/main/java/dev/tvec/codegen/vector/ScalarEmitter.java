@@ -1,5 +1,6 @@
 package dev.tvec.codegen.vector;
 
+import dev.tvec.spi.Instruction.PrefixSum;
 import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.stackTypeOf;
 import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
@@ -81,6 +82,7 @@ final class ScalarEmitter extends BlockEmitter {
         method.op(typeOf(store.value().type()).getOpcode(Opcodes.IASTORE));
       }
       case Compress compress -> new CompressEmitter(this, compress).emit();
+      case PrefixSum sum -> new PrefixSumEmitter(this, sum).emit();
       case Lanes lanes -> new LanesEmitter(this, lanes).emit();
       case Repeat repeat -> repeat(repeat);
       case When when -> {

@@ -1,5 +1,6 @@
 package dev.tvec.codegen.vector;
 
+import java.util.Arrays;
 import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
 
@@ -17,6 +18,9 @@ final class VectorApi {
 
   static final Type VECTOR = named("Vector");
   static final Type MASK = named("VectorMask");
+  private static final Type CLASS = Type.getType(Class.class);
+  private static final Type OBJECT = Type.getType(Object.class);
+  private static final Type SHUFFLE = named("VectorShuffle");
   private static final Type SPECIES = named("VectorSpecies");
   private static final Type OPERATORS = named("VectorOperators");
 
@@ -41,12 +45,12 @@ final class VectorApi {
   }
 
   private final MethodWriter method;
-  private final ExactClasses classes;
+  private final StaticFields fields;
   private final int lanes;
 
-  VectorApi(MethodWriter method, ExactClasses classes, int lanes) {
+  VectorApi(MethodWriter method, StaticFields fields, int lanes) {
     this.method = method;
-    this.classes = classes;
+    this.fields = fields;
     this.lanes = lanes;
   }
 
@@ -96,15 +100,52 @@ final class VectorApi {
     sharpen(MASK, type, "maskType");
   }
 
+  /**
+   * C2 loses the exact class, which generated code may not name, where paths merge and wherever it
+   * puts off inlining in a long method. The Vector API then relies on type profiles that all species
+   * share, and boxes. {@link Class#cast} on a constant class restores it, and costs nothing once the
+   * method is compiled.
+   */
   private void sharpen(Type declared, LaneType type, String accessor) {
-    classes.cast(
+    fields.push(
         method,
-        declared,
         accessor + word(type) + bits(type),
+        CLASS,
         initialiser -> {
           pushSpecies(initialiser, type);
-          initialiser.invoke(Opcodes.INVOKEINTERFACE, SPECIES, accessor, Type.getType(Class.class));
+          initialiser.invoke(Opcodes.INVOKEINTERFACE, SPECIES, accessor, CLASS);
         });
+    method.op(Opcodes.SWAP);
+    method.invoke(Opcodes.INVOKEVIRTUAL, CLASS, "cast", OBJECT, OBJECT);
+    method.cast(declared);
+  }
+
+  /** Pushes the mask of the lanes whose bits are set. */
+  void pushMask(LaneType type, long laneBits) {
+    fields.push(
+        method,
+        "mask" + word(type) + bits(type) + "_" + Long.toHexString(laneBits),
+        MASK,
+        initialiser -> {
+          pushSpecies(initialiser, type);
+          initialiser.push(LaneType.I64, laneBits);
+          initialiser.invoke(Opcodes.INVOKESTATIC, MASK, "fromLong", MASK, SPECIES, Type.LONG_TYPE);
+        });
+  }
+
+  /** Takes a vector, and gives each lane the value of the lane that {@code sources} names. */
+  void rearrange(LaneType type, int[] sources) {
+    fields.push(
+        method,
+        "shuffle" + word(type) + Arrays.toString(sources).replaceAll("\\W+", "_"),
+        SHUFFLE,
+        initialiser -> {
+          pushSpecies(initialiser, type);
+          initialiser.push(sources);
+          Type array = arrayOf(LaneType.I32);
+          initialiser.invoke(Opcodes.INVOKESTATIC, SHUFFLE, "fromValues", SHUFFLE, SPECIES, array);
+        });
+    call(type, "rearrange", SHUFFLE);
   }
 
   void pushOperator(String name, Kind kind) {
@@ -185,7 +226,7 @@ final class VectorApi {
       return;
     }
     // On x86, C2 cuts out four bytes with a move that waits for its target register's last value.
-    new VectorApi(method, classes, LEAST_BYTES).convert(from, LaneType.I16);
+    new VectorApi(method, fields, LEAST_BYTES).convert(from, LaneType.I16);
     convertShape(LaneType.I16, LaneType.I32);
     convert(LaneType.I32, to);
   }

@@ -58,7 +58,7 @@ final class VectorEmitter extends BlockEmitter {
     this.scalars = scalars;
     this.form = form;
     this.position = position;
-    this.api = new VectorApi(method, scalars.owner.classes, form.lanes());
+    this.api = new VectorApi(method, scalars.owner.fields, form.lanes());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tvec.llo.fold;
 
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.ir.Combiner;
 import dev.tvec.llo.Producer;
 import dev.tvec.spi.Kernel;
@@ -52,7 +53,7 @@ public enum Fold {
   /** The most virtual lanes of {@link #ROWS}. */
   public static final int SCRATCH = 64;
 
-  public static final int GROUP = 64;
+  public static final int GROUP = PrefixSum.GROUP;
 
   /** Whether it takes a producer, and so does all of a stage's collectives in one loop. */
   public boolean isProduced() {

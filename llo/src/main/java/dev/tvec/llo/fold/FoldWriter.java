@@ -1,5 +1,6 @@
 package dev.tvec.llo.fold;
 
+import dev.tvec.ir.Operator;
 import static dev.tvec.vip.KernelBuilder.laneType;
 
 import dev.tvec.ir.Combiner;
@@ -55,6 +56,12 @@ final class FoldWriter {
 
     List<Value> load() {
       return tuple(i -> builder.load(buffers.get(i), starts.get(i)));
+    }
+
+    /** Only if {@link #isWideSum}. */
+    void storePrefixSum(Span from, Value count) {
+      builder.prefixSum(
+          buffers.getFirst(), starts.getFirst(), from.buffers.getFirst(), from.starts.getFirst(), count);
     }
 
     void store(List<Value> values) {
@@ -152,6 +159,13 @@ final class FoldWriter {
               operands));
     }
     return tuple(i -> values.get(combiner.results().get(i)));
+  }
+
+  /** Whether this is the built-in sum, of a type that VIP can scan by itself. */
+  boolean isWideSum() {
+    ElementType type = combiner.types().getFirst();
+    return laneType(type).bytes() >= Integer.BYTES
+        && combiner.equals(Combiner.of(Operator.ADD, type));
   }
 
   /** Combines neighbours, then neighbouring pairs, and so on. */

@@ -44,7 +44,26 @@ final class Scans {
     writer.builder.each(
         writer.zero,
         rows,
-        row -> totals.at(row).store(scanGroups(writer, in.row(row), local.row(row), length)));
+        row ->
+            totals
+                .at(row)
+                .store(
+                    writer.isWideSum()
+                        ? sumGroups(writer, in.row(row), local.row(row), length)
+                        : scanGroups(writer, in.row(row), local.row(row), length)));
+  }
+
+  private static List<Value> sumGroups(FoldWriter writer, Span in, Span local, Value length) {
+    KernelBuilder builder = writer.builder;
+    local.storePrefixSum(in, length);
+    return writer.chain(
+        writer.zero,
+        groupsIn(writer, length),
+        writer.identity,
+        group -> {
+          Value end = builder.add(writer.times(group, GROUP), GROUP);
+          return local.at(builder.compute(Opcode.MIN, end, length)).at(-1);
+        });
   }
 
   private static List<Value> scanGroups(FoldWriter writer, Span in, Span local, Value length) {

@@ -75,6 +75,8 @@ final class Decoder {
         Step skip = emit(Action.SKIP_UNLESS, NONE, register(when.condition()), NONE);
         block(when.body());
         skip.partner = steps.getLast();
+      } else if (instruction instanceof Instruction.PrefixSum sum) {
+        prefixSum(sum);
       } else {
         compress((Instruction.Compress) instruction);
       }
@@ -148,6 +150,14 @@ final class Decoder {
     step.immediate = compress.target();
     step.sourceBuffer = compress.source();
     step.maskBuffer = compress.mask();
+  }
+
+  private void prefixSum(Instruction.PrefixSum sum) {
+    Step step =
+        emit(Action.PREFIX_SUM, NONE, register(sum.targetOffset()), register(sum.sourceOffset()));
+    step.third = register(sum.count());
+    step.immediate = sum.target();
+    step.sourceBuffer = sum.source();
   }
 
   private void lanes(Instruction.Lanes lanes) {

@@ -1,5 +1,6 @@
 package dev.tvec.vip.interpreter;
 
+import dev.tvec.vip.PrefixSums;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 import static java.lang.Float.floatToRawIntBits;
@@ -40,6 +41,7 @@ final class Program implements Code {
     LOAD_NARROW,
     STORE,
     COMPRESS,
+    PREFIX_SUM,
     SKIP_UNLESS,
     ENTER_LOOP,
     NEXT_ROUND,
@@ -133,6 +135,13 @@ final class Program implements Code {
             values[result] = Buffers.readNarrow(buffers[step.immediate], (int) values[a]);
         case STORE -> Buffers.write(buffers[step.immediate], (int) values[a], values[b]);
         case COMPRESS -> values[result] = Buffers.compress(step, buffers, values);
+        case PREFIX_SUM ->
+            PrefixSums.write(
+                buffers[step.immediate],
+                (int) values[a],
+                buffers[step.sourceBuffer],
+                (int) values[b],
+                (int) values[step.third]);
         case SKIP_UNLESS -> {
           if (values[a] == 0) {
             step = step.partner;
