@@ -29,8 +29,8 @@ import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
 
 /**
- * Rewrites the body of a {@link Lanes} to run several groups in step. A loop's round waits for the
- * round before it, and other groups fill that time.
+ * Rewrites the body of a {@link Lanes} to run several groups in step. Each operation of a chain waits
+ * for the one before it, and other groups fill that time.
  *
  * <p>Each group starts where the one before it ends, but none passes the count. Values of the first
  * group keep their names.

@@ -1,5 +1,7 @@
 package dev.tvec.codegen.vector;
 
+import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.codegen.Instructions;
 import dev.tvec.codegen.GeneratedClass;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
@@ -31,6 +33,10 @@ final class KernelEmitter {
   final Kernel kernel;
   final Machine machine;
   final int bits;
+
+  /** Whether the method has room for a second group in a body without a loop. */
+  final boolean mayPair;
+
   final Type type;
   final StaticFields fields;
 
@@ -43,7 +49,8 @@ final class KernelEmitter {
   private int lastId;
   private boolean tooLarge;
 
-  private KernelEmitter(Kernel kernel, Machine machine, int bits) {
+  private KernelEmitter(Kernel kernel, Machine machine, int bits, boolean mayPair) {
+    this.mayPair = mayPair;
     this.kernel = kernel;
     this.machine = machine;
     this.bits = bits;
@@ -53,7 +60,11 @@ final class KernelEmitter {
 
   /** The class for vectors of {@code bits}, or empty if HotSpot would not compile it. */
   static Optional<GeneratedClass> emit(Kernel kernel, Machine machine, int bits) {
-    return new KernelEmitter(kernel, machine, bits).emit();
+    boolean oneBody =
+        Instructions.flatten(kernel.body()).stream().filter(Lanes.class::isInstance).count() == 1;
+    Optional<GeneratedClass> paired =
+        oneBody ? new KernelEmitter(kernel, machine, bits, true).emit() : Optional.empty();
+    return paired.or(() -> new KernelEmitter(kernel, machine, bits, false).emit());
   }
 
   private Optional<GeneratedClass> emit() {

@@ -21,8 +21,6 @@ final class LanesEmitter {
   /** Up to this size, the loop itself is much of any body's cost. */
   private static final int GREATEST_COPIED_SIZE = 16;
 
-  private static final int STENCIL_SIZE_PER_LOAD = 3;
-
   /** Two copies of many more loads would be too much for C1, and for the length of a method. */
   private static final int MOST_COPIED_LOADS = 28;
 
@@ -120,12 +118,7 @@ final class LanesEmitter {
 
   /** A second copy for the last group leaves a plain loop, from which C2 hoists range checks. */
   private static boolean deservesCopy(VectorForm form) {
-    int loads = 0;
-    for (Instruction instruction : form.body()) {
-      loads += instruction instanceof Load load && load.result().varying() ? 1 : 0;
-    }
-    boolean stencil =
-        loads <= MOST_COPIED_LOADS && form.size() <= STENCIL_SIZE_PER_LOAD * loads + 2;
+    boolean stencil = form.isStencil() && form.loads() <= MOST_COPIED_LOADS;
     return form.groups() == 1 && (form.size() <= GREATEST_COPIED_SIZE || stencil);
   }
 

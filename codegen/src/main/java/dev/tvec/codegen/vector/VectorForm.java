@@ -46,6 +46,13 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
   /** Interleaving stops at this many operations, since C2's time grows faster than they do. */
   private static final int GREATEST_INTERLEAVED_SIZE = 120;
 
+  /** In a shorter body the processor overlaps consecutive groups by itself. */
+  private static final int LEAST_PAIRED_SIZE = 17;
+
+  private static final int GREATEST_PAIRED_SIZE = 170;
+  private static final int REGISTERS_FOR_PAIRS = 32;
+  private static final int STENCIL_SIZE_PER_LOAD = 3;
+
   /** The positions that one run of the body covers. */
   int step() {
     return lanes * groups;
@@ -77,7 +84,29 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
     return size;
   }
 
-  /** This form with as many groups as pay, up to {@code most}. Only inner loops need several. */
+  int loads() {
+    int loads = 0;
+    for (Instruction instruction : body) {
+      loads += instruction instanceof Load load && load.result().varying() ? 1 : 0;
+    }
+    return loads;
+  }
+
+  /** Whether it does little besides loading. */
+  boolean isStencil() {
+    return size() <= STENCIL_SIZE_PER_LOAD * loads() + 2;
+  }
+
+  /** Long chains of arithmetic wait on latency, and a second group fills that time. */
+  private boolean gainsFromPairs(KernelEmitter owner) {
+    return owner.mayPair
+        && owner.machine.registers() >= REGISTERS_FOR_PAIRS
+        && size() >= LEAST_PAIRED_SIZE
+        && size() <= GREATEST_PAIRED_SIZE
+        && !isStencil();
+  }
+
+  /** This form with as many groups as pay, up to {@code most}. */
   VectorForm interleaved(KernelEmitter owner, Value count, int most) {
     int variables = 0;
     int limit =
@@ -90,7 +119,10 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
       }
     }
 
-    int chosen = variables == 0 ? 1 : Math.min(limit, owner.machine.registers() / 2 / variables);
+    int chosen =
+        variables == 0
+            ? Math.min(most, gainsFromPairs(owner) ? 2 : 1)
+            : Math.min(limit, owner.machine.registers() / 2 / variables);
     if (chosen < 2) {
       return this;
     }
