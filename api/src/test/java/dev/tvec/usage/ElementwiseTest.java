@@ -215,7 +215,7 @@ class ElementwiseTest {
   void divisionByZeroNamesItsPlace() {
     I32 x = I32.of(4, 0, 0);
     faults(ArithmeticException.class, x.rem(x), "rem", "position 1", "ElementwiseTest.java");
-    faults(ArithmeticException.class, x.rdiv(8), "div", "position 1");
+    faults(ArithmeticException.class, x.rdiv(8), "rdiv", "position 1");
     faults(ArithmeticException.class, x.div(0), "div");
     holds(I32.of().div(0));
     holds(x.add(1), 5, 1, 1);

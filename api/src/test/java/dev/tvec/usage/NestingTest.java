@@ -111,7 +111,7 @@ class NestingTest {
         "position 2",
         "must be 5");
     faults(BAD, sums(Nesting.ofLengths(I32.of(1 << 30))), "applyNesting", "must be 5");
-    faults(BAD, sums(Nesting.ofFlags(Bool.of(true))), "applyNesting", "must be 5");
+    refuses(() -> sums(Nesting.ofFlags(Bool.of(true))), "applyNesting", "[5]", "[1]");
     faults(BAD, v.nest(Nesting.ofLengths(I32.of(2))).addReduce().addReduce(), "nest", "must be 3");
     faults(BAD, I32.of(1, 2).distribute(Nesting.ofOffsets(I32.of(0, 9, 3))), "offset 3");
     faults(BAD, Nesting.ofLengths(I32.of(-1)).lengths(), "-1");
@@ -174,6 +174,7 @@ class NestingTest {
     refuses(() -> five.pack(v.gt(0)), "pack");
     refuses(() -> five.distribute(v.nesting()), "distribute", "[5]", "[3]");
     refuses(() -> v.gatherWithin(five), "gatherWithin");
+    refuses(() -> I32.of(1, 2).applyNesting(v.nesting()), "applyNesting", "[2]", "[5]");
   }
 
   @Test

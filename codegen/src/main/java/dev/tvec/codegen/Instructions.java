@@ -1,6 +1,5 @@
 package dev.tvec.codegen;
 
-import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
 import dev.tvec.spi.Instruction.Carried;
@@ -10,6 +9,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;

@@ -8,6 +8,7 @@ import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.LaneType.I64;
 import static dev.tvec.spi.Opcode.ADD;
 import static dev.tvec.spi.Opcode.AND;
+import static dev.tvec.spi.Opcode.DIV;
 import static dev.tvec.spi.Opcode.GT;
 import static dev.tvec.spi.Opcode.LT;
 import static dev.tvec.spi.Opcode.MAX;
@@ -47,6 +48,9 @@ final class ControlKernels {
       for (int lanes : new int[] {1, 2, 5, 64 / type.bytes(), 70}) {
         kernels.add(
             sketch("reduce " + lanes + " lanes", type, (sketch, _) -> reduce(sketch, type, lanes)));
+      }
+      if (type.bytes() >= Integer.BYTES) {
+        kernels.add(sketch("prefix sum", type, ControlKernels::prefixSum));
       }
       if (type.isReal()) {
         kernels.add(sketch("patch", type, ControlKernels::patch));
@@ -130,6 +134,24 @@ final class ControlKernels {
     sketch.output(sketch.integer(0), kept);
     Value rest = sketch.compute(SUB, count, kept);
     sketch.lanes(rest, true, () -> sketch.store(target, kept, sketch.number(type, 0)));
+  }
+
+  /** Also sums fractions of like size, where another order shows and no NaN hides it. */
+  private static void prefixSum(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    Value offset = sketch.offset();
+    Value zero = sketch.integer(0);
+    sketch.prefixSum(sketch.buffer(type), zero, sketch.buffer(type), offset, count);
+    int integers = sketch.buffer(I16);
+    int thirds = sketch.buffer(type);
+    sketch.lanes(
+        count,
+        true,
+        () -> {
+          Value whole = sketch.convert(sketch.load(integers, zero), type);
+          sketch.store(thirds, zero, sketch.compute(DIV, whole, sketch.number(type, 3)));
+        });
+    sketch.prefixSum(sketch.buffer(type), offset, thirds, zero, count);
   }
 
   /** Variables that take each other's values must change at once. */

@@ -116,6 +116,10 @@ final class Sketch {
     store(buffer(value.type()), offset, value);
   }
 
+  void prefixSum(int target, Value targetOffset, int source, Value sourceOffset, Value count) {
+    block.add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
+  }
+
   Value compress(int target, int source, Value sourceOffset, Value maskOffset, Value count) {
     Value result = define(LaneType.I32, false);
     int mask = buffer(LaneType.BOOL);

@@ -165,7 +165,9 @@ public final class KernelBuilder {
 
   public void prefixSum(
       int target, Value targetOffset, int source, Value sourceOffset, Value count) {
-    open.getLast().body.add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
+    open.getLast()
+        .body
+        .add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
   }
 
   public void lanes(Value count, boolean repeatable, Runnable body) {

@@ -68,8 +68,7 @@ final class RunEvents {
     event.begin();
     entry.task().run(run);
     if (event.shouldCommit()) {
-      Bound last =
-          entry.phases().get(entry.phases().size() - (entry.task() instanceof Finish ? 2 : 1));
+      Bound last = entry.lastPass();
       event.kind = last.consumers().isEmpty() ? "map" : last.consumers().getFirst().label();
       event.elements = last.domain.length();
       event.stages = entry.phases().size();

@@ -12,7 +12,12 @@ import java.util.List;
 /** A plan bound to one geometry: its tasks in order, and the lifetimes of its temporaries. */
 final class Schedule {
   /** A task, with the temporaries to take before it and to give back after it. */
-  record Entry(Task task, List<Bound> phases, List<Integer> takes, List<Integer> gives) {}
+  record Entry(Task task, List<Bound> phases, List<Integer> takes, List<Integer> gives) {
+    /** The last phase that passes over data. */
+    Bound lastPass() {
+      return phases.get(phases.size() - (task instanceof Finish ? 2 : 1));
+    }
+  }
 
   /** How many elements may be computed early, so that a chain can go on. */
   private static final long MOST_HOISTED = 1 << 20;

@@ -1,7 +1,5 @@
 package dev.tvec.codegen.scalar;
 
-import dev.tvec.vip.PrefixSums;
-import dev.tvec.spi.Instruction.PrefixSum;
 import static dev.tvec.codegen.scalar.Expressions.name;
 import static dev.tvec.codegen.scalar.Expressions.typeName;
 
@@ -16,12 +14,14 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.PrefixSums;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -80,7 +80,12 @@ final class SourcePrinter {
             line(
                 "%s.write(b%s, %s, b%s, %s, %s);"
                     .formatted(
-                        PrefixSums.class.getName(), target, name(to), source, name(from), name(count)));
+                        PrefixSums.class.getName(),
+                        target,
+                        name(to),
+                        source,
+                        name(from),
+                        name(count)));
         case Lanes lanes -> lanes(lanes);
         case Repeat repeat -> repeat(repeat);
         case When(Value condition, List<Instruction> body) ->

@@ -1,6 +1,5 @@
 package dev.tvec.codegen.vector;
 
-import dev.tvec.spi.Instruction.PrefixSum;
 import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.Opcode.ADD;
 import static dev.tvec.spi.Opcode.MIN;
@@ -17,6 +16,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;
@@ -29,8 +29,8 @@ import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
 
 /**
- * Rewrites the body of a {@link Lanes} to run several groups in step. Each operation of a chain waits
- * for the one before it, and other groups fill that time.
+ * Rewrites the body of a {@link Lanes} to run several groups in step. Each operation of a chain
+ * waits for the one before it, and other groups fill that time.
  *
  * <p>Each group starts where the one before it ends, but none passes the count. Values of the first
  * group keep their names.

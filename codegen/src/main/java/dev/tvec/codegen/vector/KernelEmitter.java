@@ -1,9 +1,9 @@
 package dev.tvec.codegen.vector;
 
-import dev.tvec.spi.Instruction.Lanes;
-import dev.tvec.codegen.Instructions;
 import dev.tvec.codegen.GeneratedClass;
+import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Code;
+import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;

@@ -1,6 +1,5 @@
 package dev.tvec.codegen.vector;
 
-import dev.tvec.spi.Instruction.PrefixSum;
 import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.stackTypeOf;
 import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
@@ -14,6 +13,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;

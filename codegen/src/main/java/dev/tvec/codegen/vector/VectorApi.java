@@ -1,10 +1,10 @@
 package dev.tvec.codegen.vector;
 
-import java.util.Arrays;
 import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
 
 import dev.tvec.spi.LaneType;
+import java.util.Arrays;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
@@ -102,9 +102,9 @@ final class VectorApi {
 
   /**
    * C2 loses the exact class, which generated code may not name, where paths merge and wherever it
-   * puts off inlining in a long method. The Vector API then relies on type profiles that all species
-   * share, and boxes. {@link Class#cast} on a constant class restores it, and costs nothing once the
-   * method is compiled.
+   * puts off inlining in a long method. The Vector API then relies on type profiles that all
+   * species share, and boxes. {@link Class#cast} on a constant class restores it, and costs nothing
+   * once the method is compiled.
    */
   private void sharpen(Type declared, LaneType type, String accessor) {
     fields.push(

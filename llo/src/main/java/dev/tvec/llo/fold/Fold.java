@@ -1,8 +1,8 @@
 package dev.tvec.llo.fold;
 
-import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.ir.Combiner;
 import dev.tvec.llo.Producer;
+import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Kernel;
 import org.jspecify.annotations.Nullable;
 

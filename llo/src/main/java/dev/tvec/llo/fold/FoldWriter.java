@@ -1,9 +1,9 @@
 package dev.tvec.llo.fold;
 
-import dev.tvec.ir.Operator;
 import static dev.tvec.vip.KernelBuilder.laneType;
 
 import dev.tvec.ir.Combiner;
+import dev.tvec.ir.Operator;
 import dev.tvec.llo.Producer;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Kernel;
@@ -61,7 +61,11 @@ final class FoldWriter {
     /** Only if {@link #isWideSum}. */
     void storePrefixSum(Span from, Value count) {
       builder.prefixSum(
-          buffers.getFirst(), starts.getFirst(), from.buffers.getFirst(), from.starts.getFirst(), count);
+          buffers.getFirst(),
+          starts.getFirst(),
+          from.buffers.getFirst(),
+          from.starts.getFirst(),
+          count);
     }
 
     void store(List<Value> values) {

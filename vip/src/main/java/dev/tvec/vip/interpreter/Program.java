@@ -1,11 +1,11 @@
 package dev.tvec.vip.interpreter;
 
-import dev.tvec.vip.PrefixSums;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 import static java.lang.Float.floatToRawIntBits;
 
 import dev.tvec.spi.Code;
+import dev.tvec.vip.PrefixSums;
 
 /** A decoded kernel, and the loop that runs it. */
 final class Program implements Code {

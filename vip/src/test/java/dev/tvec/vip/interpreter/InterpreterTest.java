@@ -237,6 +237,30 @@ class InterpreterTest {
         IntStream.range(0, count[0]).mapToObj(i -> Array.get(to, i)).toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 37, 64, 65, 200})
+  void prefixSumAddsEachGroupByHalves(int count) {
+    builder.prefixSum(
+        builder.buffer(F64), zero, builder.buffer(F64), builder.integer(3), builder.integer(count));
+    double[] values = new Random(4).doubles(count + 3).toArray();
+    double[] sums = new double[count];
+    run(sums, values);
+    assertArrayEquals(
+        IntStream.range(0, count)
+            .mapToDouble(i -> sumByHalves(values, 3 + i / 64 * 64, 64, i % 64))
+            .toArray(),
+        sums);
+  }
+
+  private static double sumByHalves(double[] values, int start, int size, int place) {
+    int half = size / 2;
+    if (half == 0) {
+      return values[start];
+    }
+    double first = sumByHalves(values, start, half, Math.min(place, half - 1));
+    return place < half ? first : first + sumByHalves(values, start + half, half, place - half);
+  }
+
   @Test
   void whenAndEmptyLanesSkipTheirBodies() {
     int out = builder.buffer(I32);
