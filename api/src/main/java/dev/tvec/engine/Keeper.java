@@ -23,7 +23,7 @@ import java.util.List;
  */
 final class Keeper {
   /** The reach of a node that a call of the user's has computed. */
-  private static final int SEEN = 2;
+  static final int SEEN = 2;
 
   /** A graph this light is cheap enough to repeat, if its value would take far more memory. */
   private static final int LIGHT = 64;
@@ -45,6 +45,9 @@ final class Keeper {
       any |= walk.node(slot).reach() >= SEEN;
     }
     List<Integer> kept = any ? frontier(walk, roots, budget) : List.of();
+    if (!onBehalf) {
+      kept = Forecast.extend(kept, walk, roots, budget);
+    }
     for (int slot = 0; slot < walk.size(); slot++) {
       Node node = walk.node(slot);
       if (walk.form(slot).arity() > 0 && node.reach() < SEEN) {
@@ -102,7 +105,7 @@ final class Keeper {
   }
 
   /** Not a generator, nor one cheap operator, nor a light graph that a broadcast has blown up. */
-  private static boolean isWorthKeeping(Node node, Form form) {
+  static boolean isWorthKeeping(Node node, Form form) {
     Operation operation = form.operation();
     if (form.arity() == 0
         || operation instanceof Operation.Random

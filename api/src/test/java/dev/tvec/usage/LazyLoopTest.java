@@ -7,13 +7,36 @@ import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
-/** Java loops that never evaluate, and whose past would fill the heap. */
+/** Java loops that never ask for their state. */
 class LazyLoopTest {
   @Test
   void theirPastIsLetGo() throws Exception {
     assertEquals("151 151 1 151", SmallHeap.run(Loops.class));
   }
 
+  /** A product and its total. Until the loop is spotted, the previous product runs again too. */
+  @Test
+  void aRoundThatAsksForOneTotalComputesItsStateOnce() {
+    int rows = 64;
+    int[] cells = Expect.numbers(rows * rows, 0, 9);
+    int[] expected = Expect.numbers(rows, 0, 9);
+    I32 matrix = I32.wrap(cells).reshape(rows, rows);
+    I32 state = I32.wrap(expected.clone());
+    for (int round = 0; round < 8; round++) {
+      int[] before = expected;
+      expected = new int[rows];
+      for (int i = 0; i < cells.length; i++) {
+        expected[i / rows] += cells[i] * before[i % rows];
+      }
+      int total = Arrays.stream(expected).sum();
+      I32 next = matrix.mul(state).addReduce(1);
+      long kernels = Expect.kernels(() -> assertEquals(total, next.addReduce().item()));
+      assertEquals(round == 1 || round == 2 ? 3 : 2, kernels, "round " + round);
+      state = next;
+    }
+  }
+
+  /** Their past would fill the heap. */
   static final class Loops {
     private static final int LENGTH = 1 << 17;
 

@@ -22,6 +22,7 @@ public final class Node {
   private Form form;
   private Footprint footprint;
   private int reach;
+  private int debut;
 
   private Node(Operation operation, ElementType type, Node[] operands) {
     this.type = type;
@@ -79,6 +80,15 @@ public final class Node {
 
   public void setReach(int reach) {
     this.reach = reach;
+  }
+
+  /** Where it stood in the first evaluation that computed it; 0 before that. */
+  public int debut() {
+    return debut;
+  }
+
+  public void setDebut(int debut) {
+    this.debut = debut;
   }
 
   /** Replaces the form with an equal one. */
