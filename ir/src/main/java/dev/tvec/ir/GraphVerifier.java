@@ -53,8 +53,7 @@ final class GraphVerifier {
       }
     }
     return operator.accepts(type)
-        && (operator == Operator.CONVERT
-            || term.type() == (operator.has(Operator.Trait.TESTS) ? ElementType.BOOL : type));
+        && (operator == Operator.CONVERT || term.type() == operator.resultType(type));
   }
 
   private static boolean isBoolean(Term term) {

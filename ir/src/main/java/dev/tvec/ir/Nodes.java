@@ -38,10 +38,7 @@ public final class Nodes {
 
   public static Node apply(Operator operator, Accuracy accuracy, Node... operands) {
     Accuracy level = operator.has(Operator.Trait.APPROXIMATES) ? accuracy : Accuracy.STANDARD;
-    ElementType type =
-        operator.has(Operator.Trait.TESTS)
-            ? ElementType.BOOL
-            : operands[operands.length - 1].type();
+    ElementType type = operator.resultType(operands[operands.length - 1].type());
     return Node.of(APPLIES[operator.ordinal()][level.ordinal()], type, operands);
   }
 

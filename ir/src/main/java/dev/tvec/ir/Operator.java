@@ -44,6 +44,11 @@ public enum Operator {
   IS_NAN(1, Domain.REALS, 1, Trait.TESTS),
   IS_FINITE(1, Domain.REALS, 2, Trait.TESTS),
   FLUSH_TO_ZERO(1, Domain.REALS, 4, Trait.IDEMPOTENT),
+  /**
+   * An integer of the same width that orders reals as {@link #MIN} prefers them: every NaN first,
+   * and -0 before 0.
+   */
+  RANK(1, Domain.REALS, 5),
   RSQRT(1, Domain.REALS, 12, Trait.APPROXIMATES),
   CBRT(1, Domain.REALS, 40, Trait.APPROXIMATES),
   EXP(1, Domain.REALS, 20, Trait.APPROXIMATES),
@@ -122,6 +127,14 @@ public enum Operator {
       case INTEGERS -> type.isIntegral();
       case BITS -> !type.isReal();
     };
+  }
+
+  /** The type of its result, given that of its last operand. Not for {@link #CONVERT}. */
+  public ElementType resultType(ElementType operand) {
+    if (this == RANK) {
+      return operand == ElementType.F32 ? ElementType.I32 : ElementType.I64;
+    }
+    return has(Trait.TESTS) ? ElementType.BOOL : operand;
   }
 
   /** Its name in messages and dumps. */

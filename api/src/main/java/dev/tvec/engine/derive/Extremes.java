@@ -22,14 +22,13 @@ import dev.tvec.mm.ElementType;
 import java.util.List;
 
 /**
- * The position of the first minimum or maximum, in one pass: a reduction of (value, ticket) pairs
- * in which the lower ticket wins a tie. A ticket is the position, under two high bits that settle
- * what comparing reals cannot: NaN ties with an infinity and wins, and of the two zeros the one
- * wins that {@link Math#min} or {@link Math#max} would give.
+ * The position of the first minimum or maximum, in one pass: a reduction of (key, position) pairs
+ * in which the lower position wins a tie. A real's key is its {@link Operator#RANK}, so NaN wins,
+ * and of the two zeros the one that {@link Math#min} or {@link Math#max} would give.
  */
 public final class Extremes {
-  private static final int NARROW_BITS = 29;
-  private static final int WIDE_BITS = 61;
+  /** An axis this short is always folded in sequence. */
+  private static final int LONGEST_SEQUENCE = 31;
 
   private Extremes() {}
 
@@ -50,7 +49,7 @@ public final class Extremes {
           in -> dense(operator, in.get(0), over),
           values);
     }
-    Node positions = Algebra.index(ticketType(dims.length()), dims.length());
+    Node positions = Algebra.index(countingType(dims.length()), dims.length());
     return first(operator, values, Views.reshaped(positions, dims), over);
   }
 
@@ -65,51 +64,55 @@ public final class Extremes {
     return select(apply(Operator.LT, found, 0), found, within);
   }
 
-  private static ElementType ticketType(long length) {
-    return length != Dims.UNKNOWN && length < 1 << NARROW_BITS ? I32 : I64;
+  private static ElementType countingType(long length) {
+    return length != Dims.UNKNOWN && length < Integer.MAX_VALUE ? I32 : I64;
   }
 
   private static Node along(Operator operator, Node values, int axis, Over over) {
-    ElementType type = ticketType(values.dims().get(axis));
+    ElementType type = countingType(values.dims().get(axis));
     return first(operator, values, Views.coordinates(type, values, axis), over);
   }
 
   private static Node first(Operator operator, Node values, Node positions, Over over) {
     ElementType type = positions.type();
-    long step = 1L << (type == I32 ? NARROW_BITS : WIDE_BITS);
-    Node tickets = positions;
-    Node ranked = values;
+    Node keys = values;
+    Operator preferred = operator;
     if (values.type().isReal()) {
-      boolean least = operator == Operator.MIN;
-      Node isNaN = Nodes.apply(Operator.IS_NAN, values);
-      // Equal values have equal signs unless they are zeros, so only zeros are told apart by this.
-      Node reciprocal = Nodes.apply(Operator.DIV, number(values.type(), 1), values);
-      Node yields = apply(least ? Operator.GT : Operator.LT, reciprocal, 0);
-      Node rank = select(yields, number(type, 2 * step), number(type, step));
-      tickets = select(isNaN, tickets, or(tickets, rank));
-      Node best = Reductions.identity(least ? Operator.MAX : Operator.MIN, values.type());
-      ranked = select(isNaN, best, values);
+      keys =
+          Nodes.apply(
+              Operator.RANK, operator == Operator.MIN ? values : Nodes.apply(Operator.NEG, values));
+      preferred = Operator.MIN;
     }
-    Node none = Reductions.identity(Operator.MIN, type);
-    Node worst = Reductions.identity(operator, values.type());
-    Operation.Reduce reduce =
-        new Operation.Reduce(duel(operator, values.type(), type), over.scope());
-    Node winner = over.collect(reduce, List.of(ranked, tickets, worst, none)).get(1);
-    Node position = apply(Operator.AND, winner, step - 1);
+    long length = over.scope() instanceof Scope.Axis along ? values.dims().get(along.axis()) : 0;
+    boolean inOrder = length > 0 && length <= LONGEST_SEQUENCE;
+    // In order, the identity stands before position 0, and wins only where that ties with it.
+    Node none = inOrder ? number(type, 0) : Reductions.identity(Operator.MIN, type);
+    Node worst = Reductions.identity(preferred, keys.type());
+    Combiner duel = duel(operator, preferred, keys.type(), type, inOrder);
+    Operation.Reduce reduce = new Operation.Reduce(duel, over.scope());
+    Node winner = over.collect(reduce, List.of(keys, positions, worst, none)).get(1);
     return Nodes.convert(
-        select(Nodes.apply(Operator.EQ, winner, none), number(type, -1), position), I64);
+        inOrder ? winner : select(Nodes.apply(Operator.EQ, winner, none), number(type, -1), winner),
+        I64);
   }
 
-  private static Combiner duel(Operator operator, ElementType value, ElementType ticket) {
+  private static Combiner duel(
+      Operator operator,
+      Operator preferred,
+      ElementType key,
+      ElementType position,
+      boolean inOrder) {
     Trace trace = new Trace(operator.label() + "Index");
     Operation parameter = new Operation.Parameter(trace, Dims.SCALAR);
-    Node a = Node.of(parameter, value);
-    Node i = Node.of(parameter, ticket);
-    Node b = Node.of(parameter, value);
-    Node j = Node.of(parameter, ticket);
-    Node beats = Nodes.apply(operator == Operator.MIN ? Operator.LT : Operator.GT, a, b);
-    Node wins = or(beats, and(Nodes.apply(Operator.EQ, a, b), Nodes.apply(Operator.LT, i, j)));
-    List<Node> results = List.of(select(wins, a, b), select(wins, i, j));
-    return Combiner.traced(trace, List.of(a, i), List.of(b, j), results, true).combiner();
+    Node a = Node.of(parameter, key);
+    Node i = Node.of(parameter, position);
+    Node b = Node.of(parameter, key);
+    Node j = Node.of(parameter, position);
+    Node loses = Nodes.apply(preferred == Operator.MIN ? Operator.GT : Operator.LT, a, b);
+    if (!inOrder) {
+      loses = or(loses, and(Nodes.apply(Operator.EQ, a, b), Nodes.apply(Operator.GT, i, j)));
+    }
+    List<Node> results = List.of(select(loses, b, a), select(loses, j, i));
+    return Combiner.traced(trace, List.of(a, i), List.of(b, j), results, !inOrder).combiner();
   }
 }

@@ -26,6 +26,12 @@ final class ExactOperators {
     return x.abs().lt(Math.scalb(1.0, 1 - x.bias())).select(x.sign().real(), x);
   }
 
+  static Term rank(Term x) {
+    Term bits = x.bits();
+    int last = x.isSingle() ? Integer.SIZE - 1 : Long.SIZE - 1;
+    return x.isNaN().select(bits.integer(-1L << last), bits.xor(bits.shr(last).ushr(1)));
+  }
+
   /** The nearest whole quotient is right or one too many, and either way the rest is exact. */
   static Term remainder(Term x, Term y) {
     Term dividend = x.abs();

@@ -66,6 +66,7 @@ public final class Expansions {
           case IS_NAN -> first.isNaN();
           case IS_FINITE -> first.abs().lt(Double.POSITIVE_INFINITY);
           case FLUSH_TO_ZERO -> ExactOperators.flushToZero(first);
+          case RANK -> ExactOperators.rank(first);
           case RSQRT -> Roots.rsqrt(first, accuracy);
           case CBRT -> Roots.cbrt(first);
           case HYPOT -> Roots.hypot(first, last, accuracy);

@@ -140,6 +140,10 @@ public record Term(KernelBuilder builder, Value value) {
     return apply(Opcode.SHL, integer(count));
   }
 
+  Term shr(int count) {
+    return apply(Opcode.SHR, integer(count));
+  }
+
   public Term ushr(int count) {
     return apply(Opcode.USHR, integer(count));
   }
