@@ -28,6 +28,13 @@ public final class Reductions {
 
     /** The results of a collective in this scope, given all its other operands. */
     public List<Node> collect(Operation.Collective collective, List<Node> operands) {
+      List<Node> written =
+          collective instanceof Operation.Reduce && scope instanceof Scope.Axis along
+              ? ShortAxis.reduce(collective.combiner(), along.axis(), operands)
+              : null;
+      if (written != null) {
+        return written;
+      }
       List<Node> all = new ArrayList<>(operands);
       if (operand != null) {
         all.add(operand);
