@@ -27,7 +27,7 @@ public final class Report {
   private static final int MILLIS_PER_ITERATION = 40;
 
   /** The first size that a peer meets also pays for compiling. */
-  private static final int FIRST_WARM_MILLIS = Integer.getInteger("warm", 2500);
+  private static final int FIRST_WARM_MILLIS = Integer.getInteger("warm", 4000);
 
   private static final int WARM_MILLIS = 300;
 

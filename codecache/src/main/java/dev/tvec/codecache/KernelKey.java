@@ -85,6 +85,9 @@ final class KernelKey {
     } else if (instruction instanceof Instruction.PrefixSum it) {
       add(10, it.target(), it.source());
       addValues(it.targetOffset(), it.sourceOffset(), it.count());
+    } else if (instruction instanceof Instruction.Copy it) {
+      add(11, it.target(), it.source(), it.ways(), it.step());
+      addValues(it.targetOffset(), it.sourceOffset(), it.gap(), it.count());
     } else {
       Instruction.Compress it = (Instruction.Compress) instruction;
       add(9, it.target(), it.source(), it.mask());

@@ -13,6 +13,7 @@ final class Loops {
       if (instruction instanceof Instruction.Lanes
           || instruction instanceof Instruction.Compress
           || instruction instanceof Instruction.PrefixSum
+          || instruction instanceof Instruction.Copy
           || (instruction instanceof Instruction.Repeat repeat && anyOverLanes(repeat.body()))
           || (instruction instanceof Instruction.When when && anyOverLanes(when.body()))) {
         return true;

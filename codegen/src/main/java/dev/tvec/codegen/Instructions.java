@@ -6,6 +6,7 @@ import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
+import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
@@ -49,7 +50,7 @@ public final class Instructions {
       case Patch patch -> List.of(patch.result());
       case Load load -> List.of(load.result());
       case Compress compress -> List.of(compress.result());
-      case Store _, PrefixSum _, Lanes _, When _ -> List.of();
+      case Store _, PrefixSum _, Copy _, Lanes _, When _ -> List.of();
       case Repeat repeat -> {
         List<Value> results = new ArrayList<>(List.of(repeat.counter()));
         for (Carried carried : repeat.carried()) {
@@ -71,6 +72,7 @@ public final class Instructions {
       case Compress compress ->
           List.of(compress.sourceOffset(), compress.maskOffset(), compress.count());
       case PrefixSum sum -> List.of(sum.targetOffset(), sum.sourceOffset(), sum.count());
+      case Copy copy -> List.of(copy.targetOffset(), copy.sourceOffset(), copy.gap(), copy.count());
       case Lanes lanes -> List.of(lanes.count());
       case When when -> List.of(when.condition());
       case Repeat repeat -> {

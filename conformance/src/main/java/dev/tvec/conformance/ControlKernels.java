@@ -21,6 +21,7 @@ import static dev.tvec.spi.Opcode.SUB;
 import static dev.tvec.spi.Opcode.XOR;
 
 import dev.tvec.conformance.Sketch.Round;
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
@@ -51,6 +52,12 @@ final class ControlKernels {
       }
       if (type.bytes() >= Integer.BYTES) {
         kernels.add(sketch("prefix sum", type, ControlKernels::prefixSum));
+      }
+      if (type != BOOL) {
+        kernels.add(sketch("copy backwards", type, (sketch, _) -> copy(sketch, type, 1, -1)));
+        kernels.add(sketch("copy every third", type, (sketch, _) -> copy(sketch, type, 1, 3)));
+        kernels.add(sketch("interleave", type, (sketch, _) -> copy(sketch, type, 3, 1)));
+        kernels.add(sketch("interleave strides", type, (sketch, _) -> copy(sketch, type, 2, -2)));
       }
       if (type.isReal()) {
         kernels.add(sketch("patch", type, ControlKernels::patch));
@@ -152,6 +159,27 @@ final class ControlKernels {
           sketch.store(thirds, zero, sketch.compute(DIV, whole, sketch.number(type, 3)));
         });
     sketch.prefixSum(sketch.buffer(type), offset, thirds, zero, count);
+  }
+
+  /** It stops at an end of the source, so that reading too far throws. */
+  private static void copy(Sketch sketch, LaneType type, int ways, int step) {
+    Value count = sketch.count();
+    Value gap = sketch.offset();
+    Value last = sketch.compute(SUB, count, sketch.integer(1));
+    Value from =
+        step < 0
+            ? sketch.compute(MUL, last, sketch.integer(-step))
+            : sketch.compute(
+                SUB,
+                sketch.integer(Kernel.SAMPLE_LENGTH - 1),
+                sketch.compute(
+                    ADD,
+                    sketch.compute(MUL, last, sketch.integer(step)),
+                    sketch.compute(MUL, gap, sketch.integer(ways - 1))));
+    int source = sketch.buffer(type);
+    sketch.copy(
+        new Instruction.Copy(
+            sketch.buffer(type), sketch.offset(), source, from, gap, count, ways, step));
   }
 
   /** Variables that take each other's values must change at once. */

@@ -120,6 +120,10 @@ final class Sketch {
     block.add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
   }
 
+  void copy(Instruction.Copy copy) {
+    block.add(copy);
+  }
+
   Value compress(int target, int source, Value sourceOffset, Value maskOffset, Value count) {
     Value result = define(LaneType.I32, false);
     int mask = buffer(LaneType.BOOL);

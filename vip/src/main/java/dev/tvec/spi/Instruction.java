@@ -72,6 +72,26 @@ public sealed interface Instruction {
   }
 
   /**
+   * A strided or interleaving copy: {@code target[targetOffset + i * ways + w] =
+   * source[sourceOffset + w * gap + i * step]}, for each {@code i} below {@code count} and {@code
+   * w} below {@code ways}. The ranges do not overlap, and their type is a number. Never inside
+   * {@link Lanes}.
+   *
+   * @param ways at least 1
+   * @param step not 0
+   */
+  record Copy(
+      int target,
+      Value targetOffset,
+      int source,
+      Value sourceOffset,
+      Value gap,
+      Value count,
+      int ways,
+      int step)
+      implements Instruction {}
+
+  /**
    * Runs {@code body} for each position from 0 below {@code count}, in groups of any size and in
    * any order: no position reads what another writes. It does not nest.
    *

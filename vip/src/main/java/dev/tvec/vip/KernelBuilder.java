@@ -170,6 +170,10 @@ public final class KernelBuilder {
         .add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
   }
 
+  public void copy(Instruction.Copy copy) {
+    open.getLast().body.add(copy);
+  }
+
   public void lanes(Value count, boolean repeatable, Runnable body) {
     insideLanes = true;
     List<Instruction> inside = block(body);

@@ -80,6 +80,17 @@ public final class KernelPrinter {
                       name(sum.count()),
                       element(sum.source(), sum.sourceOffset()),
                       element(sum.target(), sum.targetOffset())));
+      case Instruction.Copy copy ->
+          line(
+              "copy %s of %s by %s into %s%s"
+                  .formatted(
+                      name(copy.count()),
+                      element(copy.source(), copy.sourceOffset()),
+                      copy.step(),
+                      element(copy.target(), copy.targetOffset()),
+                      copy.ways() == 1
+                          ? ""
+                          : ", " + copy.ways() + " ways " + name(copy.gap()) + " apart"));
       case Instruction.Lanes lanes ->
           block(
               "lanes " + name(lanes.count()) + (lanes.repeatable() ? " repeatable" : ""),

@@ -111,6 +111,16 @@ public final class KernelVerifier {
         require(buffer(sum.source()) == buffer(sum.target()), "prefix sum changes type");
         require(buffer(sum.source()).bytes() >= Integer.BYTES, "prefix sum needs 32 or 64 bits");
       }
+      case Instruction.Copy copy -> {
+        require(!insideLanes, "copy is inside lanes");
+        useUniform(copy.targetOffset(), I32);
+        useUniform(copy.sourceOffset(), I32);
+        useUniform(copy.gap(), I32);
+        useUniform(copy.count(), I32);
+        require(buffer(copy.source()) == buffer(copy.target()), "copy changes type");
+        require(buffer(copy.source()) != BOOL, "copy needs numbers");
+        require(copy.ways() >= 1 && copy.step() != 0, "copy needs a way and a step");
+      }
       case Instruction.Lanes lanes -> {
         require(!insideLanes, "lanes is inside lanes");
         useUniform(lanes.count(), I32);

@@ -185,7 +185,10 @@ public final class Gathers {
 
   /** From one value for each group to one for each element. */
   public static Node distribute(Node values, Level level) {
-    return lookUp(Views.conformed("distribute", values, level.groups()), level.owners());
+    Node perGroup = Views.conformed("distribute", values, level.groups());
+    return perGroup.form().operation() instanceof Operation.Index
+        ? Nodes.convert(level.owners(), perGroup.type())
+        : lookUp(perGroup, level.owners());
   }
 
   private static Node within(String operator, Node index, long length, Site site) {

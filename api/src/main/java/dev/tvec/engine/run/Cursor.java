@@ -28,6 +28,7 @@ final class Cursor {
   private final long[] addresses;
   private long portOrigin;
   private boolean entered;
+  private boolean interleaved;
   private int laneAxis;
   private int rowAxis;
 
@@ -149,7 +150,25 @@ final class Cursor {
         rowAxis = axis;
       }
     }
+    interleaved = false;
+    for (int axis = 0; axis < rank; axis++) {
+      if (axis != laneAxis && isInterleaved(axis)) {
+        rowAxis = axis;
+        interleaved = true;
+      }
+    }
     tile.enter(strides(laneAxis), rowAxis < 0 ? null : strides(rowAxis));
+  }
+
+  /** Whether an output alternates between the few positions on this axis, as colours do. */
+  private boolean isInterleaved(int axis) {
+    for (int s = 0; s < addresses.length; s++) {
+      if (bound.streams[s].isWritten()
+          && Mover.interleaves(strides(axis)[s], strides(laneAxis)[s], extents[axis])) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private long[] strides(int axis) {
@@ -218,7 +237,11 @@ final class Cursor {
       return;
     }
     boolean narrow = tile.transposes() && rows * TRANSPOSING_WIDTH >= capacity / 2;
-    int width = (int) Math.min(count, narrow ? TRANSPOSING_WIDTH : capacity);
+    long widest =
+        interleaved
+            ? capacity / rows / TRANSPOSING_WIDTH * TRANSPOSING_WIDTH
+            : narrow ? TRANSPOSING_WIDTH : capacity;
+    int width = (int) Math.min(count, widest);
     int height = capacity / width;
     for (long row = 0; row < rows; row += height) {
       for (long lane = 0; lane < count; lane += width) {

@@ -16,12 +16,7 @@ final class Generators {
 
   /** {@code into} is an {@code int[]} or a {@code long[]}. */
   static void count(long first, long step, Object into, int at, int count) {
-    if (into instanceof int[] narrow && step == 1) {
-      int shift = (int) first - at;
-      for (int i = at; i < at + count; i++) {
-        narrow[i] = shift + i;
-      }
-    } else if (into instanceof int[] narrow) {
+    if (into instanceof int[] narrow) {
       for (int i = 0; i < count; i++) {
         narrow[at + i] = (int) first + i * (int) step;
       }

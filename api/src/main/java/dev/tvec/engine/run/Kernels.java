@@ -11,6 +11,7 @@ import dev.tvec.llo.Piece;
 import dev.tvec.llo.Routine;
 import dev.tvec.llo.fold.Fold;
 import dev.tvec.llo.fold.Packing;
+import dev.tvec.llo.fold.Staging;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.random.RandomKernels;
@@ -32,15 +33,21 @@ final class Kernels {
       int age,
       @Nullable Compiled next) {}
 
+  /** One of a list. There are only so many types, ways and steps. */
+  private record Copying(
+      ElementType type, int ways, int step, TieredKernel kernel, @Nullable Copying next) {}
+
   private static final int MOST_VARIANTS = 32;
   private static final int DRAWS = 0;
   private static final int COMPRESSES = DRAWS + Distribution.values().length;
   private static final int KEYS_IN_RANGE = COMPRESSES + ElementType.values().length;
-  private static final int FOLDS = KEYS_IN_RANGE + 1;
+  private static final int COUNTS = KEYS_IN_RANGE + 1;
+  private static final int FOLDS = COUNTS + ElementType.values().length;
 
   private final KernelCache cache;
   private final Phase phase;
   private final @Nullable Compiled[] pieces;
+  private @Nullable Copying copies;
   private volatile @Nullable AtomicReferenceArray<@Nullable TieredKernel> others;
 
   Kernels(KernelCache cache, Phase phase) {
@@ -96,6 +103,23 @@ final class Kernels {
     int index = COMPRESSES + type.ordinal();
     TieredKernel kernel = table().get(index);
     return kernel != null ? kernel : keep(index, Packing.compress(type));
+  }
+
+  TieredKernel copy(ElementType type, int ways, int step) {
+    for (Copying each = copies; each != null; each = each.next()) {
+      if (each.type() == type && each.ways() == ways && each.step() == step) {
+        return each.kernel();
+      }
+    }
+    TieredKernel kernel = cache.get(Staging.copy(type, ways, step));
+    copies = new Copying(type, ways, step, kernel, copies);
+    return kernel;
+  }
+
+  TieredKernel count(ElementType type) {
+    int index = COUNTS + type.ordinal();
+    TieredKernel kernel = table().get(index);
+    return kernel != null ? kernel : keep(index, Staging.count(type));
   }
 
   TieredKernel keysInRange() {

@@ -8,6 +8,7 @@ final class Outlet {
   private static final long[] ADJACENT = {1};
 
   private final Worker worker;
+  private final Mover mover;
   private final List<Integer> buffers;
   private final long[] strides;
   private final long[] scratchStrides;
@@ -36,6 +37,7 @@ final class Outlet {
 
   private Outlet(Worker worker, Bound bound, long[] strides, long[] scratchStrides) {
     this.worker = worker;
+    this.mover = new Mover(worker, bound.kernels);
     this.buffers = bound.phase.written();
     this.strides = strides;
     this.scratchStrides = scratchStrides;
@@ -129,7 +131,8 @@ final class Outlet {
           rest /= extents[axis];
         }
       }
-      target.write(
+      mover.write(
+          target,
           at,
           rows < 0 ? 0 : strides[rows],
           lanes < 0 ? 1 : strides[lanes],

@@ -1,6 +1,7 @@
 package dev.tvec.engine.run;
 
 import dev.tvec.codecache.KernelCache;
+import dev.tvec.engine.matmul.MatrixProduct;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.trt.Workers;
 import java.util.concurrent.atomic.LongAdder;
@@ -12,7 +13,22 @@ import java.util.concurrent.atomic.LongAdder;
  * @param kernelsRun counts tasks
  */
 public record Resources(
-    Workers workers, BufferPool pool, KernelCache kernels, long memoryLimit, LongAdder kernelsRun) {
+    Workers workers,
+    BufferPool pool,
+    KernelCache kernels,
+    MatrixProduct products,
+    long memoryLimit,
+    LongAdder kernelsRun) {
+  public Resources(
+      Workers workers,
+      BufferPool pool,
+      KernelCache kernels,
+      long memoryLimit,
+      LongAdder kernelsRun) {
+    this(
+        workers, pool, kernels, new MatrixProduct(workers, pool, kernels), memoryLimit, kernelsRun);
+  }
+
   /** Refuses an evaluation that would hold more than the limit. */
   public void requireMemory(double bytes) {
     if (bytes > memoryLimit) {

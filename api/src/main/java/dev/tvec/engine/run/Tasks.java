@@ -1,6 +1,5 @@
 package dev.tvec.engine.run;
 
-import dev.tvec.engine.matmul.MatrixProduct;
 import dev.tvec.engine.sort.Ranges;
 import dev.tvec.engine.sort.Sorter;
 import dev.tvec.ir.Dims;
@@ -73,7 +72,8 @@ final class Tasks {
   private static void multiply(Run run, Bound bound) {
     Storage left = run.storage(bound.operandBuffer(0));
     long rows = bound.domain.get(0);
-    new MatrixProduct(run.resources.workers(), run.pool(), run.resources.kernels())
+    run.resources
+        .products()
         .multiply(
             left,
             run.storage(bound.operandBuffer(1)),

@@ -41,6 +41,7 @@ final class Tile {
   final Object[] arrays;
   final long[] numbers;
 
+  private final Mover mover;
   private final Stream[] streams;
   private final @Nullable Object[] ports;
   private final boolean[] copied;
@@ -56,6 +57,7 @@ final class Tile {
     this.worker = worker;
     this.bound = bound;
     this.ports = ports;
+    this.mover = new Mover(worker, bound.kernels);
     this.streams = bound.streams;
     int places = streams.length + bound.region.registers().size();
     this.arrays = new Object[places];
@@ -181,8 +183,16 @@ final class Tile {
     }
     for (int s = 0; copies && s < streams.length; s++) {
       if (copied[s] && streams[s].isWritten()) {
-        targetOf(streams[s])
-            .write(addresses[s], rowStride(s), laneStrides[s], arrays[s], 0, count, rows, count);
+        mover.write(
+            targetOf(streams[s]),
+            addresses[s],
+            rowStride(s),
+            laneStrides[s],
+            arrays[s],
+            0,
+            count,
+            rows,
+            count);
       }
     }
   }
@@ -199,21 +209,25 @@ final class Tile {
 
   private void fetch(int s, Object into, int at, int intoRowStride, int rows, int count) {
     Stream stream = streams[s];
+    long first = addresses[s];
+    if (stream.role() == Role.INDEX) {
+      mover.count(
+          stream.type(), first, rowStride(s), laneStrides[s], into, at, intoRowStride, rows, count);
+      return;
+    }
+    Storage source = worker.storage(stream.buffer());
     if (stream.role() == Role.INPUT) {
-      worker
-          .storage(stream.buffer())
-          .read(addresses[s], rowStride(s), laneStrides[s], into, at, intoRowStride, rows, count);
+      mover.read(source, first, rowStride(s), laneStrides[s], into, at, intoRowStride, rows, count);
       return;
     }
     for (int row = 0; row < rows; row++) {
-      long first = addresses[s] + row * rowStride(s);
-      int to = at + row * intoRowStride;
-      if (stream.role() == Role.INDEX) {
-        Generators.count(first, laneStrides[s], into, to, count);
-      } else {
-        Offsets offsets = new Offsets(worker.storage(stream.buffer()));
-        offsets.segmentIds(first, laneStrides[s], (int[]) into, to, count);
-      }
+      new Offsets(source)
+          .segmentIds(
+              first + row * rowStride(s),
+              laneStrides[s],
+              (int[]) into,
+              at + row * intoRowStride,
+              count);
     }
   }
 

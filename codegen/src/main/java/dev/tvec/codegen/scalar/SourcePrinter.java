@@ -11,6 +11,7 @@ import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
+import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
@@ -86,6 +87,7 @@ final class SourcePrinter {
                         source,
                         name(from),
                         name(count)));
+        case Copy copy -> copy(copy);
         case Lanes lanes -> lanes(lanes);
         case Repeat repeat -> repeat(repeat);
         case When(Value condition, List<Instruction> body) ->
@@ -128,6 +130,29 @@ final class SourcePrinter {
    * C2 vectorises a loop only if it sees that its arrays, which may be one, share an index. So a
    * short loop gets a second copy for when the offsets turn out equal.
    */
+  private void copy(Copy copy) {
+    braces(
+        "for (int i = 0; i < " + name(copy.count()) + "; i++)",
+        () -> {
+          for (int way = 0; way < copy.ways(); way++) {
+            String to = name(copy.targetOffset()) + " + " + way + " + i * " + copy.ways();
+            String from = name(copy.sourceOffset()) + " + " + way + " * " + name(copy.gap());
+            line(
+                "b"
+                    + copy.target()
+                    + "["
+                    + to
+                    + "] = b"
+                    + copy.source()
+                    + "["
+                    + from
+                    + " + i * "
+                    + copy.step()
+                    + "];");
+          }
+        });
+  }
+
   private void lanes(Lanes lanes) {
     Runnable loop = () -> eachPosition(lanes.count(), () -> print(lanes.body()));
     List<Value> offsets = offsetsIfVectorisable(lanes.body());

@@ -13,6 +13,7 @@ import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
+import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
@@ -92,7 +93,7 @@ final class Interleaving extends Rewriter {
           new Load(in(group, result), buffer, moved(group, offset));
       case Store(int buffer, Value offset, Value value) ->
           new Store(buffer, moved(group, offset), in(group, value));
-      case Constant _, Argument _, Compress _, PrefixSum _, Lanes _, Repeat _, When _ ->
+      case Constant _, Argument _, Compress _, PrefixSum _, Copy _, Lanes _, Repeat _, When _ ->
           throw new IllegalArgumentException("No group has its own " + instruction);
     };
   }

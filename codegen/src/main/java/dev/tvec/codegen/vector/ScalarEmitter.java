@@ -10,6 +10,7 @@ import dev.tvec.spi.Instruction.Argument;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
+import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
@@ -83,6 +84,7 @@ final class ScalarEmitter extends BlockEmitter {
       }
       case Compress compress -> new CompressEmitter(this, compress).emit();
       case PrefixSum sum -> new PrefixSumEmitter(this, sum).emit();
+      case Copy copy -> new CopyEmitter(this, copy).emit();
       case Lanes lanes -> new LanesEmitter(this, lanes).emit();
       case Repeat repeat -> repeat(repeat);
       case When when -> {

@@ -1,5 +1,11 @@
 package dev.tvec.vip.interpreter;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.mm.ElementType;
+import dev.tvec.mm.Storage;
+import dev.tvec.spi.Instruction;
+
 /** Reads and writes a kernel's array arguments. */
 final class Buffers {
   private Buffers() {}
@@ -51,6 +57,20 @@ final class Buffers {
       case I32, I64, F32, F64 ->
           System.arraycopy(frame.tiles[step.second], 0, buffer, start, lanes);
     }
+  }
+
+  static void copy(Step step, Object[] buffers, long[] values) {
+    Instruction.Copy copy = requireNonNull(step.copy);
+    Storage.ofArray(ElementType.valueOf(step.type.name()), buffers[copy.source()])
+        .read(
+            values[step.second],
+            copy.step(),
+            values[step.third],
+            buffers[copy.target()],
+            (int) values[step.first],
+            copy.ways(),
+            (int) values[step.fourth],
+            copy.ways());
   }
 
   /** Writes every element and advances only past the kept ones, which takes no branch on data. */

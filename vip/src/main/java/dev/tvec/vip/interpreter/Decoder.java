@@ -20,6 +20,7 @@ final class Decoder {
   /** Bounds a frame. Further uniform operands are filled into a working tile at each use. */
   private static final int MOST_BROADCASTS = 96;
 
+  private final List<LaneType> buffers;
   private final List<Step> steps = new ArrayList<>();
   private final RegisterAllocator allocator = new RegisterAllocator();
   private final Map<Integer, Integer> registers = new HashMap<>();
@@ -31,10 +32,12 @@ final class Decoder {
   private int[] broadcastsOfKind = new int[Frame.KINDS];
   private int firstInside = NONE;
 
-  private Decoder() {}
+  private Decoder(List<LaneType> buffers) {
+    this.buffers = buffers;
+  }
 
   static Program decode(Kernel kernel) {
-    Decoder decoder = new Decoder();
+    Decoder decoder = new Decoder(kernel.buffers());
     decoder.block(kernel.body());
     return decoder.finish();
   }
@@ -77,6 +80,8 @@ final class Decoder {
         skip.partner = steps.getLast();
       } else if (instruction instanceof Instruction.PrefixSum sum) {
         prefixSum(sum);
+      } else if (instruction instanceof Instruction.Copy copy) {
+        copy(copy);
       } else {
         compress((Instruction.Compress) instruction);
       }
@@ -158,6 +163,15 @@ final class Decoder {
     step.third = register(sum.count());
     step.immediate = sum.target();
     step.sourceBuffer = sum.source();
+  }
+
+  private void copy(Instruction.Copy copy) {
+    Step step =
+        emit(Action.COPY, NONE, register(copy.targetOffset()), register(copy.sourceOffset()));
+    step.third = register(copy.gap());
+    step.fourth = register(copy.count());
+    step.type = buffers.get(copy.source());
+    step.copy = copy;
   }
 
   private void lanes(Instruction.Lanes lanes) {

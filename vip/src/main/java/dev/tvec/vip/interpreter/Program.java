@@ -42,6 +42,7 @@ final class Program implements Code {
     STORE,
     COMPRESS,
     PREFIX_SUM,
+    COPY,
     SKIP_UNLESS,
     ENTER_LOOP,
     NEXT_ROUND,
@@ -142,6 +143,7 @@ final class Program implements Code {
                 buffers[step.sourceBuffer],
                 (int) values[b],
                 (int) values[step.third]);
+        case COPY -> Buffers.copy(step, buffers, values);
         case SKIP_UNLESS -> {
           if (values[a] == 0) {
             step = step.partner;

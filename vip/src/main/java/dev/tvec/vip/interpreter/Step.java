@@ -1,5 +1,6 @@
 package dev.tvec.vip.interpreter;
 
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.vip.interpreter.Program.Action;
@@ -36,6 +37,7 @@ final class Step {
   int maskBuffer;
   @Nullable DoubleBinaryOperator routine;
 
+  Instruction.@Nullable Copy copy;
   Step next = this;
 
   /** The other end of a loop or a condition. A jump goes on with the step after it. */

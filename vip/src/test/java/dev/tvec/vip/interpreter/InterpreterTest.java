@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.tvec.spi.Code;
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -30,6 +31,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -250,6 +252,29 @@ class InterpreterTest {
             .mapToDouble(i -> sumByHalves(values, 3 + i / 64 * 64, 64, i % 64))
             .toArray(),
         sums);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, -1", "1, 3", "4, 1", "2, -2", "20, 1"})
+  void copyTakesEachWayInTurn(int ways, int step) {
+    int count = 37;
+    int target = builder.buffer(I32);
+    int source = builder.buffer(I32);
+    builder.copy(
+        new Instruction.Copy(
+            target,
+            zero,
+            source,
+            builder.integer(100),
+            builder.integer(5),
+            builder.integer(count),
+            ways,
+            step));
+    int[] copied = new int[ways * count];
+    run(copied, IntStream.range(0, 400).toArray());
+    assertArrayEquals(
+        IntStream.range(0, copied.length).map(i -> 100 + i % ways * 5 + i / ways * step).toArray(),
+        copied);
   }
 
   private static double sumByHalves(double[] values, int start, int size, int place) {
