@@ -27,6 +27,7 @@ record Body(List<Term> parameters, List<Term> results) {
     Draw.require(d.depth < 2 && !d.tolerant);
     List<Term> outerPool = d.pool;
     Freedom outerFreedom = d.freedom;
+    int outerDepth = d.depth;
     try {
       List<Term> parameters =
           samples.stream()
@@ -49,7 +50,7 @@ record Body(List<Term> parameters, List<Term> results) {
     } finally {
       d.pool = outerPool;
       d.freedom = outerFreedom;
-      d.depth--;
+      d.depth = outerDepth;
     }
   }
 

@@ -85,6 +85,8 @@ final class Elementwise {
     Term x = d.pick(_ -> true);
     if (d.chance(50)) {
       Draw.require(!x.operands.isEmpty());
+      // In a traced function a step that draws would draw afresh, and so be no repeat.
+      Draw.require(d.depth == 0 || !x.text.contains("rng."));
       return d.term(x.text, x.operands, x::evaluate, x.builder);
     }
     Operator operator = d.oneOf(Operator.ALL);
