@@ -23,14 +23,14 @@ final class Forecast {
     int count = 0;
     boolean hasPast = false;
     for (int slot = 0; slot < walk.size(); slot++) {
-      count += isNew(walk, slot) ? 1 : 0;
+      count += Keeper.isNew(walk, slot) ? 1 : 0;
       hasPast |= walk.node(slot).debut() != 0;
     }
     if (count >= 1 << PLACE_BITS) {
       return kept;
     }
     for (int slot = 0, place = 0; place < count && slot < walk.size(); slot++) {
-      if (isNew(walk, slot)) {
+      if (Keeper.isNew(walk, slot)) {
         walk.node(slot).setDebut(count << PLACE_BITS | place++);
       }
     }
@@ -48,7 +48,7 @@ final class Forecast {
     List<Integer> more = new ArrayList<>(kept);
     for (int slot = walk.size() - 1; slot >= 0; slot--) {
       Node node = walk.node(slot);
-      if (isNew(walk, slot)
+      if (Keeper.isNew(walk, slot)
           && isWanted(node, walk.form(slot), past)
           && !roots.contains(node)
           && !more.contains(slot)
@@ -58,10 +58,6 @@ final class Forecast {
       }
     }
     return more;
-  }
-
-  private static boolean isNew(Walk walk, int slot) {
-    return walk.form(slot).arity() > 0 && walk.node(slot).reach() < Keeper.SEEN;
   }
 
   /** What earlier evaluations of {@code count} new nodes left to this one. */
@@ -83,10 +79,6 @@ final class Forecast {
     for (Node earlier : past) {
       wanted |= earlier.debut() == node.debut() && earlier.type() == node.type();
     }
-    return wanted
-        && node.traces().isEmpty()
-        && !Keeper.isTuple(form)
-        && !Keeper.isShallowView(form)
-        && Keeper.isWorthKeeping(node, form);
+    return wanted && Keeper.isStorable(node, form) && Keeper.isWorthKeeping(node, form);
   }
 }

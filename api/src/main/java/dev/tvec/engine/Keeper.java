@@ -23,7 +23,7 @@ import java.util.List;
  */
 final class Keeper {
   /** The reach of a node that a call of the user's has computed. */
-  static final int SEEN = 2;
+  private static final int SEEN = 2;
 
   /** A graph this light is cheap enough to repeat, if its value would take far more memory. */
   private static final int LIGHT = 64;
@@ -49,12 +49,17 @@ final class Keeper {
       kept = Forecast.extend(kept, walk, roots, budget);
     }
     for (int slot = 0; slot < walk.size(); slot++) {
-      Node node = walk.node(slot);
-      if (walk.form(slot).arity() > 0 && node.reach() < SEEN) {
+      if (isNew(walk, slot)) {
+        Node node = walk.node(slot);
         node.setReach(node.reach() + (onBehalf ? 1 : SEEN));
       }
     }
     return kept;
+  }
+
+  /** Whether the slot is computed, and no call of the user's has done so yet. */
+  static boolean isNew(Walk walk, int slot) {
+    return walk.form(slot).arity() > 0 && walk.node(slot).reach() < SEEN;
   }
 
   private static List<Integer> frontier(Walk walk, List<Node> roots, long budget) {
@@ -70,7 +75,7 @@ final class Keeper {
       Form form = walk.form(slot);
       boolean passes = node.reach() < SEEN;
       if (wanted[slot] && !passes && !isRoot[slot]) {
-        passes = isShallowView(form) || !node.traces().isEmpty() || isTuple(form);
+        passes = !isStorable(node, form);
         if (!passes && isWorthKeeping(node, form) && bytesOf(node) <= left) {
           kept.add(slot);
           left -= bytesOf(node);
@@ -83,8 +88,13 @@ final class Keeper {
     return kept;
   }
 
+  /** Whether it is one value, outside any trace, that storing would spare some work. */
+  static boolean isStorable(Node node, Form form) {
+    return !isShallowView(form) && node.traces().isEmpty() && !isTuple(form);
+  }
+
   /** A view costs nothing to repeat, unless a loop has piled it on many others. */
-  static boolean isShallowView(Form form) {
+  private static boolean isShallowView(Form form) {
     int depth = 0;
     for (Form each = form; isView(each) && depth <= MOST_VIEWS; each = each.operand(0).form()) {
       depth++;
@@ -96,7 +106,7 @@ final class Keeper {
     return form.operation() instanceof View || form.operation() instanceof Copy;
   }
 
-  static boolean isTuple(Form form) {
+  private static boolean isTuple(Form form) {
     Operation operation = form.operation();
     return operation instanceof Loop
         || operation instanceof Tuple

@@ -104,9 +104,7 @@ final class Pruner {
 
   private static boolean isFitToStore(Node node, Form form, long budget) {
     return form.arity() > 0
-        && !Keeper.isShallowView(form)
-        && !Keeper.isTuple(form)
-        && node.traces().isEmpty()
+        && Keeper.isStorable(node, form)
         && Keeper.bytesOf(node) <= budget
         && !(Keeper.isInflated(node) && node.footprint().weight() < MARGIN);
   }

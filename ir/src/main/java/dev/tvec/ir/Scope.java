@@ -5,7 +5,10 @@ public sealed interface Scope {
   /** All, in row-major order. */
   record All() implements Scope {}
 
-  record Axis(int axis) implements Scope {}
+  record Axis(int axis) implements Scope {
+    /** A shorter axis is always folded in sequence. */
+    public static final int SHORTEST_SPLIT = 32;
+  }
 
   /** Those of one segment of a flat vector. The last operand is valid {@code I64} offsets. */
   record Segments() implements Scope {}

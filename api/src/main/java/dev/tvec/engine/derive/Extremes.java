@@ -6,7 +6,6 @@ import static dev.tvec.engine.derive.Algebra.lookUp;
 import static dev.tvec.engine.derive.Algebra.number;
 import static dev.tvec.engine.derive.Algebra.or;
 import static dev.tvec.engine.derive.Algebra.select;
-import static dev.tvec.mm.ElementType.I32;
 import static dev.tvec.mm.ElementType.I64;
 
 import dev.tvec.engine.derive.Reductions.Over;
@@ -27,9 +26,6 @@ import java.util.List;
  * and of the two zeros the one that {@link Math#min} or {@link Math#max} would give.
  */
 public final class Extremes {
-  /** An axis this short is always folded in sequence. */
-  private static final int LONGEST_SEQUENCE = 31;
-
   private Extremes() {}
 
   /** Over all of a dense vector or along an axis; {@code operator} is MIN or MAX. */
@@ -64,8 +60,9 @@ public final class Extremes {
     return select(apply(Operator.LT, found, 0), found, within);
   }
 
+  /** It leaves room above the positions for the one that means none. */
   private static ElementType countingType(long length) {
-    return length != Dims.UNKNOWN && length < Integer.MAX_VALUE ? I32 : I64;
+    return length == Dims.UNKNOWN ? I64 : Algebra.positionType(length + 1);
   }
 
   private static Node along(Operator operator, Node values, int axis, Over over) {
@@ -84,7 +81,7 @@ public final class Extremes {
       preferred = Operator.MIN;
     }
     long length = over.scope() instanceof Scope.Axis along ? values.dims().get(along.axis()) : 0;
-    boolean inOrder = length > 0 && length <= LONGEST_SEQUENCE;
+    boolean inOrder = length > 0 && length < Scope.Axis.SHORTEST_SPLIT;
     // In order, the identity stands before position 0, and wins only where that ties with it.
     Node none = inOrder ? number(type, 0) : Reductions.identity(Operator.MIN, type);
     Node worst = Reductions.identity(preferred, keys.type());

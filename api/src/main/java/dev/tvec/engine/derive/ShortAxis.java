@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * kernel with it. The order is the reduction's own, so the bits are too.
  */
 final class ShortAxis {
+  /** Below {@code Scope.Axis.SHORTEST_SPLIT}, since planes are folded in sequence. */
   private static final int LONGEST = 16;
+
   private static final int MOST_NODES = 512;
 
   /** With fewer, building the nodes takes longer than they save. */

@@ -1,5 +1,6 @@
 package dev.tvec.engine.run;
 
+import dev.tvec.ir.Scope;
 import dev.tvec.llo.Stream;
 
 /**
@@ -13,7 +14,6 @@ final class Layout {
 
   static final long INDIRECT = Long.MIN_VALUE;
 
-  private static final int SHORTEST_ROW = 32;
   private static final int VECTOR = 16;
   private static final int INTERLEAVED_LEAF = 256;
   private static final int VERTICAL_LEAF = 64;
@@ -62,12 +62,12 @@ final class Layout {
     this.axis = axis;
     this.length = lengths[axis];
     long inner = Grid.rowMajor(lengths, Grid.NO_AXIS)[axis];
-    this.horizontal = linear || (length >= SHORTEST_ROW && inner < VECTOR);
+    this.horizontal = linear || (length >= Scope.Axis.SHORTEST_SPLIT && inner < VECTOR);
     this.leaf = !horizontal ? VERTICAL_LEAF : inner == 1 ? longest : INTERLEAVED_LEAF;
     long size =
         horizontal
             ? longest / Math.min(length, leaf)
-            : length < SHORTEST_ROW
+            : length < Scope.Axis.SHORTEST_SPLIT
                 ? Math.clamp(LEAF / length, 256, VERTICAL_WIDTH)
                 : VERTICAL_WIDTH;
     this.tiling = new Tiling(lengths, axis, size, size);

@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
  */
 final class Mover {
   /** The most rows that it interleaves at once. */
-  static final int MOST_WAYS = 8;
+  private static final int MOST_WAYS = 8;
 
   private static final int LONGEST_STEP = 16;
 
@@ -97,7 +97,7 @@ final class Mover {
       }
       return;
     }
-    boolean narrow = type == ElementType.I32;
+    Object numbers = type == ElementType.I32 ? Numbers.NARROW : Numbers.WIDE;
     for (int done = 0; done < count; done += Staging.LONGEST_COUNT) {
       int part = Math.min(Staging.LONGEST_COUNT, count - done);
       long start = first + done * stride;
@@ -107,18 +107,11 @@ final class Mover {
               intoRowStride,
               rows,
               part,
-              wrapped(start, narrow),
-              wrapped(rowStride, narrow),
-              wrapped(stride, narrow));
-      kernels
-          .count(type)
-          .run(buffers(narrow ? Numbers.NARROW : Numbers.WIDE, into), scalars, (long) rows * part);
+              type.bitsOf(start),
+              type.bitsOf(rowStride),
+              type.bitsOf(stride));
+      kernels.count(type).run(buffers(numbers, into), scalars, (long) rows * part);
     }
-  }
-
-  /** A 32-bit scalar is passed sign-extended. */
-  private static long wrapped(long value, boolean narrow) {
-    return narrow ? (int) value : value;
   }
 
   private static boolean suits(Storage storage, int count) {

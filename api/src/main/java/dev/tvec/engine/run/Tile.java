@@ -220,14 +220,14 @@ final class Tile {
       mover.read(source, first, rowStride(s), laneStrides[s], into, at, intoRowStride, rows, count);
       return;
     }
+    Offsets offsets = new Offsets(source);
     for (int row = 0; row < rows; row++) {
-      new Offsets(source)
-          .segmentIds(
-              first + row * rowStride(s),
-              laneStrides[s],
-              (int[]) into,
-              at + row * intoRowStride,
-              count);
+      offsets.segmentIds(
+          first + row * rowStride(s),
+          laneStrides[s],
+          (int[]) into,
+          at + row * intoRowStride,
+          count);
     }
   }
 
