@@ -126,10 +126,6 @@ final class SourcePrinter {
         });
   }
 
-  /**
-   * C2 vectorises a loop only if it sees that its arrays, which may be one, share an index. So a
-   * short loop gets a second copy for when the offsets turn out equal.
-   */
   private void copy(Copy copy) {
     braces(
         "for (int i = 0; i < " + name(copy.count()) + "; i++)",
@@ -138,21 +134,16 @@ final class SourcePrinter {
             String to = name(copy.targetOffset()) + " + " + way + " + i * " + copy.ways();
             String from = name(copy.sourceOffset()) + " + " + way + " * " + name(copy.gap());
             line(
-                "b"
-                    + copy.target()
-                    + "["
-                    + to
-                    + "] = b"
-                    + copy.source()
-                    + "["
-                    + from
-                    + " + i * "
-                    + copy.step()
-                    + "];");
+                "b%s[%s] = b%s[%s + i * %s];"
+                    .formatted(copy.target(), to, copy.source(), from, copy.step()));
           }
         });
   }
 
+  /**
+   * C2 vectorises a loop only if it sees that its arrays, which may be one, share an index. So a
+   * short loop gets a second copy for when the offsets turn out equal.
+   */
   private void lanes(Lanes lanes) {
     Runnable loop = () -> eachPosition(lanes.count(), () -> print(lanes.body()));
     List<Value> offsets = offsetsIfVectorisable(lanes.body());
