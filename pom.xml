@@ -24,6 +24,7 @@
     <module>codecache</module>
     <module>hlo</module>
     <module>llo</module>
+    <module>engine</module>
     <module>api</module>
     <module>lib</module>
     <module>conformance</module>

@@ -17,42 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tvec</groupId>
-      <artifactId>tvec-codecache</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-llo</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-codegen</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-hlo</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-vip</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-trt</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-ir</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-mm</artifactId>
+      <artifactId>tvec-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

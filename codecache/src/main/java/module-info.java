@@ -8,7 +8,7 @@ module dev.tvec.codecache {
   requires static org.jspecify;
 
   exports dev.tvec.codecache to
-      dev.tvec;
+      dev.tvec.engine;
 
   uses dev.tvec.spi.Backend;
 }

@@ -4,6 +4,6 @@ module dev.tvec.hlo {
   requires static org.jspecify;
 
   exports dev.tvec.hlo to
-      dev.tvec,
+      dev.tvec.engine,
       dev.tvec.llo;
 }

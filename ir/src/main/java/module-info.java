@@ -5,6 +5,7 @@ module dev.tvec.ir {
 
   exports dev.tvec.ir to
       dev.tvec,
+      dev.tvec.engine,
       dev.tvec.codecache,
       dev.tvec.hlo,
       dev.tvec.llo,

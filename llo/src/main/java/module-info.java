@@ -6,7 +6,7 @@ module dev.tvec.llo {
   requires static org.jspecify;
 
   exports dev.tvec.llo to
-      dev.tvec;
+      dev.tvec.engine;
   exports dev.tvec.llo.fold to
-      dev.tvec;
+      dev.tvec.engine;
 }

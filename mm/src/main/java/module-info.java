@@ -4,6 +4,7 @@ module dev.tvec.mm {
 
   exports dev.tvec.mm to
       dev.tvec,
+      dev.tvec.engine,
       dev.tvec.codecache,
       dev.tvec.hlo,
       dev.tvec.ir,

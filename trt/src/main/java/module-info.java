@@ -4,5 +4,6 @@ module dev.tvec.trt {
   requires static org.jspecify;
 
   exports dev.tvec.trt to
-      dev.tvec;
+      dev.tvec,
+      dev.tvec.engine;
 }

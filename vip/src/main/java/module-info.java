@@ -5,18 +5,18 @@ module dev.tvec.vip {
 
   exports dev.tvec.spi;
   exports dev.tvec.vip to
-      dev.tvec,
+      dev.tvec.engine,
       dev.tvec.codecache,
       dev.tvec.codegen,
       dev.tvec.llo;
   exports dev.tvec.vip.interpreter to
-      dev.tvec,
+      dev.tvec.engine,
       dev.tvec.codecache;
   exports dev.tvec.vip.math to
-      dev.tvec,
+      dev.tvec.engine,
       dev.tvec.llo;
   exports dev.tvec.vip.random to
-      dev.tvec,
+      dev.tvec.engine,
       dev.tvec.llo;
 
   provides dev.tvec.spi.Backend with
