@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * works from the front of its share and thieves from the back, so that most blocks meet the same
  * cache on every call.
  */
-final class Bulk implements Scope {
+final class Bulk implements Assignment {
   private static final int SHUT = Integer.MIN_VALUE;
 
   // Each seat has a cache line of counters. All start at zero.
@@ -29,7 +29,7 @@ final class Bulk implements Scope {
 
   private final Consumer<Claims> participant;
   private final Thread caller = Thread.currentThread();
-  private final @Nullable Scope outer = Scope.current();
+  private final @Nullable Assignment outer = Assignment.current();
   private final AtomicLongArray counters;
 
   /** The number of helpers inside, plus {@link #SHUT} once no more may enter. */
@@ -78,7 +78,7 @@ final class Bulk implements Scope {
 
   /** Takes part after {@link #enter}, and returns the number of blocks claimed. */
   long help(int seat) {
-    Scope before = Scope.current();
+    Assignment before = Assignment.current();
     try {
       CURRENT.set(this);
       return participate(seat);
@@ -168,7 +168,7 @@ final class Bulk implements Scope {
   }
 
   void pollCaller() {
-    Scope.poll(caller, outer);
+    Assignment.poll(caller, outer);
   }
 
   @Override

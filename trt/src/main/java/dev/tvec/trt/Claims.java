@@ -14,7 +14,7 @@ public final class Claims {
   /** Null when the caller works alone. */
   private final @Nullable Bulk bulk;
 
-  private final @Nullable Scope scope;
+  private final @Nullable Assignment assignment;
   private final long blocks;
   private final int seat;
 
@@ -28,14 +28,14 @@ public final class Claims {
 
   Claims(long blocks) {
     this.bulk = null;
-    this.scope = Scope.current();
+    this.assignment = Assignment.current();
     this.blocks = blocks;
     this.seat = 0;
   }
 
   Claims(Bulk bulk, int seat) {
     this.bulk = bulk;
-    this.scope = bulk;
+    this.assignment = bulk;
     this.blocks = bulk.blocks;
     this.seat = seat;
     this.share = seat;
@@ -75,7 +75,7 @@ public final class Claims {
    * cancelled, or another participant has failed.
    */
   public void poll() {
-    Scope.poll(Thread.currentThread(), scope);
+    Assignment.poll(Thread.currentThread(), assignment);
   }
 
   /**

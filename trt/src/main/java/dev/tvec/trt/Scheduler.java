@@ -79,7 +79,7 @@ final class Scheduler {
 
   <T> Task<T> spawn(Supplier<T> work) {
     Task<T> task = new Task<>(this, work);
-    Task<?> parent = Scope.currentTask();
+    Task<?> parent = Assignment.currentTask();
     register(task, parent);
     if (parent != null && parent.isDone()) {
       task.cancel(false);

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A spawned piece of work, and its future. Completing the future from outside stops the work. */
-final class Task<T> extends CompletableFuture<T> implements Scope {
+final class Task<T> extends CompletableFuture<T> implements Assignment {
   /** Past this many tasks on one stack, a wait takes another thread, and so another stack. */
   private static final int MAXIMUM_DEPTH = 32;
 
@@ -38,7 +38,7 @@ final class Task<T> extends CompletableFuture<T> implements Scope {
   }
 
   private T inScope(Supplier<T> taken) {
-    Scope before = Scope.current();
+    Assignment before = Assignment.current();
     CURRENT.set(this);
     try {
       return taken.get();
@@ -99,7 +99,7 @@ final class Task<T> extends CompletableFuture<T> implements Scope {
    * might wait for the task beneath it on the stack. Returns the task that still has to wait.
    */
   private @Nullable Task<?> waiterAfterHelping() {
-    Task<?> waiter = isDone() ? null : Scope.currentTask();
+    Task<?> waiter = isDone() ? null : Assignment.currentTask();
     if (waiter != null
         && waiter.scheduler == scheduler
         && waiter.depth < MAXIMUM_DEPTH

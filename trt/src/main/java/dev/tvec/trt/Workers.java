@@ -74,7 +74,7 @@ public final class Workers implements AutoCloseable {
    * if the task or bulk that it works for was cancelled.
    */
   public static void poll() {
-    Scope.poll(Thread.currentThread(), Scope.current());
+    Assignment.poll(Thread.currentThread(), Assignment.current());
   }
 
   /**

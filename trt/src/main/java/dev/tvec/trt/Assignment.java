@@ -4,9 +4,9 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread is working for, and so who can tell it to stop. */
-sealed interface Scope permits Bulk, Task {
+sealed interface Assignment permits Bulk, Task {
   /** Set while a thread runs a task, or helps with another thread's bulk. */
-  ThreadLocal<@Nullable Scope> CURRENT = new ThreadLocal<>();
+  ThreadLocal<@Nullable Assignment> CURRENT = new ThreadLocal<>();
 
   /** Throws {@link CancellationException} if the work is no longer wanted. */
   void poll();
@@ -14,21 +14,21 @@ sealed interface Scope permits Bulk, Task {
   /** The innermost task that this is part of. */
   @Nullable Task<?> task();
 
-  static @Nullable Scope current() {
+  static @Nullable Assignment current() {
     return CURRENT.get();
   }
 
   static @Nullable Task<?> currentTask() {
-    Scope scope = current();
-    return scope == null ? null : scope.task();
+    Assignment assignment = current();
+    return assignment == null ? null : assignment.task();
   }
 
-  static void poll(Thread caller, @Nullable Scope scope) {
+  static void poll(Thread caller, @Nullable Assignment assignment) {
     if (caller.isInterrupted()) {
       throw new CancellationException("the thread that asked for this work was interrupted");
     }
-    if (scope != null) {
-      scope.poll();
+    if (assignment != null) {
+      assignment.poll();
     }
   }
 }
