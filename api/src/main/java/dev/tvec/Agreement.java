@@ -1,10 +1,10 @@
 package dev.tvec;
 
+import dev.tvec.engine.derive.Aggregates;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.engine.derive.Algebra;
 import dev.tvec.engine.derive.KeyLevel;
 import dev.tvec.engine.derive.Level;
-import dev.tvec.engine.derive.Reductions;
-import dev.tvec.engine.derive.Reductions.Over;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
@@ -77,7 +77,7 @@ final class Agreement {
     Node theirs = Algebra.matching(operator, other.node(), level.node());
     Node same = Algebra.checked(theirs, Nodes.apply(Operator.NE, level.node(), theirs), fault);
     Node negative = Nodes.apply(Operator.LT, same, Algebra.number(same.type(), 0));
-    Node never = Reductions.reduce(Operator.OR, negative, Over.ALL);
+    Node never = Aggregates.reduce(Operator.OR, negative, Over.ALL);
     failed = failed == null ? never : Nodes.apply(Operator.OR, failed, never);
   }
 

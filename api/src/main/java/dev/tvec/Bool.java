@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Reductions;
+import dev.tvec.engine.derive.Aggregates;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operator;
@@ -132,12 +132,12 @@ public final class Bool extends TVec<Bool> {
 
   /** How many elements are true: at rank 0, or for each innermost segment or key. */
   public I64 count() {
-    Node count = Reductions.count(node, Collectives.whole(nesting));
+    Node count = Aggregates.count(node, Collectives.whole(nesting));
     return new I64(count, Collectives.reduced(nesting), tolerance);
   }
 
   /** {@link #count()} along an axis, which the result lacks. */
   public I64 count(int axis) {
-    return new I64(Reductions.count(node, Collectives.along("count", this, axis)), null, tolerance);
+    return new I64(Aggregates.count(node, Collectives.along("count", this, axis)), null, tolerance);
   }
 }

@@ -1,8 +1,8 @@
 package dev.tvec;
 
+import dev.tvec.engine.derive.Aggregates;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.engine.derive.Extremes;
-import dev.tvec.engine.derive.Reductions;
-import dev.tvec.engine.derive.Reductions.Over;
 import dev.tvec.engine.derive.Sorting;
 import dev.tvec.engine.derive.Views;
 import dev.tvec.ir.Accuracy;
@@ -45,25 +45,25 @@ final class Collectives {
   }
 
   static <V extends TVec<V>> V reduce(Operator operator, TVec<V> vector) {
-    Node node = Reductions.reduce(operator, vector.node, whole(vector.nesting));
+    Node node = Aggregates.reduce(operator, vector.node, whole(vector.nesting));
     return vector.make(node, reduced(vector.nesting), vector.tolerance);
   }
 
   static <V extends TVec<V>> V reduce(String name, Operator operator, TVec<V> vector, int axis) {
-    return vector.with(Reductions.reduce(operator, vector.node, along(name, vector, axis)));
+    return vector.with(Aggregates.reduce(operator, vector.node, along(name, vector, axis)));
   }
 
   static <V extends TVec<V>> V scan(
       String name, Operator operator, TVec<V> vector, boolean exclusive) {
     Node values = Require.line(name, vector, NAME_THE_AXIS);
-    Node scanned = Reductions.scan(operator, values, line(vector.nesting), exclusive);
+    Node scanned = Aggregates.scan(operator, values, line(vector.nesting), exclusive);
     return vector.with(likeRank(scanned, vector));
   }
 
   static <V extends TVec<V>> V scan(
       String name, Operator operator, TVec<V> vector, int axis, boolean exclusive) {
     return vector.with(
-        Reductions.scan(operator, vector.node, along(name, vector, axis), exclusive));
+        Aggregates.scan(operator, vector.node, along(name, vector, axis), exclusive));
   }
 
   /** Undoes {@link Require#line}. */

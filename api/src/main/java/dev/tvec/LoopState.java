@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.trace.Loops;
+import dev.tvec.engine.trace.TracedLoops;
 import dev.tvec.ir.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ final class LoopState<S> {
 
   S counted(long times, BiFunction<I64, S, S> body) {
     List<Node> end =
-        Loops.counted(
+        TracedLoops.counted(
             times,
             initial.elements(),
             (counter, elements) -> {
@@ -49,7 +49,7 @@ final class LoopState<S> {
   S conditional(Function<S, Bool> condition, UnaryOperator<S> body) {
     List<List<Integer>> places = initial.places();
     List<Node> end =
-        Loops.conditional(
+        TracedLoops.conditional(
             initial.nodes(),
             nodes -> {
               List<TVec<?>> state = initial.onNodes(nodes, places);

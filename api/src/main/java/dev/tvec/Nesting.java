@@ -2,8 +2,8 @@ package dev.tvec;
 
 import dev.tvec.engine.derive.KeyLevel;
 import dev.tvec.engine.derive.Level;
-import dev.tvec.engine.derive.Offsets;
 import dev.tvec.engine.derive.SegmentLevel;
+import dev.tvec.engine.derive.SegmentOffsets;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Site;
 import java.util.ArrayList;
@@ -32,19 +32,19 @@ public final class Nesting {
   /** Segments of these lengths, which may be 0 but not negative. */
   public static Nesting ofLengths(Integral<?> lengths) {
     Node flat = Require.flat("ofLengths", "the lengths", lengths);
-    return new Nesting(SegmentLevel.of(Offsets.ofLengths(flat, Site.ofCaller())));
+    return new Nesting(SegmentLevel.of(SegmentOffsets.ofLengths(flat, Site.ofCaller())));
   }
 
   /** Segment {@code s} runs from {@code offsets[s]} to {@code offsets[s + 1]}; the first is 0. */
   public static Nesting ofOffsets(Integral<?> offsets) {
     Node flat = Require.flat("ofOffsets", "the offsets", offsets);
-    return new Nesting(SegmentLevel.of(Offsets.ofOffsets(flat, Site.ofCaller())));
+    return new Nesting(SegmentLevel.of(SegmentOffsets.ofOffsets(flat, Site.ofCaller())));
   }
 
   /** A segment starts at the first element, and at every other whose flag is true. */
   public static Nesting ofFlags(Bool starts) {
     Node flat = Require.flat("ofFlags", "the flags", starts);
-    return new Nesting(SegmentLevel.fitting(Offsets.ofFlags(flat), flat));
+    return new Nesting(SegmentLevel.fitting(SegmentOffsets.ofFlags(flat), flat));
   }
 
   /** Element {@code i} stays in place, in the group {@code keys[i]}: 0 to {@code keyCount - 1}. */

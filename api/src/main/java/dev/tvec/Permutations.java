@@ -3,9 +3,9 @@ package dev.tvec;
 import dev.tvec.engine.derive.Gathers;
 import dev.tvec.engine.derive.KeyLevel;
 import dev.tvec.engine.derive.Level;
-import dev.tvec.engine.derive.Offsets;
-import dev.tvec.engine.derive.Packing;
+import dev.tvec.engine.derive.Packs;
 import dev.tvec.engine.derive.SegmentLevel;
+import dev.tvec.engine.derive.SegmentOffsets;
 import dev.tvec.engine.derive.Slices;
 import dev.tvec.engine.derive.Views;
 import dev.tvec.engine.derive.WithinSegments;
@@ -75,7 +75,7 @@ final class Permutations {
     Agreement agreement = new Agreement("pack", vector, keep);
     Node values = Require.line("pack", vector, "flatten it first");
     Node flags = agreement.guarded(Views.conformed("pack", keep.node, values));
-    Node packed = Packing.pack(values, flags);
+    Node packed = Packs.pack(values, flags);
     return vector.make(packed, packed(vector.nesting, flags, packed), agreement.tolerance());
   }
 
@@ -89,12 +89,12 @@ final class Permutations {
     Node flags = Require.line("unpack", where, "flatten it first");
     if (vector.nesting != null) {
       // Values must not cross into another group, so they need the nesting that pack would give.
-      Node kept = Packing.pack(flags, flags);
+      Node kept = Packs.pack(flags, flags);
       Bool expected = new Bool(kept, packed(where.nesting, flags, kept), null);
       values = new Agreement("unpack", vector, expected).guarded(values);
     }
     Node others = Views.conformed("unpack", fill.node, flags);
-    Node node = agreement.guarded(Packing.unpack(values, flags, others, Site.ofCaller()));
+    Node node = agreement.guarded(Packs.unpack(values, flags, others, Site.ofCaller()));
     return vector.make(
         node, where.nesting, Agreement.tighter(vector.tolerance, agreement.tolerance()));
   }
@@ -133,7 +133,7 @@ final class Permutations {
     Nesting nesting =
         vector.nesting != null
             ? vector.nesting
-            : new Nesting(SegmentLevel.fitting(Offsets.whole(values), values));
+            : new Nesting(SegmentLevel.fitting(SegmentOffsets.whole(values), values));
     return switch (nesting.innermost()) {
       case KeyLevel keys ->
           vector.make(

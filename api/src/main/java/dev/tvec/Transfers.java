@@ -5,8 +5,8 @@ import dev.tvec.engine.derive.Algebra;
 import dev.tvec.engine.derive.SegmentLevel;
 import dev.tvec.engine.derive.Views;
 import dev.tvec.engine.stream.ChannelSink;
+import dev.tvec.engine.stream.ChannelSource;
 import dev.tvec.engine.stream.Sink;
-import dev.tvec.engine.stream.Source;
 import dev.tvec.engine.stream.Streams;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -38,7 +38,7 @@ final class Transfers {
   }
 
   static Node stream(ElementType type, ReadableByteChannel channel) {
-    return Source.of(type, Require.present("stream", "the channel", channel));
+    return ChannelSource.of(type, Require.present("stream", "the channel", channel));
   }
 
   private static Node flat(Storage storage, boolean owned) {

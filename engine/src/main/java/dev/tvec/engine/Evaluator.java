@@ -258,13 +258,13 @@ public final class Evaluator implements AutoCloseable {
    *
    * @return null if deferred work needs the value of an input
    */
-  public @Nullable Prepared prepare(List<Node> inputs, List<Node> results) {
+  public @Nullable Routine prepare(List<Node> inputs, List<Node> results) {
     Walk walk = Resolver.settledUnlessTraced(results);
     if (walk == null) {
       return null;
     }
     Outline outline = new Outline(walk, results.stream().mapToInt(walk::indexOf).toArray(), true);
-    return new Prepared(programFor(outline), outline, inputs);
+    return new Routine(programFor(outline), outline, inputs);
   }
 
   public Workers workers() {

@@ -8,7 +8,7 @@ import static dev.tvec.engine.derive.Algebra.or;
 import static dev.tvec.engine.derive.Algebra.select;
 import static dev.tvec.mm.ElementType.I64;
 
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Combiner;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -83,8 +83,8 @@ public final class Extremes {
     long length = over.scope() instanceof Scope.Axis along ? values.dims().get(along.axis()) : 0;
     boolean inOrder = length > 0 && length < Scope.Axis.SHORTEST_SPLIT;
     // In order, the identity stands before position 0, and wins only where that ties with it.
-    Node none = inOrder ? number(type, 0) : Reductions.identity(Operator.MIN, type);
-    Node worst = Reductions.identity(preferred, keys.type());
+    Node none = inOrder ? number(type, 0) : Aggregates.identity(Operator.MIN, type);
+    Node worst = Aggregates.identity(preferred, keys.type());
     Combiner duel = duel(operator, preferred, keys.type(), type, inOrder);
     Operation.Reduce reduce = new Operation.Reduce(duel, over.scope());
     Node winner = over.collect(reduce, List.of(keys, positions, worst, none)).get(1);

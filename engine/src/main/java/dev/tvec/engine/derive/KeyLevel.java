@@ -9,7 +9,7 @@ import static dev.tvec.mm.ElementType.I32;
 import static dev.tvec.mm.ElementType.I64;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -83,7 +83,9 @@ public final class KeyLevel implements Level {
   public SegmentLevel segments() {
     SegmentLevel level = segments;
     if (level == null) {
-      level = SegmentLevel.fitting(Offsets.summing(Reductions.count(everyElement(), over())), keys);
+      level =
+          SegmentLevel.fitting(
+              SegmentOffsets.summing(Aggregates.count(everyElement(), over())), keys);
       segments = level;
     }
     return level;
@@ -101,8 +103,8 @@ public final class KeyLevel implements Level {
 
   @Override
   public Node positions() {
-    Node ones = Reductions.ones(everyElement());
-    return Nodes.convert(Reductions.scan(Operator.ADD, ones, over(), true), I64);
+    Node ones = Aggregates.ones(everyElement());
+    return Nodes.convert(Aggregates.scan(Operator.ADD, ones, over(), true), I64);
   }
 
   private Node destinations() {
@@ -122,7 +124,7 @@ public final class KeyLevel implements Level {
 
   @Override
   public Level packed(Node keep, Node packed) {
-    return new KeyLevel(Packing.packLike(keys, keep, packed), count);
+    return new KeyLevel(Packs.packLike(keys, keep, packed), count);
   }
 
   @Override

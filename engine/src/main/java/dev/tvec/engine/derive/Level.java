@@ -1,6 +1,6 @@
 package dev.tvec.engine.derive;
 
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Node;
 
 /** One level of a nesting: it deals the elements of a flat vector into groups. */

@@ -1,6 +1,6 @@
 package dev.tvec.engine.derive;
 
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -33,6 +33,6 @@ public final class Products {
           left,
           right);
     }
-    return Reductions.reduce(Operator.ADD, Nodes.apply(Operator.MUL, left, right), Over.axis(1));
+    return Aggregates.reduce(Operator.ADD, Nodes.apply(Operator.MUL, left, right), Over.axis(1));
   }
 }

@@ -13,7 +13,7 @@ import static dev.tvec.mm.ElementType.I32;
 import static dev.tvec.mm.ElementType.I64;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
@@ -50,7 +50,7 @@ public final class SegmentLevel implements Level {
     this.origin = origin;
   }
 
-  /** From {@link Offsets}, whose total is whatever they end with. */
+  /** From {@link SegmentOffsets}, whose total is whatever they end with. */
   public static SegmentLevel of(Node offsets) {
     Node extent = Algebra.onDemand("total", I64, in -> List.of(readExtent(in)), offsets);
     return new SegmentLevel(offsets, extent, false, new Object());
@@ -176,7 +176,7 @@ public final class SegmentLevel implements Level {
 
   @Override
   public Level packed(Node keep, Node packed) {
-    return fitting(Offsets.summing(Reductions.count(keep, over())), packed);
+    return fitting(SegmentOffsets.summing(Aggregates.count(keep, over())), packed);
   }
 
   @Override

@@ -79,9 +79,9 @@ public final class WithinSegments {
 
   /** Each segment becomes two: the elements for which {@code first} is true, then the others. */
   public Halves split(Node first) {
-    Node counts = Reductions.tally(first, level.over());
-    Node ones = Reductions.ones(first);
-    Node before = Nodes.convert(Reductions.scan(Operator.ADD, ones, level.over(), true), I64);
+    Node counts = Aggregates.tally(first, level.over());
+    Node ones = Aggregates.ones(first);
+    Node before = Nodes.convert(Aggregates.scan(Operator.ADD, ones, level.over(), true), I64);
     Node destinations =
         select(
             first,

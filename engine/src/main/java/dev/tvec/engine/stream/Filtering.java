@@ -6,16 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/**
- * The packs of one set of flags. What they keep is gathered into whole pieces for a later stage.
- */
+/** The packs of one set of flags. What they keep is gathered into whole pieces for later work. */
 final class Filtering implements Drain {
-  private final Stage next;
-  private final int[] kept = new int[Stage.PIECE];
+  private final Piecework next;
+  private final int[] kept = new int[Piecework.PIECE];
   private int filled;
 
   /** The inputs of {@code next} are the packs. */
-  Filtering(Stage next) {
+  Filtering(Piecework next) {
     this.next = next;
   }
 
@@ -38,7 +36,7 @@ final class Filtering implements Drain {
       found += flags[i] ? 1 : 0;
     }
     for (int at = 0; at < found; ) {
-      int moved = Math.min(found - at, Stage.PIECE - filled);
+      int moved = Math.min(found - at, Piecework.PIECE - filled);
       for (int i = 0; i < outputs.size() - 1; i++) {
         outputs
             .get(i)
@@ -46,7 +44,7 @@ final class Filtering implements Drain {
       }
       at += moved;
       filled += moved;
-      if (filled == Stage.PIECE) {
+      if (filled == Piecework.PIECE) {
         next.run(filled);
         filled = 0;
       }

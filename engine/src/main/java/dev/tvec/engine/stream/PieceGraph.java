@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A stage's work on one piece. */
+/** The graph that a {@link Piecework} runs on one piece. */
 final class PieceGraph {
 
   /** A length that no vector in memory has, so that nothing agrees with a piece by chance. */

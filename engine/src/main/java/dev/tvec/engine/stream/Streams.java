@@ -2,7 +2,7 @@ package dev.tvec.engine.stream;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.derive.Algebra;
-import dev.tvec.engine.derive.Packing;
+import dev.tvec.engine.derive.Packs;
 import dev.tvec.engine.derive.Views;
 import dev.tvec.engine.trace.Invariants;
 import dev.tvec.ir.Dims;
@@ -96,14 +96,14 @@ public final class Streams {
     }
     for (Flow flow : new ArrayList<>(packed.values()).reversed()) {
       if (!flow.drains.isEmpty()) {
-        add(new Filtering(stage(flow, flow.drains)));
+        add(new Filtering(piecework(flow, flow.drains)));
       }
     }
-    List<Stage> stages = new ArrayList<>();
+    List<Piecework> pieceworks = new ArrayList<>();
     for (List<Drain> related : related(unpacked.drains)) {
-      stages.add(stage(unpacked, related));
+      pieceworks.add(piecework(unpacked, related));
     }
-    stages.forEach(Streams::pump);
+    pieceworks.forEach(Streams::pump);
     return sink != null;
   }
 
@@ -117,7 +117,7 @@ public final class Streams {
   }
 
   private void classify(Node node, Form form) {
-    Source source = Source.behind(node);
+    ChannelSource source = ChannelSource.behind(node);
     if (source != null) {
       source.requireUnread();
       enter(node, unpacked);
@@ -158,7 +158,7 @@ public final class Streams {
       totals.add(node);
     } else if (!form.dims().equals(FLAT)) {
       throw refusal(form);
-    } else if (expansionOf(form) instanceof Packing.Counted
+    } else if (expansionOf(form) instanceof Packs.Counted
         && flows.keySet().containsAll(form.operands())) {
       // Each pack has wrapped the user's flags in a check of their length.
       Form flags = form.operand(1).form();
@@ -206,7 +206,7 @@ public final class Streams {
     return drains.stream().flatMap(drain -> drain.operands().stream()).toList();
   }
 
-  private Stage stage(Flow flow, List<Drain> drains) {
+  private Piecework piecework(Flow flow, List<Drain> drains) {
     Walk work =
         Walk.of(
             operands(drains), node -> flow.equals(flows.get(node)) && !flow.inputs.contains(node));
@@ -216,22 +216,22 @@ public final class Streams {
     }
     invariants.removeIf(flows::containsKey);
     invariants.forEach(evaluator::dims);
-    Stage stage = new Stage(evaluator, inputs(flow, drains), work, drains);
+    Piecework piecework = new Piecework(evaluator, inputs(flow, drains), work, drains);
     Invariants.evaluate(evaluator, invariants);
-    return stage;
+    return piecework;
   }
 
-  private static void pump(Stage stage) {
-    List<Source> sources = new ArrayList<>();
-    for (Node input : stage.inputs()) {
-      sources.add(Objects.requireNonNull(Source.behind(input)));
+  private static void pump(Piecework piecework) {
+    List<ChannelSource> sources = new ArrayList<>();
+    for (Node input : piecework.inputs()) {
+      sources.add(Objects.requireNonNull(ChannelSource.behind(input)));
       sources.getLast().claim();
     }
     ByteBuffer buffer = ByteBuffer.allocate(ChannelSink.BUFFER_BYTES);
-    for (long before = 0; ; before += Stage.PIECE) {
-      int count = sources.getFirst().read(stage.buffer(0), buffer);
+    for (long before = 0; ; before += Piecework.PIECE) {
+      int count = sources.getFirst().read(piecework.buffer(0), buffer);
       for (int i = 1; i < sources.size(); i++) {
-        int other = sources.get(i).read(stage.buffer(i), buffer);
+        int other = sources.get(i).read(piecework.buffer(i), buffer);
         if (other != count) {
           throw new IllegalArgumentException(
               "stream: streams that go together must have one length, but one ends after "
@@ -239,11 +239,11 @@ public final class Streams {
                   + " elements and another goes on");
         }
       }
-      if (count < Stage.PIECE) {
-        stage.finish(count);
+      if (count < Piecework.PIECE) {
+        piecework.finish(count);
         return;
       }
-      stage.run(count);
+      piecework.run(count);
     }
   }
 

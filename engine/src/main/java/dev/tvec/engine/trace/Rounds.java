@@ -1,7 +1,7 @@
 package dev.tvec.engine.trace;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.Prepared;
+import dev.tvec.engine.Routine;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation.Deferred;
@@ -49,7 +49,7 @@ record Rounds(ShapeRules rules, long times, Template round, boolean conditional)
       Trace trace = new Trace(rules.name());
       List<Node> inputs = Graphs.parametersLike(trace, Graphs.join(Graphs.number(0), initial));
       List<Node> next = round.apply(inputs);
-      Prepared plan = evaluator.prepare(inputs, next);
+      Routine plan = evaluator.prepare(inputs, next);
       if (plan != null) {
         return alternate(evaluator, plan, initial, inputs, next);
       }
@@ -59,7 +59,7 @@ record Rounds(ShapeRules rules, long times, Template round, boolean conditional)
 
   /** Runs one plan from one set of buffers to the other and back. */
   private List<Node> alternate(
-      Evaluator evaluator, Prepared plan, List<Node> initial, List<Node> inputs, List<Node> next) {
+      Evaluator evaluator, Routine plan, List<Node> initial, List<Node> inputs, List<Node> next) {
     int width = initial.size();
     double bytes = 0;
     for (int i = 0; i < width; i++) {

@@ -1,7 +1,7 @@
 package dev.tvec.engine.trace;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.Prepared;
+import dev.tvec.engine.Routine;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation;
@@ -71,7 +71,7 @@ final class Shortcuts {
     return node.dims().isKnown() && node.dims().length() <= MOST_ELEMENTS;
   }
 
-  private record Plan(Evaluator evaluator, Prepared prepared) {}
+  private record Plan(Evaluator evaluator, Routine prepared) {}
 
   private final class Shortcut implements Expansion {
     private final List<Node> parameters;
@@ -142,7 +142,7 @@ final class Shortcuts {
       }
     }
 
-    private Prepared prepared(Evaluator evaluator) {
+    private Routine prepared(Evaluator evaluator) {
       WeakReference<Plan> reference = latest;
       Plan plan = reference == null ? null : reference.get();
       if (plan == null || !plan.evaluator().equals(evaluator)) {

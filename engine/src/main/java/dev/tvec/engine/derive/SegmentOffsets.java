@@ -10,7 +10,7 @@ import static dev.tvec.engine.derive.Algebra.number;
 import static dev.tvec.engine.derive.Algebra.or;
 import static dev.tvec.mm.ElementType.I64;
 
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
@@ -22,8 +22,8 @@ import dev.tvec.ir.Site;
 /**
  * Valid {@code I64} offsets, from each of the flat vectors that a user can describe segments by.
  */
-public final class Offsets {
-  private Offsets() {}
+public final class SegmentOffsets {
+  private SegmentOffsets() {}
 
   public static Node ofLengths(Node lengths, Site site) {
     Node wide = Nodes.convert(lengths, I64);
@@ -57,7 +57,7 @@ public final class Offsets {
   /** The first element starts a segment whatever its flag. */
   public static Node ofFlags(Node starts) {
     Node positions = Views.coordinates(I64, starts, 0);
-    Node heads = Packing.pack(positions, or(starts, apply(Operator.EQ, positions, 0)));
+    Node heads = Packs.pack(positions, or(starts, apply(Operator.EQ, positions, 0)));
     return Slices.concat(0, heads, Views.flatten(Views.size(starts, 0)));
   }
 
@@ -68,7 +68,7 @@ public final class Offsets {
 
   /** From {@code I64} lengths that need no check. */
   static Node summing(Node lengths) {
-    Node ends = Reductions.scan(Operator.ADD, lengths, Over.axis(0), false);
+    Node ends = Aggregates.scan(Operator.ADD, lengths, Over.axis(0), false);
     return Slices.concat(0, Views.flatten(number(I64, 0)), ends);
   }
 

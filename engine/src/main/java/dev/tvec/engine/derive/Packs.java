@@ -7,7 +7,7 @@ import static dev.tvec.engine.derive.Algebra.later;
 import static dev.tvec.engine.derive.Algebra.or;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.derive.Reductions.Over;
+import dev.tvec.engine.derive.Aggregates.Over;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
@@ -18,8 +18,8 @@ import dev.tvec.ir.Site;
 import java.util.List;
 
 /** Dropping elements by flags, and putting them back. All operands are flat. */
-public final class Packing {
-  private Packing() {}
+public final class Packs {
+  private Packs() {}
 
   public static Node pack(Node values, Node keep) {
     return Algebra.onDemand("pack", values.type(), new Counted(), values, keep);
@@ -30,7 +30,7 @@ public final class Packing {
     @Override
     public List<Node> expand(List<Node> operands) {
       Node keep = operands.get(1);
-      long count = Evaluator.current().item(Reductions.tally(keep, Over.ALL));
+      long count = Evaluator.current().item(Aggregates.tally(keep, Over.ALL));
       return List.of(packed(operands.get(0), keep, count));
     }
   }
@@ -69,7 +69,7 @@ public final class Packing {
       throw Shapes.mismatch(
           "unpack", values.dims(), where.dims(), "leave fewer flags than there are values");
     }
-    Node seen = Reductions.scan(Operator.ADD, Reductions.ones(where), Over.axis(0), false);
+    Node seen = Aggregates.scan(Operator.ADD, Aggregates.ones(where), Over.axis(0), false);
     Node tooFew = and(Algebra.isAt(places - 1, places), apply(Operator.LT, seen, count));
     String complaint = "does not match the " + count + " values to unpack";
     Fault fault =

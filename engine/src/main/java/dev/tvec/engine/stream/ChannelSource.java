@@ -16,24 +16,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A flat vector whose elements a channel yields, once. */
-public final class Source implements Expansion {
+public final class ChannelSource implements Expansion {
   private final ReadableByteChannel channel;
   private final AtomicBoolean claimed = new AtomicBoolean();
   private boolean ended;
 
-  private Source(ReadableByteChannel channel) {
+  private ChannelSource(ReadableByteChannel channel) {
     this.channel = channel;
   }
 
   public static Node of(ElementType type, ReadableByteChannel channel) {
     ChannelSink.requireBlocking("stream", channel);
     List<Promise> result = List.of(new Promise(type, Dims.of(Dims.UNKNOWN)));
-    return Node.of(new Deferred("stream", true, result, new Source(channel)), type);
+    return Node.of(new Deferred("stream", true, result, new ChannelSource(channel)), type);
   }
 
-  static @Nullable Source behind(Node node) {
+  static @Nullable ChannelSource behind(Node node) {
     return node.form().operation() instanceof Deferred deferred
-            && deferred.expansion() instanceof Source source
+            && deferred.expansion() instanceof ChannelSource source
         ? source
         : null;
   }

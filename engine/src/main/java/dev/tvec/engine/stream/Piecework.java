@@ -1,7 +1,7 @@
 package dev.tvec.engine.stream;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.Prepared;
+import dev.tvec.engine.Routine;
 import dev.tvec.engine.run.Program;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Walk;
@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The work on streamed vectors of one length, from sources or packs to drains, as one plan. */
-final class Stage {
+final class Piecework {
   /** A power of two of the engine's blocks, small enough to stay in cache. */
   static final int PIECE = Program.BLOCK << 5;
 
@@ -31,10 +31,10 @@ final class Stage {
   private long offset;
 
   /** Its outputs are the carries and then each drain's, which end at {@code ends}. */
-  private record Plan(Prepared prepared, List<Storage> outputs, List<Integer> ends) {}
+  private record Plan(Routine prepared, List<Storage> outputs, List<Integer> ends) {}
 
   /** Refuses work that cannot be done piece by piece, before anything is read. */
-  Stage(Evaluator evaluator, List<Node> inputs, Walk work, List<Drain> drains) {
+  Piecework(Evaluator evaluator, List<Node> inputs, Walk work, List<Drain> drains) {
     this.evaluator = evaluator;
     this.inputs = inputs;
     this.work = work;

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Traces a loop. {@link LoopBody} chooses how to run it, once its shapes are known. */
-public final class Loops {
-  private Loops() {}
+public final class TracedLoops {
+  private TracedLoops() {}
 
   /** The state after {@code times} rounds of {@code body}, which also gets the counter. */
   public static List<Node> counted(

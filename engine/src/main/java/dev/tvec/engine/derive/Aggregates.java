@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reductions and scans by a built-in operator. */
-public final class Reductions {
-  private Reductions() {}
+public final class Aggregates {
+  private Aggregates() {}
 
   /** A scope, with its operand if it has one. */
   public record Over(Scope scope, @Nullable Node operand) {
