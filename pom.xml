@@ -18,6 +18,7 @@
   <modules>
     <module>mm</module>
     <module>ir</module>
+    <module>frontend</module>
     <module>vip</module>
     <module>trt</module>
     <module>codegen</module>

@@ -20,5 +20,10 @@
       <artifactId>tvec-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-frontend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -51,5 +51,10 @@
       <artifactId>tvec-mm</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-frontend</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

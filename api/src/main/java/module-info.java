@@ -4,6 +4,7 @@
  */
 module dev.tvec {
   requires dev.tvec.engine;
+  requires dev.tvec.frontend;
   requires dev.tvec.ir;
   requires transitive dev.tvec.vip;
   requires static org.jspecify;

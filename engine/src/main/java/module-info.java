@@ -2,6 +2,7 @@
 module dev.tvec.engine {
   requires dev.tvec.codecache;
   requires dev.tvec.codegen;
+  requires dev.tvec.frontend;
   requires dev.tvec.hlo;
   requires dev.tvec.ir;
   requires dev.tvec.llo;
@@ -11,11 +12,5 @@ module dev.tvec.engine {
   requires static org.jspecify;
 
   exports dev.tvec.engine to
-      dev.tvec;
-  exports dev.tvec.engine.derive to
-      dev.tvec;
-  exports dev.tvec.engine.stream to
-      dev.tvec;
-  exports dev.tvec.engine.trace to
       dev.tvec;
 }

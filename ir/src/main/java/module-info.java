@@ -7,6 +7,7 @@ module dev.tvec.ir {
       dev.tvec,
       dev.tvec.engine,
       dev.tvec.codecache,
+      dev.tvec.frontend,
       dev.tvec.hlo,
       dev.tvec.llo,
       dev.tvec.vip;

@@ -6,6 +6,7 @@ module dev.tvec.mm {
       dev.tvec,
       dev.tvec.engine,
       dev.tvec.codecache,
+      dev.tvec.frontend,
       dev.tvec.hlo,
       dev.tvec.ir,
       dev.tvec.llo,

@@ -1,16 +1,9 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Aggregates;
-import dev.tvec.engine.derive.Aggregates.Over;
-import dev.tvec.engine.derive.Algebra;
-import dev.tvec.engine.derive.KeyLevel;
-import dev.tvec.engine.derive.Level;
+import dev.tvec.frontend.derive.Guards;
+import dev.tvec.frontend.derive.Level;
 import dev.tvec.ir.Accuracy;
-import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
-import dev.tvec.ir.Nodes;
-import dev.tvec.ir.Operator;
-import dev.tvec.ir.Site;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +16,8 @@ final class Agreement {
   private @Nullable TVec<?> leader;
   private @Nullable Accuracy tolerance;
 
-  /** Rank 0 and always false, but only known once the checks have passed. */
-  private @Nullable Node failed;
+  /** Faults if the nestings turn out to differ. */
+  private @Nullable Node guard;
 
   Agreement(String operator, TVec<?>... operands) {
     this.operator = operator;
@@ -61,24 +54,14 @@ final class Agreement {
         throw unequal(left, right);
       }
       if (!level.isSameAs(other)) {
-        compareLater(level, other);
+        Node equal = Guards.equal(operator, level, other);
+        guard = guard == null ? equal : Guards.both(guard, equal);
       }
     }
   }
 
   private static boolean differ(Node left, Node right) {
     return left.dims().isKnown() && right.dims().isKnown() && !left.dims().equals(right.dims());
-  }
-
-  private void compareLater(Level level, Level other) {
-    String noun = level instanceof KeyLevel ? "key" : "offset";
-    String complaint = "differs between the operands, whose nestings must be equal";
-    Fault fault = new Fault(Fault.Kind.ARGUMENT, operator, noun, complaint, Site.ofCaller());
-    Node theirs = Algebra.matching(operator, other.node(), level.node());
-    Node same = Algebra.checked(theirs, Nodes.apply(Operator.NE, level.node(), theirs), fault);
-    Node negative = Nodes.apply(Operator.LT, same, Algebra.number(same.type(), 0));
-    Node never = Aggregates.reduce(Operator.OR, negative, Over.ALL);
-    failed = failed == null ? never : Nodes.apply(Operator.OR, failed, never);
   }
 
   private IllegalArgumentException unequal(TVec<?> left, TVec<?> right) {
@@ -101,9 +84,7 @@ final class Agreement {
 
   /** {@code node}, which faults if the nestings turn out to differ. */
   Node guarded(Node node) {
-    return failed == null
-        ? node
-        : Nodes.apply(Operator.SELECT, failed, Algebra.number(node.type(), 0), node);
+    return guard == null ? node : Guards.guarded(guard, node);
   }
 
   /** A vector of the class of {@code kind}, shaped like the operands. */

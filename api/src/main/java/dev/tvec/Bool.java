@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Aggregates;
+import dev.tvec.frontend.derive.Aggregates;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operator;

@@ -1,10 +1,10 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Aggregates;
-import dev.tvec.engine.derive.Aggregates.Over;
-import dev.tvec.engine.derive.Extremes;
-import dev.tvec.engine.derive.Sorting;
-import dev.tvec.engine.derive.Views;
+import dev.tvec.frontend.derive.Aggregates;
+import dev.tvec.frontend.derive.Aggregates.Over;
+import dev.tvec.frontend.derive.Extremes;
+import dev.tvec.frontend.derive.Sorting;
+import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Combiner;
 import dev.tvec.ir.Dims;

@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.trace.Recording;
+import dev.tvec.frontend.trace.Recording;
 import dev.tvec.ir.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param <R> likewise
  */
 public final class Compiled<A, R> implements Function<A, R> {
+  /** Bounds the memory of traces that serve one length, and the search that each call makes. */
   private static final int MAXIMUM_SPECIALISED = 64;
 
   private final Function<A, R> function;
@@ -56,7 +57,8 @@ public final class Compiled<A, R> implements Function<A, R> {
 
   private @Nullable Variant find(List<@Nullable Object> signature, List<Node> nodes) {
     for (Variant variant : variants) {
-      if (variant.signature.equals(signature) && variant.recording.accepts(nodes)) {
+      if (variant.signature.equals(signature)
+          && variant.recording.accepts(nodes, Transfers::dims)) {
         return variant;
       }
     }

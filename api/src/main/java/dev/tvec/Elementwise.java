@@ -1,12 +1,10 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Algebra;
+import dev.tvec.frontend.derive.Guards;
 import dev.tvec.ir.Accuracy;
-import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operator;
-import dev.tvec.ir.Site;
 import dev.tvec.mm.ElementType;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +32,7 @@ final class Elementwise {
 
   /** With a constant on the left. */
   static <V extends TVec<V>> V reversed(Operator operator, Node left, TVec<V> right) {
-    Node operand = divides(operator, left) ? nonzero("rdiv", left, right.node) : right.node;
+    Node operand = divides(operator, left) ? Guards.nonzero("rdiv", left, right.node) : right.node;
     return right.with(Nodes.apply(operator, level(right.tolerance), left, operand));
   }
 
@@ -63,28 +61,12 @@ final class Elementwise {
   }
 
   private static Node node(Operator operator, @Nullable Accuracy tolerance, Node left, Node right) {
-    Node divisor = divides(operator, left) ? nonzero(operator.label(), left, right) : right;
+    Node divisor = divides(operator, left) ? Guards.nonzero(operator.label(), left, right) : right;
     return Nodes.apply(operator, level(tolerance), left, divisor);
   }
 
   private static boolean divides(Operator operator, Node left) {
     return (operator == Operator.DIV || operator == Operator.REM) && left.type().isIntegral();
-  }
-
-  private static Node nonzero(String operator, Node dividend, Node divisor) {
-    Long bits = Algebra.constantBits(divisor);
-    if ((bits != null && bits != 0) || dividend.dims().length() == 0) {
-      return divisor;
-    }
-    Fault fault =
-        new Fault(
-            Fault.Kind.ARITHMETIC,
-            operator,
-            "divisor",
-            "makes an integer division by zero",
-            Site.ofCaller());
-    Node isZero = Nodes.apply(Operator.EQ, divisor, Algebra.number(divisor.type(), 0));
-    return Algebra.checked(divisor, isZero, fault);
   }
 
   private static Accuracy level(@Nullable Accuracy tolerance) {

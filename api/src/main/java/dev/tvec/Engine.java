@@ -2,7 +2,7 @@ package dev.tvec;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.engine.Settings;
-import dev.tvec.engine.trace.Tracing;
+import dev.tvec.frontend.trace.Tracing;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;

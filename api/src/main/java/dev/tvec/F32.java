@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Views;
+import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;

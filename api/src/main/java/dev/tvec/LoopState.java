@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.trace.TracedLoops;
+import dev.tvec.frontend.trace.TracedLoops;
 import dev.tvec.ir.Node;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,10 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.KeyLevel;
-import dev.tvec.engine.derive.Level;
-import dev.tvec.engine.derive.SegmentLevel;
-import dev.tvec.engine.derive.SegmentOffsets;
+import dev.tvec.engine.Evaluator;
+import dev.tvec.frontend.derive.KeyLevel;
+import dev.tvec.frontend.derive.Level;
+import dev.tvec.frontend.derive.SegmentLevel;
+import dev.tvec.frontend.derive.SegmentOffsets;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Site;
 import java.util.ArrayList;
@@ -22,11 +23,14 @@ public final class Nesting {
   private final List<Level> levels;
 
   Nesting(Level level) {
-    this.levels = List.of(level);
+    this(List.of(level));
   }
 
   private Nesting(List<Level> levels) {
     this.levels = List.copyOf(levels);
+    for (Level level : this.levels) {
+      Evaluator.built(level.node());
+    }
   }
 
   /** Segments of these lengths, which may be 0 but not negative. */

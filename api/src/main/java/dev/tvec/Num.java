@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Sorting;
+import dev.tvec.frontend.derive.Sorting;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operator;

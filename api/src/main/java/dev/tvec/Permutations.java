@@ -1,14 +1,14 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Gathers;
-import dev.tvec.engine.derive.KeyLevel;
-import dev.tvec.engine.derive.Level;
-import dev.tvec.engine.derive.Packs;
-import dev.tvec.engine.derive.SegmentLevel;
-import dev.tvec.engine.derive.SegmentOffsets;
-import dev.tvec.engine.derive.Slices;
-import dev.tvec.engine.derive.Views;
-import dev.tvec.engine.derive.WithinSegments;
+import dev.tvec.frontend.derive.Gathers;
+import dev.tvec.frontend.derive.KeyLevel;
+import dev.tvec.frontend.derive.Level;
+import dev.tvec.frontend.derive.Packs;
+import dev.tvec.frontend.derive.SegmentLevel;
+import dev.tvec.frontend.derive.SegmentOffsets;
+import dev.tvec.frontend.derive.Slices;
+import dev.tvec.frontend.derive.Views;
+import dev.tvec.frontend.derive.WithinSegments;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;

@@ -1,8 +1,8 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Algebra;
-import dev.tvec.engine.derive.Products;
-import dev.tvec.engine.derive.Views;
+import dev.tvec.frontend.derive.Algebra;
+import dev.tvec.frontend.derive.Products;
+import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;

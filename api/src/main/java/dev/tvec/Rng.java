@@ -1,7 +1,7 @@
 package dev.tvec;
 
-import dev.tvec.engine.derive.Views;
-import dev.tvec.engine.trace.Draws;
+import dev.tvec.frontend.derive.Views;
+import dev.tvec.frontend.trace.Draws;
 import dev.tvec.ir.Distribution;
 import dev.tvec.ir.Node;
 

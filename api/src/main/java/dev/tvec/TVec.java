@@ -1,11 +1,9 @@
 package dev.tvec;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.derive.Slices;
-import dev.tvec.engine.derive.Views;
-import dev.tvec.engine.trace.Tracing;
+import dev.tvec.frontend.derive.Slices;
+import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
-import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.mm.ElementType;
@@ -77,11 +75,6 @@ public abstract class TVec<V extends TVec<V>> {
     return make(values, nesting == null ? null : nesting.withNodes(values, levels), tolerance);
   }
 
-  private Dims knownDims() {
-    Dims dims = node.dims();
-    return dims.isKnown() ? dims : Tracing.dims(node);
-  }
-
   /** Evaluates now, and returns this vector, which then needs no wrapped memory any more. */
   public final V eval() {
     Transfers.evaluate(nodes());
@@ -99,7 +92,7 @@ public abstract class TVec<V extends TVec<V>> {
    */
   public final void copyOut(MemorySegment into) {
     Storage target = Storage.ofSegment(node.type(), Require.present("copyOut", "the memory", into));
-    Transfers.copyTo(node, target);
+    Evaluator.current().copyOut(node, target);
   }
 
   /**
@@ -110,7 +103,8 @@ public abstract class TVec<V extends TVec<V>> {
    * @param alongside vectors to evaluate in the same pass, such as reductions of that stream
    */
   public final void copyOut(WritableByteChannel into, TVec<?>... alongside) {
-    Transfers.write(node, into, Transfers.nodes("copyOut", alongside));
+    List<Node> others = Transfers.nodes("copyOut", alongside);
+    Evaluator.current().copyOut(node, Require.present("copyOut", "the channel", into), others);
   }
 
   /** The kernels that this vector needs, what each fuses, and why each boundary is there. */
@@ -123,7 +117,7 @@ public abstract class TVec<V extends TVec<V>> {
    * shape depends on data.
    */
   public final long[] dims() {
-    return knownDims().toArray();
+    return Transfers.dims(node).toArray();
   }
 
   /** The number of axes; 1 with a nesting. Never evaluates. */
@@ -133,7 +127,7 @@ public abstract class TVec<V extends TVec<V>> {
 
   /** The number of elements. Evaluates only if it depends on data. */
   public final long length() {
-    return knownDims().length();
+    return Transfers.dims(node).length();
   }
 
   /** An axis's length, as a lazy rank-0 value that leaves a compiled function free of it. */

@@ -1,6 +1,6 @@
 package dev.tvec;
 
-import dev.tvec.engine.trace.Mapping;
+import dev.tvec.frontend.trace.Mapping;
 import dev.tvec.ir.Node;
 import java.util.ArrayList;
 import java.util.List;

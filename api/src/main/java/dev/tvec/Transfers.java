@@ -1,13 +1,10 @@
 package dev.tvec;
 
 import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.derive.Algebra;
-import dev.tvec.engine.derive.SegmentLevel;
-import dev.tvec.engine.derive.Views;
-import dev.tvec.engine.stream.ChannelSink;
-import dev.tvec.engine.stream.ChannelSource;
-import dev.tvec.engine.stream.Sink;
-import dev.tvec.engine.stream.Streams;
+import dev.tvec.frontend.derive.Algebra;
+import dev.tvec.frontend.derive.SegmentLevel;
+import dev.tvec.frontend.derive.Views;
+import dev.tvec.frontend.trace.Tracing;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -16,7 +13,6 @@ import dev.tvec.mm.Storage;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.channels.ReadableByteChannel;
-import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,7 +34,7 @@ final class Transfers {
   }
 
   static Node stream(ElementType type, ReadableByteChannel channel) {
-    return ChannelSource.of(type, Require.present("stream", "the channel", channel));
+    return Evaluator.streamed(type, Require.present("stream", "the channel", channel));
   }
 
   private static Node flat(Storage storage, boolean owned) {
@@ -123,51 +119,20 @@ final class Transfers {
   }
 
   static Object copyOut(Node node) {
-    Evaluator evaluator = afterStreams(List.of(node));
-    long length = evaluator.dims(node).length();
-    if (length > Storage.MAXIMUM_ARRAY_LENGTH) {
-      throw new IllegalArgumentException(
-          "copyOut: " + length + " elements do not fit an array; copy them to a MemorySegment");
-    }
-    Object array = node.type().newArray((int) length);
-    evaluator.copyOut(node, Storage.ofArray(node.type(), array));
-    return array;
+    return Evaluator.current().toArray(node);
   }
 
   static void copyOut(Node node, Object into) {
-    copyTo(node, Storage.ofArray(node.type(), Require.present("copyOut", "the array", into)));
+    Storage target = Storage.ofArray(node.type(), Require.present("copyOut", "the array", into));
+    Evaluator.current().copyOut(node, target);
   }
 
-  static void copyTo(Node node, Storage target) {
-    Evaluator evaluator = Evaluator.current();
-    if (!Streams.mayFeed(node) || !Streams.read(evaluator, node, target)) {
-      evaluator.copyOut(node, target);
-    }
-  }
-
-  static void write(Node node, WritableByteChannel channel, List<Node> alongside) {
-    Sink sink = new ChannelSink(Require.present("copyOut", "the channel", channel));
-    Evaluator evaluator = Evaluator.current();
-    List<Node> roots = new ArrayList<>(alongside);
-    roots.addFirst(node);
-    if (Streams.read(evaluator, roots, sink)) {
-      evaluate(alongside);
-    } else {
-      evaluator.evaluate(roots);
-      sink.accept(evaluator.storageOf(node));
-    }
-  }
-
-  /** The current evaluator, once any streams beneath the roots have been read. */
-  private static Evaluator afterStreams(List<Node> roots) {
-    Evaluator evaluator = Evaluator.current();
-    for (Node root : roots) {
-      if (Streams.mayFeed(root)) {
-        Streams.read(evaluator, roots);
-        break;
-      }
-    }
-    return evaluator;
+  /** The known dims of any node, traced or not. */
+  static Dims dims(Node node) {
+    Dims dims = node.dims();
+    return dims.isKnown()
+        ? dims
+        : Tracing.dims(node, untraced -> Evaluator.current().dims(untraced));
   }
 
   static List<Node> nodes(String operator, TVec<?>[] vectors) {
@@ -180,11 +145,11 @@ final class Transfers {
 
   static void evaluate(List<Node> roots) {
     if (!roots.isEmpty()) {
-      afterStreams(roots).evaluate(roots);
+      Evaluator.current().evaluate(roots);
     }
   }
 
   static long item(Node node) {
-    return afterStreams(List.of(node)).item(node);
+    return Evaluator.current().item(node);
   }
 }

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import dev.tvec.Engine;
 import dev.tvec.engine.Evaluator;
+import dev.tvec.ir.AwaitsShapes.Derived;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
-import dev.tvec.ir.Operation.Deferred;
 import dev.tvec.ir.Operation.Index;
 import dev.tvec.ir.Operation.Promise;
 import dev.tvec.ir.Operation.Stored;
@@ -24,19 +24,24 @@ class RacesTest {
     try (Engine engine = Engine.builder().build()) {
       Evaluator evaluator = engine.call(Evaluator::current);
       AtomicReference<Node> overtaken = new AtomicReference<>();
-      Deferred deferred =
-          new Deferred(
+      Derived slow =
+          new Derived(
               "slow",
-              true,
               List.of(new Promise(ElementType.I32, Dims.of(Dims.UNKNOWN))),
               _ -> {
                 Node other = overtaken.getAndSet(null);
                 if (other != null) {
-                  engine.spawn(() -> evaluator.storageOf(other)).join();
+                  engine
+                      .spawn(
+                          () -> {
+                            evaluator.evaluate(List.of(other));
+                            return other;
+                          })
+                      .join();
                 }
-                return List.of(Node.of(new Index(3), ElementType.I32));
+                return Node.of(new Index(3), ElementType.I32);
               });
-      Node node = Nodes.deferred(deferred, List.of()).getFirst();
+      Node node = Nodes.pending(slow, List.of()).getFirst();
       overtaken.set(node);
       assertEquals(Dims.of(3), evaluator.dims(node));
       assertInstanceOf(Stored.class, node.form().operation());

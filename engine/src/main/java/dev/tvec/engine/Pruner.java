@@ -1,5 +1,7 @@
 package dev.tvec.engine;
 
+import dev.tvec.engine.plan.Worth;
+import dev.tvec.engine.resolve.Values;
 import dev.tvec.ir.Footprint;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
@@ -14,10 +16,22 @@ import java.util.concurrent.CancellationException;
  * that it takes all the variables of the user's loop at once, and leaves the current round alone.
  */
 final class Pruner {
+  /** Bounds the memory of a graph, and the time that planning it takes. */
   private static final int MOST_WEIGHT = 16_384;
+
+  /** The weight left above a cut: enough to hold a whole round of most loops. */
   private static final int MARGIN = 256;
+
+  /** A single expression may read several arrays; more suggest a loop that gathers them. */
   private static final int FEWEST_ARRAYS = 12;
+
+  /** A cut costs a pass, so it must free this many times the bytes that it stores. */
   private static final int SAVING = 8;
+
+  /** A value that a cut stores takes at most this fraction of the memory limit. */
+  private static final int STORED_SHARE = 4;
+
+  /** Less is no burden to the heap. */
   private static final long FEWEST_BYTES =
       Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16);
 
@@ -36,10 +50,11 @@ final class Pruner {
   private static boolean holdsTooMuch(Node node, Footprint footprint) {
     return footprint.arrays() >= FEWEST_ARRAYS
         && footprint.bytes() >= (footprint.owned() ? FEWEST_OWNED_BYTES : FEWEST_BYTES)
-        && footprint.bytes() / SAVING >= Keeper.bytesOf(node);
+        && footprint.bytes() / SAVING >= Worth.bytesOf(node);
   }
 
-  static void prune(Node node, Evaluator evaluator, long budget) {
+  static void prune(Node node, Values values) {
+    long budget = values.resources().memoryLimit() / STORED_SHARE;
     Walk walk = Walk.of(List.of(node));
     // The estimate may have come from nodes that another cut has since evaluated.
     if (node.footprint().weight() <= MOST_WEIGHT || walk.size() < MOST_WEIGHT / 4) {
@@ -49,7 +64,7 @@ final class Pruner {
       }
     }
     boolean deep = node.footprint().weight() > MOST_WEIGHT;
-    evaluateQuietly(frontier(walk, deep ? ancestorOf(node) : node, budget), evaluator);
+    evaluateQuietly(frontier(walk, deep ? ancestorOf(node) : node, budget), values);
     reweigh(Walk.of(List.of(node)));
     if (node.footprint().weight() > MOST_WEIGHT / 2 || holdsTooMuch(node, node.footprint())) {
       node.forgetFootprint();
@@ -104,20 +119,20 @@ final class Pruner {
 
   private static boolean isFitToStore(Node node, Form form, long budget) {
     return form.arity() > 0
-        && Keeper.isStorable(node, form)
-        && Keeper.bytesOf(node) <= budget
-        && !(Keeper.isInflated(node) && node.footprint().weight() < MARGIN);
+        && Worth.isStorable(node, form)
+        && Worth.bytesOf(node) <= budget
+        && !(Worth.isInflated(node) && node.footprint().weight() < MARGIN);
   }
 
   /** A fault waits, in the nodes that have it, until somebody asks for a value. */
-  private static void evaluateQuietly(List<Node> nodes, Evaluator evaluator) {
+  private static void evaluateQuietly(List<Node> nodes, Values values) {
     try {
-      evaluator.evaluate(nodes);
+      values.evaluate(nodes);
     } catch (IndexOutOfBoundsException | ArithmeticException | IllegalArgumentException fault) {
       if (nodes.size() == 1) {
         nodes.getFirst().become(new Operation.Failed(fault, nodes.getFirst().dims()));
       } else {
-        nodes.forEach(node -> evaluateQuietly(List.of(node), evaluator));
+        nodes.forEach(node -> evaluateQuietly(List.of(node), values));
       }
     } catch (CancellationException cancelled) {
       throw cancelled;

@@ -19,6 +19,7 @@ public record Settings(
     long memoryLimit,
     @Nullable Executor executor,
     Dump dump) {
+  /** More plans than most programs have expressions, yet a bound on generated code. */
   private static final int CACHE_SIZE = 1024;
 
   public Settings {

@@ -1,4 +1,7 @@
-/** Takes a graph through the compiler's stages, and decides when. */
+/**
+ * The engine's entrance. A request passes down through {@code stream}, {@code resolve} and {@code
+ * plan} to {@code run}, and never back up.
+ */
 @NullMarked
 package dev.tvec.engine;
 

@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
 public record Footprint(
     int weight, long bytes, int arrays, long newest, boolean owned, boolean pinned) {
   private static final Footprint LEAF = new Footprint(1, 0, 0, 0, false, false);
+
+  /** The most that a lighter operand adds: beyond a few nodes, it is likely to be shared. */
   private static final int SIDE_WEIGHT = 8;
+
+  /** A smaller array takes no more than a few nodes do, so their weight accounts for it. */
   private static final int SMALL_BYTES = 1024;
 
   // Racy on purpose: a lost increment only blurs an estimate.
@@ -50,7 +54,7 @@ public record Footprint(
     Footprint heaviest = LEAF;
     Footprint largest = LEAF;
     int sides = 0;
-    boolean pinned = form.operation() instanceof Operation.Deferred deferred && deferred.isPinned();
+    boolean pinned = form.operation() instanceof AwaitsValues.Streamed;
     for (int i = 0; i < form.arity(); i++) {
       Footprint operand = form.operand(i).footprint();
       heaviest = operand.weight > heaviest.weight ? operand : heaviest;

@@ -21,7 +21,7 @@ public final class Form {
     this.settled =
         known
             && dims.isKnown()
-            && !(operation instanceof Operation.Deferred || operation instanceof Operation.Failed);
+            && !(operation instanceof Operation.Pending || operation instanceof Operation.Failed);
   }
 
   public Operation operation() {
@@ -44,7 +44,7 @@ public final class Form {
     return dims;
   }
 
-  /** Whether the compiler can take it: its shapes are known and checked, and it is not deferred. */
+  /** Whether the compiler can take it: its shapes are known and checked, and it is not pending. */
   public boolean isSettled() {
     return settled;
   }

@@ -1,6 +1,7 @@
 package dev.tvec.ir;
 
-import dev.tvec.ir.Operation.Deferred;
+import dev.tvec.ir.AwaitsShapes.Derived;
+import dev.tvec.ir.Operation.Pending;
 import dev.tvec.ir.Operation.Promise;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
@@ -69,16 +70,13 @@ public final class Nodes {
     return types.size() == 1 ? List.of(node) : results(node, types);
   }
 
-  /** The results of a deferred operation: its expansion, if that can be built now. */
-  public static List<Node> deferred(Deferred deferred, List<Node> operands) {
-    if (!deferred.needsValues() && allKnown(operands)) {
-      return deferred.expansion().expand(operands);
-    }
+  /** The results of an operation that is left to wait. */
+  public static List<Node> pending(Pending pending, List<Node> operands) {
     List<ElementType> types = new ArrayList<>();
-    for (Promise promise : deferred.results()) {
+    for (Promise promise : pending.results()) {
       types.add(promise.type());
     }
-    Node node = Node.of(deferred, types.getFirst(), operands.toArray(new Node[0]));
+    Node node = Node.of(pending, types.getFirst(), operands.toArray(new Node[0]));
     return types.size() == 1 ? List.of(node) : results(node, types);
   }
 
@@ -86,15 +84,13 @@ public final class Nodes {
   public static Node whenShaped(
       String name, Promise promise, Function<List<Node>, Node> build, Node... operands) {
     List<Node> list = List.of(operands);
-    return allKnown(list)
+    return areShaped(list)
         ? build.apply(list)
-        : Node.of(
-            new Deferred(name, false, List.of(promise), known -> List.of(build.apply(known))),
-            promise.type(),
-            operands);
+        : Node.of(new Derived(name, List.of(promise), build), promise.type(), operands);
   }
 
-  private static boolean allKnown(List<Node> nodes) {
+  /** Whether all their lengths are known. */
+  public static boolean areShaped(List<Node> nodes) {
     for (Node node : nodes) {
       if (!node.dims().isKnown()) {
         return false;

@@ -134,35 +134,24 @@ public sealed interface Operation {
    */
   record Loop(Trace trace, int width) implements Operation {}
 
-  /** Its operands side by side. A {@link Deferred} of several results becomes this. */
+  /** Its operands side by side. A {@link Pending} operation of several results becomes this. */
   record Tuple() implements Operation {}
 
   /** One component of a tuple. */
   record Result(int index) implements Operation {}
 
   /**
-   * Work whose graph cannot be built yet. Unless it {@code needsValues}, it expands as soon as its
-   * operands' shapes are known. If it does, it expands when a value or its shape is asked for, and
-   * its expansion may evaluate. With several results it is a tuple. The expansion reaches nodes
-   * only through its argument, since a traced function replays it on others.
+   * Work that the compiler cannot take yet, and that is replaced before a plan is made. With
+   * several results it is a tuple. All that it reads of a traced function is among its operands, so
+   * that the function can be replayed on other nodes.
    */
-  record Deferred(String name, boolean needsValues, List<Promise> results, Expansion expansion)
-      implements Operation {
-    boolean isPinned() {
-      return expansion.readsOnce();
-    }
+  sealed interface Pending extends Operation permits AwaitsShapes, AwaitsValues {
+    /** The API method that made it, for messages. */
+    String name();
+
+    List<Promise> results();
   }
 
-  /** What is known of a deferred result; lengths may be {@link Dims#UNKNOWN}. */
+  /** What is known of a pending result; lengths may be {@link Dims#UNKNOWN}. */
   record Promise(ElementType type, Dims dims) {}
-
-  /** Builds a deferred operation's results from operands whose shapes are known. */
-  interface Expansion {
-    List<Node> expand(List<Node> operands);
-
-    /** Whether it consumes a stream, so that nothing built on it may be evaluated unasked. */
-    default boolean readsOnce() {
-      return false;
-    }
-  }
 }

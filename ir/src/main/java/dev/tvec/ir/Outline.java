@@ -8,7 +8,6 @@ import dev.tvec.ir.Operation.Concat;
 import dev.tvec.ir.Operation.Constant;
 import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Counter;
-import dev.tvec.ir.Operation.Deferred;
 import dev.tvec.ir.Operation.Edge;
 import dev.tvec.ir.Operation.Failed;
 import dev.tvec.ir.Operation.Gather;
@@ -17,6 +16,7 @@ import dev.tvec.ir.Operation.Loop;
 import dev.tvec.ir.Operation.MatMul;
 import dev.tvec.ir.Operation.Pack;
 import dev.tvec.ir.Operation.Parameter;
+import dev.tvec.ir.Operation.Pending;
 import dev.tvec.ir.Operation.Random;
 import dev.tvec.ir.Operation.Reduce;
 import dev.tvec.ir.Operation.Replace;
@@ -252,7 +252,7 @@ public final class Outline {
       case Loop loop -> with(numberOf(loop.trace()), Kind.LOOP);
       case Tuple _ -> Kind.TUPLE;
       case Result result -> with(result.index(), Kind.RESULT);
-      case Apply _, Constant _, Stored _, Failed _, Deferred _ ->
+      case Apply _, Constant _, Stored _, Failed _, Pending _ ->
           throw new AssertionError("cannot outline " + form.operation());
     };
   }

@@ -10,7 +10,6 @@ import dev.tvec.ir.Operation.Concat;
 import dev.tvec.ir.Operation.Constant;
 import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Counter;
-import dev.tvec.ir.Operation.Deferred;
 import dev.tvec.ir.Operation.Failed;
 import dev.tvec.ir.Operation.Gather;
 import dev.tvec.ir.Operation.Index;
@@ -18,6 +17,7 @@ import dev.tvec.ir.Operation.Loop;
 import dev.tvec.ir.Operation.MatMul;
 import dev.tvec.ir.Operation.Pack;
 import dev.tvec.ir.Operation.Parameter;
+import dev.tvec.ir.Operation.Pending;
 import dev.tvec.ir.Operation.Random;
 import dev.tvec.ir.Operation.Reduce;
 import dev.tvec.ir.Operation.Replace;
@@ -83,7 +83,7 @@ public final class Shapes {
       }
       case MatMul _ -> product(first, operands[1].dims());
       case Loop _ -> operands[2].dims();
-      case Deferred deferred -> deferred.results().getFirst().dims();
+      case Pending pending -> pending.results().getFirst().dims();
       case Result result -> component(operands[0].form(), result.index());
     };
   }
@@ -162,8 +162,8 @@ public final class Shapes {
   }
 
   private static Dims component(Form tuple, int index) {
-    if (tuple.operation() instanceof Deferred deferred) {
-      return deferred.results().get(index).dims();
+    if (tuple.operation() instanceof Pending pending) {
+      return pending.results().get(index).dims();
     }
     return tuple.operation() instanceof Tuple ? tuple.operand(index).dims() : tuple.dims();
   }

@@ -23,6 +23,7 @@ public final class Site {
       String home = name.substring(0, Math.max(0, name.lastIndexOf('.')));
       if (!FACADES.contains(home)
           && !home.startsWith("dev.tvec.engine")
+          && !home.startsWith("dev.tvec.frontend")
           && !home.startsWith("java.")
           && !home.startsWith("jdk.")) {
         return frame.getFileName() + ":" + frame.getLineNumber();

@@ -1,73 +1,29 @@
 package dev.tvec.engine.stream;
 
-import dev.tvec.ir.Dims;
+import dev.tvec.ir.AwaitsValues.Streamed;
+import dev.tvec.ir.Feed;
 import dev.tvec.ir.Node;
-import dev.tvec.ir.Operation.Deferred;
-import dev.tvec.ir.Operation.Expansion;
-import dev.tvec.ir.Operation.Promise;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
-/** A flat vector whose elements a channel yields, once. */
-public final class ChannelSource implements Expansion {
+/** Reads the elements of a stream from its channel, in native byte order. */
+public final class ChannelSource {
   private final ReadableByteChannel channel;
-  private final AtomicBoolean claimed = new AtomicBoolean();
   private boolean ended;
 
-  private ChannelSource(ReadableByteChannel channel) {
-    this.channel = channel;
+  /** Claims the feed. */
+  ChannelSource(Feed feed) {
+    this.channel = feed.claim();
   }
 
-  public static Node of(ElementType type, ReadableByteChannel channel) {
+  /** A flat vector whose elements the channel yields, once. */
+  public static Node streamed(ElementType type, ReadableByteChannel channel) {
     ChannelSink.requireBlocking("stream", channel);
-    List<Promise> result = List.of(new Promise(type, Dims.of(Dims.UNKNOWN)));
-    return Node.of(new Deferred("stream", true, result, new ChannelSource(channel)), type);
-  }
-
-  static @Nullable ChannelSource behind(Node node) {
-    return node.form().operation() instanceof Deferred deferred
-            && deferred.expansion() instanceof ChannelSource source
-        ? source
-        : null;
-  }
-
-  @Override
-  public boolean readsOnce() {
-    return true;
-  }
-
-  /** Whatever needs values has been through {@link Streams}, so this is a wish for the shape. */
-  @Override
-  public List<Node> expand(List<Node> operands) {
-    requireUnread();
-    throw new IllegalStateException(
-        "stream: its length is not known until it has been read; use size(0), which counts in the"
-            + " same pass as other results, or eval() to hold it in memory");
-  }
-
-  void requireUnread() {
-    if (claimed.get()) {
-      throw alreadyRead();
-    }
-  }
-
-  void claim() {
-    if (claimed.getAndSet(true)) {
-      throw alreadyRead();
-    }
-  }
-
-  private static IllegalStateException alreadyRead() {
-    return new IllegalStateException(
-        "stream: it has been read already, and a second pass is impossible; ask for all results"
-            + " together with TVecs.evalAll, or open the channel again");
+    return Node.of(new Streamed(type, new Feed(channel)), type);
   }
 
   /** Fills {@code into} unless the channel ends first, and returns the number of elements. */

@@ -1,6 +1,6 @@
 package dev.tvec.engine.stream;
 
-import dev.tvec.engine.Evaluator;
+import dev.tvec.engine.run.Resources;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Stored;
@@ -10,11 +10,13 @@ import java.util.List;
 
 /** Holds a streamed vector in memory, for a user who evaluates it. */
 final class Keeping implements Sink {
+  private final Resources resources;
   private final Node node;
   private final List<Storage> pieces = new ArrayList<>();
   private long length;
 
-  Keeping(Node node) {
+  Keeping(Resources resources, Node node) {
+    this.resources = resources;
     this.node = node;
   }
 
@@ -28,7 +30,7 @@ final class Keeping implements Sink {
   public void accept(Storage piece) {
     length += piece.length();
     // The pieces, and the whole that they are joined into.
-    Evaluator.current().requireMemory(2.0 * length * piece.type().bytes());
+    resources.requireMemory(2.0 * length * piece.type().bytes());
     pieces.add(copyOf(piece));
   }
 

@@ -2,9 +2,10 @@ package dev.tvec.engine.stream;
 
 import static dev.tvec.engine.run.Program.BLOCK;
 
-import dev.tvec.engine.derive.Views;
-import dev.tvec.engine.trace.ElementWise;
-import dev.tvec.engine.trace.Graphs;
+import dev.tvec.frontend.derive.Views;
+import dev.tvec.frontend.trace.ElementWise;
+import dev.tvec.frontend.trace.Graphs;
+import dev.tvec.ir.AwaitsShapes.IndexAlong;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
@@ -71,16 +72,16 @@ final class PieceGraph {
       try {
         piece = graph.build(work.node(i).type(), form);
       } catch (IllegalArgumentException mismatch) {
-        throw Streams.refusal(form);
+        throw Refusals.notByPieces(form);
       }
       boolean allowed =
           form.operation() instanceof Scan scan
               ? scan.scope() instanceof Scope.Axis
               : form.operation() instanceof Result
-                  || Streams.expansionOf(form) instanceof Views.Coordinates
+                  || form.operation() instanceof IndexAlong
                   || graph.isElementWise(piece);
       if (!allowed) {
-        throw Streams.refusal(form);
+        throw Refusals.notByPieces(form);
       }
       graph.pieces.put(work.node(i), piece);
     }
@@ -119,7 +120,7 @@ final class PieceGraph {
 
   private Node build(ElementType type, Form form) {
     Node[] operands = form.operands().stream().map(this::piece).toArray(Node[]::new);
-    if (Streams.expansionOf(form) instanceof Views.Coordinates) {
+    if (form.operation() instanceof IndexAlong) {
       Node within = Node.of(new Index(dims.length()), ElementType.I64);
       return Nodes.convert(Nodes.apply(Operator.ADD, within, parameters.getFirst()), type);
     } else if (form.operation() instanceof Scan scan) {
@@ -137,7 +138,7 @@ final class PieceGraph {
     for (int i = 0; i < width; i++) {
       Node identity = operands[width + i];
       starts.add(identity);
-      Node carry = Graphs.reshape(parameter(identity.type(), Dims.SCALAR), Dims.of(1));
+      Node carry = Views.reshaped(parameter(identity.type(), Dims.SCALAR), Dims.of(1));
       operands[i] =
           concat(concat(Graphs.broadcast(identity, Dims.of(BLOCK - 1)), carry), operands[i]);
     }

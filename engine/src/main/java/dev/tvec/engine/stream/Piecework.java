@@ -1,7 +1,7 @@
 package dev.tvec.engine.stream;
 
-import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.Routine;
+import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.resolve.Values;
 import dev.tvec.engine.run.Program;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Walk;
@@ -18,7 +18,7 @@ final class Piecework {
   /** A power of two of the engine's blocks, small enough to stay in cache. */
   static final int PIECE = Program.BLOCK << 5;
 
-  private final Evaluator evaluator;
+  private final Values values;
   private final List<Node> inputs;
   private final Walk work;
   private final List<Drain> drains;
@@ -27,20 +27,20 @@ final class Piecework {
   /** What each scan has reached, in the order of {@link PieceGraph#carried}. */
   private final List<Storage> carries = new ArrayList<>();
 
-  private @Nullable Plan whole;
+  private @Nullable PiecePlan whole;
   private long offset;
 
   /** Its outputs are the carries and then each drain's, which end at {@code ends}. */
-  private record Plan(Routine prepared, List<Storage> outputs, List<Integer> ends) {}
+  private record PiecePlan(Routine routine, List<Storage> outputs, List<Integer> ends) {}
 
   /** Refuses work that cannot be done piece by piece, before anything is read. */
-  Piecework(Evaluator evaluator, List<Node> inputs, Walk work, List<Drain> drains) {
-    this.evaluator = evaluator;
+  Piecework(Values values, List<Node> inputs, Walk work, List<Drain> drains) {
+    this.values = values;
     this.inputs = inputs;
     this.work = work;
     this.drains = drains;
     for (Node start : PieceGraph.probe(inputs, work).starts) {
-      carries.add(Keeping.copyOf(evaluator.storageOf(start)));
+      carries.add(Keeping.copyOf(values.storageOf(start)));
     }
     for (Node input : inputs) {
       buffers.add(Storage.allocate(input.type(), PIECE));
@@ -59,7 +59,7 @@ final class Piecework {
   /** Runs on the first {@code count} elements of the buffers: a whole piece, unless it is last. */
   void run(int count) {
     Workers.poll();
-    Plan plan = count == PIECE && whole != null ? whole : plan(count);
+    PiecePlan plan = count == PIECE && whole != null ? whole : plan(count);
     whole = plan;
     List<Storage> arguments = new ArrayList<>();
     arguments.add(Storage.ofArray(ElementType.I64, new long[] {offset}));
@@ -67,7 +67,7 @@ final class Piecework {
       arguments.add(Storage.ofArray(buffer.type(), Objects.requireNonNull(buffer.array()), count));
     }
     arguments.addAll(carries);
-    plan.prepared.run(
+    plan.routine.run(
         arguments.toArray(new Storage[0]), plan.outputs.toArray(new Storage[0]), offset);
     for (int i = 0; i < carries.size(); i++) {
       carries.get(i).set(0, plan.outputs.get(i).get(0));
@@ -86,7 +86,7 @@ final class Piecework {
     drains.forEach(Drain::finish);
   }
 
-  private Plan plan(int count) {
+  private PiecePlan plan(int count) {
     PieceGraph graph = PieceGraph.of(inputs, work, count);
     List<Node> results = new ArrayList<>(graph.carried);
     List<Integer> ends = new ArrayList<>(List.of(results.size()));
@@ -98,7 +98,7 @@ final class Piecework {
     for (Node result : results) {
       outputs.add(Storage.allocate(result.type(), result.dims().length()));
     }
-    return new Plan(
-        Objects.requireNonNull(evaluator.prepare(graph.parameters, results)), outputs, ends);
+    return new PiecePlan(
+        Objects.requireNonNull(values.prepare(graph.parameters, results)), outputs, ends);
   }
 }

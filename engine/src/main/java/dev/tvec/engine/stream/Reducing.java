@@ -1,6 +1,6 @@
 package dev.tvec.engine.stream;
 
-import dev.tvec.engine.Evaluator;
+import dev.tvec.engine.resolve.Values;
 import dev.tvec.ir.Combiner;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
@@ -21,7 +21,7 @@ import java.util.List;
  * pieces gives the bits of a reduction in memory.
  */
 final class Reducing implements Drain {
-  private final Evaluator evaluator;
+  private final Values values;
   private final Node node;
   private final Form form;
   private final Reduce reduce;
@@ -29,8 +29,8 @@ final class Reducing implements Drain {
   private final List<List<Node>> partials = new ArrayList<>();
   private long taken;
 
-  Reducing(Evaluator evaluator, Node node, Reduce reduce) {
-    this.evaluator = evaluator;
+  Reducing(Values values, Node node, Reduce reduce) {
+    this.values = values;
     this.node = node;
     this.form = node.form();
     this.reduce = reduce;
@@ -102,18 +102,18 @@ final class Reducing implements Drain {
 
   private List<Node> combine(List<Node> left, List<Node> right) {
     Combiner combiner = reduce.combiner();
-    List<Node> values = new ArrayList<>(left);
-    values.addAll(right);
-    values.addAll(form.operands().subList(2 * width, 2 * width + combiner.captured().size()));
+    List<Node> numbered = new ArrayList<>(left);
+    numbered.addAll(right);
+    numbered.addAll(form.operands().subList(2 * width, 2 * width + combiner.captured().size()));
     for (Combiner.Step step : combiner.steps()) {
-      Node[] operands = step.operands().stream().map(values::get).toArray(Node[]::new);
-      values.add(Node.of(step.apply(), step.type(), operands));
+      Node[] operands = step.operands().stream().map(numbered::get).toArray(Node[]::new);
+      numbered.add(Node.of(step.apply(), step.type(), operands));
     }
     List<Node> results = new ArrayList<>();
     for (int result : combiner.results()) {
-      results.add(Nodes.view(new Broadcast(form.dims()), values.get(result)));
+      results.add(Nodes.view(new Broadcast(form.dims()), numbered.get(result)));
     }
-    evaluator.evaluate(results);
+    values.evaluate(results);
     return results;
   }
 }

@@ -1,16 +1,14 @@
 package dev.tvec.engine.stream;
 
-import dev.tvec.engine.Evaluator;
-import dev.tvec.engine.derive.Algebra;
-import dev.tvec.engine.derive.Packs;
-import dev.tvec.engine.derive.Views;
-import dev.tvec.engine.trace.Invariants;
+import dev.tvec.engine.resolve.Invariants;
+import dev.tvec.engine.resolve.Values;
+import dev.tvec.ir.AwaitsShapes.Matching;
+import dev.tvec.ir.AwaitsShapes.Size;
+import dev.tvec.ir.AwaitsValues.Streamed;
+import dev.tvec.ir.AwaitsValues.UncountedPack;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
-import dev.tvec.ir.Operation.Apply;
-import dev.tvec.ir.Operation.Deferred;
-import dev.tvec.ir.Operation.Expansion;
 import dev.tvec.ir.Operation.Reduce;
 import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Walk;
@@ -22,7 +20,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -35,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Streams {
   private static final Dims FLAT = Dims.of(Dims.UNKNOWN);
 
-  private final Evaluator evaluator;
+  private final Values values;
 
   /** For each streamed node, the vectors that it goes in step with. */
   private final Map<Node, Flow> flows = new HashMap<>();
@@ -54,8 +51,8 @@ public final class Streams {
     final List<Drain> drains = new ArrayList<>();
   }
 
-  private Streams(Evaluator evaluator) {
-    this.evaluator = evaluator;
+  private Streams(Values values) {
+    this.values = values;
   }
 
   /** Whether a stream may be beneath it. Cheap. */
@@ -63,20 +60,20 @@ public final class Streams {
     return node.footprint().pinned() && node.traces().isEmpty();
   }
 
-  public static void read(Evaluator evaluator, List<Node> roots) {
-    new Streams(evaluator).read(roots, null);
+  public static void read(Values values, List<Node> roots) {
+    new Streams(values).read(roots, null);
   }
 
   /**
    * Returns whether the first root went to the sink, and so is gone. It does if it is streamed,
    * unless the sink would spoil what later pieces read: then it is held in memory.
    */
-  public static boolean read(Evaluator evaluator, List<Node> roots, Sink sink) {
-    return new Streams(evaluator).read(roots, sink);
+  public static boolean read(Values values, List<Node> roots, Sink sink) {
+    return new Streams(values).read(roots, sink);
   }
 
-  public static boolean read(Evaluator evaluator, Node root, Storage into) {
-    return read(evaluator, List.of(root), new MemorySink(into));
+  public static boolean read(Values values, Node root, Storage into) {
+    return read(values, List.of(root), new MemorySink(into));
   }
 
   private boolean read(List<Node> roots, @Nullable Sink first) {
@@ -91,7 +88,9 @@ public final class Streams {
     for (int i = 0; i < roots.size(); i++) {
       Node root = roots.get(i);
       if (flows.containsKey(root)) {
-        add(Drain.into(root, i == 0 && sink != null ? sink : new Keeping(root)));
+        add(
+            Drain.into(
+                root, i == 0 && sink != null ? sink : new Keeping(values.resources(), root)));
       }
     }
     for (Flow flow : new ArrayList<>(packed.values()).reversed()) {
@@ -117,9 +116,8 @@ public final class Streams {
   }
 
   private void classify(Node node, Form form) {
-    ChannelSource source = ChannelSource.behind(node);
-    if (source != null) {
-      source.requireUnread();
+    if (form.operation() instanceof Streamed streamed) {
+      streamed.feed().requireUnread();
       enter(node, unpacked);
       return;
     }
@@ -127,17 +125,13 @@ public final class Streams {
     for (Node operand : form.operands()) {
       Flow its = flows.get(operand);
       if (flow != null && its != null && !its.equals(flow)) {
-        throw refusal(form);
+        throw Refusals.notByPieces(form);
       }
       flow = its == null ? flow : its;
     }
     if (!Collections.disjoint(totals, form.operands())) {
       if (flow != null) {
-        throw new IllegalStateException(
-            "stream: "
-                + nameOf(form)
-                + " needs a result over a whole stream and also a stream's elements, which takes two"
-                + " passes; evaluate that result first, and open the channel again");
+        throw Refusals.twoPasses(form);
       }
       totals.add(node);
     } else if (flow != null) {
@@ -147,23 +141,22 @@ public final class Streams {
 
   private void follow(Node node, Form form, Flow flow) {
     if (form.operation() instanceof Reduce reduce) {
-      Reducing reducing = new Reducing(evaluator, node, reduce);
+      Reducing reducing = new Reducing(values, node, reduce);
       if (!reducing.isExact() || !flows.keySet().containsAll(reducing.operands())) {
-        throw refusal(form);
+        throw Refusals.notByPieces(form);
       }
       add(reducing);
       totals.add(node);
-    } else if (expansionOf(form) instanceof Views.Size) {
+    } else if (form.operation() instanceof Size) {
       add(new Counting(node));
       totals.add(node);
     } else if (!form.dims().equals(FLAT)) {
-      throw refusal(form);
-    } else if (expansionOf(form) instanceof Packs.Counted
+      throw Refusals.notByPieces(form);
+    } else if (form.operation() instanceof UncountedPack
         && flows.keySet().containsAll(form.operands())) {
       // Each pack has wrapped the user's flags in a check of their length.
       Form flags = form.operand(1).form();
-      Node given =
-          expansionOf(flags) instanceof Algebra.Matching ? flags.operand(0) : form.operand(1);
+      Node given = flags.operation() instanceof Matching ? flags.operand(0) : form.operand(1);
       enter(node, packed.computeIfAbsent(given, _ -> new Flow()));
     } else {
       flows.put(node, flow);
@@ -215,17 +208,16 @@ public final class Streams {
       invariants.addAll(work.form(i).operands());
     }
     invariants.removeIf(flows::containsKey);
-    invariants.forEach(evaluator::dims);
-    Piecework piecework = new Piecework(evaluator, inputs(flow, drains), work, drains);
-    Invariants.evaluate(evaluator, invariants);
+    invariants.forEach(values::dims);
+    Piecework piecework = new Piecework(values, inputs(flow, drains), work, drains);
+    Invariants.evaluate(values, invariants);
     return piecework;
   }
 
   private static void pump(Piecework piecework) {
     List<ChannelSource> sources = new ArrayList<>();
     for (Node input : piecework.inputs()) {
-      sources.add(Objects.requireNonNull(ChannelSource.behind(input)));
-      sources.getLast().claim();
+      sources.add(new ChannelSource(((Streamed) input.form().operation()).feed()));
     }
     ByteBuffer buffer = ByteBuffer.allocate(ChannelSink.BUFFER_BYTES);
     for (long before = 0; ; before += Piecework.PIECE) {
@@ -245,27 +237,5 @@ public final class Streams {
       }
       piecework.run(count);
     }
-  }
-
-  static @Nullable Expansion expansionOf(Form form) {
-    return form.operation() instanceof Deferred deferred ? deferred.expansion() : null;
-  }
-
-  private static String nameOf(Form form) {
-    if (form.operation() instanceof Deferred deferred) {
-      return deferred.name();
-    }
-    return form.operation() instanceof Apply apply
-        ? apply.operator().label()
-        : form.operation().getClass().getSimpleName().toLowerCase(Locale.ROOT);
-  }
-
-  static IllegalStateException refusal(Form form) {
-    return new IllegalStateException(
-        "stream: this "
-            + nameOf(form)
-            + " cannot be done in one pass, piece by piece; a stream takes element-wise work with"
-            + " rank-0 values and streams of its length, pack, flat scans and reductions. Nothing"
-            + " has been read: call eval() on it to hold it in memory, or wrap a mapped file");
   }
 }

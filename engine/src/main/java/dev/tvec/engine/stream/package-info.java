@@ -1,7 +1,7 @@
 /**
- * Vectors that are read from a channel. Before the engine sees a graph that is built on one, {@link
- * dev.tvec.engine.stream.Streams} runs that part of it piece by piece and leaves the results in its
- * place.
+ * Vectors that are read from a channel. Before the resolver sees a graph that is built on one,
+ * {@link dev.tvec.engine.stream.Streams} runs that part of it piece by piece and leaves the results
+ * in its place.
  */
 @NullMarked
 package dev.tvec.engine.stream;

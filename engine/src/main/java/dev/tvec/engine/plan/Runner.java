@@ -1,0 +1,168 @@
+package dev.tvec.engine.plan;
+
+import dev.tvec.codecache.StructureCache;
+import dev.tvec.engine.run.Program;
+import dev.tvec.engine.run.Resources;
+import dev.tvec.ir.Dump;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Key;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation.Copy;
+import dev.tvec.ir.Operation.Reshape;
+import dev.tvec.ir.Operation.Scatter;
+import dev.tvec.ir.Operation.Stored;
+import dev.tvec.ir.Outline;
+import dev.tvec.ir.Walk;
+import dev.tvec.mm.Storage;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or compiles the plan of a settled graph, and runs it. Thread-safe. */
+public final class Runner implements AutoCloseable {
+  /** The cache bounds memory, so a plan of this many terms takes one more place in it. */
+  private static final int TERMS_PER_PLACE = 64;
+
+  /**
+   * One plan takes about this fraction of the places at most, so that it cannot empty the cache.
+   */
+  private static final int PLAN_SHARE = 16;
+
+  /** What is kept on a guess takes this fraction of the memory limit, and leaves room to work. */
+  private static final int KEPT_SHARE = 8;
+
+  private final Resources resources;
+  private final Dump dump;
+  private final StructureCache<Key, Program> plans;
+  private final boolean optimizes = !"false".equals(System.getProperty("tvec.optimize"));
+  private volatile boolean closed;
+
+  /** Takes over {@code resources}, and keeps about {@code places} plans. */
+  public Runner(Resources resources, int places, Dump dump) {
+    this.resources = resources;
+    this.dump = dump;
+    this.plans =
+        new StructureCache<>(
+            places, program -> 1 + Math.min(program.size() / TERMS_PER_PLACE, places / PLAN_SHARE));
+  }
+
+  public Resources resources() {
+    return resources;
+  }
+
+  /** Whether a node is just elements that are already owned, in which case it becomes them. */
+  public static boolean adoptsOwned(Node node) {
+    Form form = node.form();
+    while (form.isSettled()
+        && (form.operation() instanceof Copy || form.operation() instanceof Reshape)) {
+      form = form.operand(0).form();
+    }
+    if (!(form.operation() instanceof Stored stored && stored.owned())) {
+      return false;
+    }
+    if (node.form().arity() > 0) {
+      node.becomeStored(stored.storage());
+    }
+    return true;
+  }
+
+  /**
+   * Computes the roots of a walk, each of which then owns its elements.
+   *
+   * @param onBehalf whether the engine asks by itself, and not the user
+   */
+  public void store(Walk walk, List<Node> roots, boolean onBehalf) {
+    run(walk, roots, null, onBehalf);
+  }
+
+  /** Writes the root of a walk straight into {@code into}, which may overlap its inputs. */
+  public void copyOut(Walk walk, Node root, Storage into) {
+    if (adoptsOwned(root) || root.form().operation() instanceof Stored) {
+      storageOf(root).copyTo(0, into, 0, into.length());
+    } else {
+      run(walk, List.of(root), into, false);
+    }
+  }
+
+  /** The elements of a stored node, to read. They may be wrapped memory. */
+  public static Storage storageOf(Node stored) {
+    Storage storage = ((Stored) stored.form().operation()).storage();
+    storage.requireReadable();
+    return storage;
+  }
+
+  /** Computes the roots, the first into {@code into} if there is one, and keeps the others. */
+  private void run(Walk walk, List<Node> roots, @Nullable Storage into, boolean onBehalf) {
+    List<Integer> kept = Keeper.choose(walk, roots, onBehalf, resources.memoryLimit() / KEPT_SHARE);
+    int[] slots = new int[roots.size() + kept.size()];
+    for (int i = 0; i < slots.length; i++) {
+      slots[i] = i < roots.size() ? walk.indexOf(roots.get(i)) : kept.get(i - roots.size());
+    }
+    @Nullable Storage[] outputs = new Storage[slots.length];
+    outputs[0] = into;
+    Outline outline =
+        new Outline(walk, slots, into != null && scattersOver(roots.getFirst(), into));
+    programFor(outline).run(outline, null, outputs, 0);
+    for (int i = into == null ? 0 : 1; i < slots.length; i++) {
+      walk.node(slots[i]).becomeStored(Objects.requireNonNull(outputs[i]));
+    }
+  }
+
+  private static boolean scattersOver(Node root, Storage into) {
+    Form form = withoutCopies(root);
+    return form.operation() instanceof Scatter
+        && withoutCopies(form.operand(2)).operation() instanceof Stored base
+        && base.storage().sameMemory(into);
+  }
+
+  private static Form withoutCopies(Node node) {
+    Form form = node.form();
+    while (form.operation() instanceof Copy) {
+      form = form.operand(0).form();
+    }
+    return form;
+  }
+
+  private Program programFor(Outline outline) {
+    requireOpen();
+    return plans.get(outline.structure(), _ -> new Program(outline, resources, optimizes, dump));
+  }
+
+  /** Plans the roots of a walk for many runs. Each input is a parameter with known dims. */
+  public Routine prepare(Walk walk, List<Node> inputs, List<Node> roots) {
+    Outline outline = new Outline(walk, roots.stream().mapToInt(walk::indexOf).toArray(), true);
+    return new Routine(programFor(outline), outline, inputs);
+  }
+
+  /** The kernels that the root of a walk needs. */
+  public String explain(Walk walk, Node root) {
+    if (root.form().operation() instanceof Stored) {
+      return "0 kernels: its elements are in memory\n";
+    }
+    Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, false);
+    return new Program(outline, resources, optimizes, Dump.NONE).explain(outline);
+  }
+
+  public long cacheHits() {
+    return plans.hits();
+  }
+
+  public long cacheMisses() {
+    return plans.misses();
+  }
+
+  public void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the engine is closed");
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    resources.workers().close();
+    resources.kernels().close();
+    plans.clear();
+    resources.pool().clear();
+  }
+}

@@ -1,0 +1,279 @@
+package dev.tvec.engine.resolve;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.plan.Runner;
+import dev.tvec.engine.run.Resources;
+import dev.tvec.frontend.derive.Algebra;
+import dev.tvec.frontend.derive.Packs;
+import dev.tvec.frontend.trace.Expander;
+import dev.tvec.frontend.trace.Template;
+import dev.tvec.ir.AwaitsShapes;
+import dev.tvec.ir.AwaitsValues;
+import dev.tvec.ir.AwaitsValues.Call;
+import dev.tvec.ir.AwaitsValues.Extent;
+import dev.tvec.ir.AwaitsValues.Rounds;
+import dev.tvec.ir.AwaitsValues.Streamed;
+import dev.tvec.ir.AwaitsValues.UncountedPack;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Constant;
+import dev.tvec.ir.Operation.Copy;
+import dev.tvec.ir.Operation.Failed;
+import dev.tvec.ir.Operation.Parameter;
+import dev.tvec.ir.Operation.Pending;
+import dev.tvec.ir.Operation.Result;
+import dev.tvec.ir.Operation.Stored;
+import dev.tvec.ir.Operation.Tuple;
+import dev.tvec.ir.Walk;
+import dev.tvec.mm.ElementType;
+import dev.tvec.mm.Storage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces what is pending and checks the shapes that were unknown, and hands the settled graph to
+ * the {@link Runner}. Thread-safe.
+ */
+public final class Resolver implements Values {
+  private final Runner runner;
+
+  /** Evaluates what settling needs, which is no wish of the user's; it is its own helper. */
+  private final Resolver helper;
+
+  /** Told of each outermost loop that is about to run, and of its one plan if it has one. */
+  private final @Nullable BiConsumer<Rounds, @Nullable SteadyRounds> observer;
+
+  public Resolver(Runner runner) {
+    this(runner, new Resolver(runner, null, null), null);
+  }
+
+  private Resolver(
+      Runner runner,
+      @Nullable Resolver helper,
+      @Nullable BiConsumer<Rounds, @Nullable SteadyRounds> observer) {
+    this.runner = runner;
+    this.helper = helper == null ? this : helper;
+    this.observer = observer;
+  }
+
+  Resolver observedBy(BiConsumer<Rounds, @Nullable SteadyRounds> observer) {
+    return new Resolver(runner, helper, observer);
+  }
+
+  @Override
+  public Resources resources() {
+    return runner.resources();
+  }
+
+  @Override
+  public void evaluate(List<Node> roots) {
+    List<Node> wanted = new ArrayList<>();
+    for (Node root : roots) {
+      requireValue(root);
+      if (!Runner.adoptsOwned(root) && !wanted.contains(root)) {
+        wanted.add(root);
+      }
+    }
+    if (wanted.isEmpty()) {
+      return;
+    }
+    Walk walk = settled(wanted);
+    boolean adopted = false;
+    for (Node root : wanted) {
+      adopted |= Runner.adoptsOwned(root);
+    }
+    if (adopted) {
+      evaluate(wanted);
+    } else {
+      runner.store(walk, wanted, helper == this);
+    }
+  }
+
+  @Override
+  public Storage storageOf(Node node) {
+    if (!(node.form().operation() instanceof Stored)) {
+      evaluate(List.of(node));
+    }
+    return Runner.storageOf(node);
+  }
+
+  /** The bits of a node that has one element. */
+  public long bitsOf(Node node) {
+    return node.form().operation() instanceof Constant constant
+        ? constant.bits()
+        : storageOf(node).get(0);
+  }
+
+  @Override
+  public @Nullable Routine prepare(List<Node> inputs, List<Node> results) {
+    Walk walk = settledUnlessTraced(results);
+    return walk == null ? null : runner.prepare(walk, inputs, results);
+  }
+
+  /** A walk of settled forms. It may evaluate, and throws the faults that waited for a value. */
+  public Walk settled(List<Node> roots) {
+    return requireNonNull(settledUnlessTraced(roots), "a traced node has no value");
+  }
+
+  /** The same, or null if pending work needs the value of something traced. */
+  private @Nullable Walk settledUnlessTraced(List<Node> roots) {
+    Deque<Node> left = new ArrayDeque<>(0);
+    while (true) {
+      Walk walk = walkIfSettled(roots, left);
+      if (walk != null) {
+        return walk;
+      }
+      while (!left.isEmpty()) {
+        Node node = left.removeFirst();
+        if (!node.traces().isEmpty() && waitsForValues(node)) {
+          return null;
+        }
+        settle(node);
+      }
+    }
+  }
+
+  /**
+   * Null if some nodes are unsettled, which then join {@code left} with all that follow them.
+   * Settling may store values, and a walk would hold every one of them until the end.
+   */
+  private static @Nullable Walk walkIfSettled(List<Node> roots, Deque<Node> left) {
+    Walk walk = Walk.of(roots);
+    for (int slot = 0; slot < walk.size(); slot++) {
+      if (!left.isEmpty() || !walk.form(slot).isSettled()) {
+        left.add(walk.node(slot));
+      }
+    }
+    return left.isEmpty() ? walk : null;
+  }
+
+  private static boolean waitsForValues(Node node) {
+    Form form = node.form();
+    if (form.operation() instanceof AwaitsValues) {
+      return true;
+    }
+    for (int i = 0; i < form.arity(); i++) {
+      if (!form.operand(i).dims().isKnown()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public Dims dims(Node node) {
+    return node.dims().isKnown() ? node.dims() : settleShape(node);
+  }
+
+  /** Replaces only what a node's shape depends on. */
+  private Dims settleShape(Node node) {
+    Deque<Node> left = new ArrayDeque<>(Walk.of(List.of(node), Resolver::hasUnknownShape).nodes());
+    while (!left.isEmpty()) {
+      settle(left.removeFirst());
+    }
+    if (!node.dims().isKnown()) {
+      requireValue(node);
+    }
+    return node.dims();
+  }
+
+  private static boolean hasUnknownShape(Node node) {
+    return !node.dims().isKnown()
+        || (node.form().operation() instanceof Pending pending
+            && pending.results().stream().anyMatch(result -> !result.dims().isKnown()));
+  }
+
+  /** Settles one node, whose operands have known shapes. */
+  private void settle(Node node) {
+    Form form = node.form();
+    Operation operation = form.operation();
+    if (operation instanceof Failed failed) {
+      throw failed.exception();
+    } else if (operation instanceof Pending pending) {
+      replace(node, form, pending);
+    } else if (operation instanceof Result result
+        && form.operand(0).form().operation() instanceof Tuple) {
+      node.becomeIfStill(form, new Copy(), form.operand(0).form().operand(result.index()));
+    } else if (!form.isSettled()) {
+      if (operation instanceof Parameter) {
+        requireValue(node);
+      }
+      node.becomeIfStill(form, operation, form.operands().toArray(new Node[0]));
+    }
+  }
+
+  private void replace(Node node, Form form, Pending pending) {
+    List<Node> results =
+        switch (pending) {
+          case AwaitsShapes operation -> Expander.expand(operation, form.operands());
+          case AwaitsValues operation -> {
+            requireValue(node);
+            yield perform(operation, form.operands());
+          }
+        };
+    for (Node result : results) {
+      if (result.traces().isEmpty()) {
+        settleShape(result);
+      }
+    }
+    node.becomeIfStill(
+        form, results.size() == 1 ? new Copy() : new Tuple(), results.toArray(new Node[0]));
+  }
+
+  private List<Node> perform(AwaitsValues operation, List<Node> operands) {
+    return switch (operation) {
+      case UncountedPack _ -> {
+        Node keep = operands.get(1);
+        yield List.of(Packs.packed(operands.getFirst(), keep, helper.bitsOf(Packs.count(keep))));
+      }
+      case Extent _ -> {
+        Storage offsets = helper.storageOf(operands.getFirst());
+        yield List.of(Algebra.index(ElementType.I64, offsets.get(offsets.length() - 1)));
+      }
+      case Rounds loop -> run(loop, operands);
+      case Call call -> Calls.run(helper, call, operands);
+      case Streamed streamed -> {
+        // Whatever asks for values has read its streams first, so this is a wish for the shape.
+        streamed.feed().requireUnread();
+        throw new IllegalStateException(
+            "stream: its length is not known until it has been read; use size(0), which counts in the"
+                + " same pass as other results, or eval() to hold it in memory");
+      }
+    };
+  }
+
+  private List<Node> run(Rounds loop, List<Node> operands) {
+    int width = loop.results().size();
+    Template round = Template.capturing(loop.round(), operands, width);
+    List<Node> initial = operands.subList(0, width);
+    Invariants.evaluate(helper, round.captured());
+    SteadyRounds steady = SteadyRounds.plan(helper, loop, round, initial);
+    if (observer != null) {
+      observer.accept(loop, steady);
+    }
+    return steady != null
+        ? steady.run(initial)
+        : new ChangingRounds(helper, loop, round).run(initial);
+  }
+
+  /** Refuses a node that stands for whatever a traced function will be given. */
+  public static void requireValue(Node node) {
+    if (!node.traces().isEmpty()) {
+      String name = node.traces().getFirst().name();
+      throw new IllegalStateException(
+          "this vector is traced by "
+              + name
+              + ", so it has no value; return it from the function and ask the result of "
+              + name
+              + ", and inside the function decide with select or loopWhile");
+    }
+  }
+}

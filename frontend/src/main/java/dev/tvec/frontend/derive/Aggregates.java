@@ -1,0 +1,89 @@
+package dev.tvec.frontend.derive;
+
+import static dev.tvec.frontend.derive.Algebra.number;
+
+import dev.tvec.ir.Combiner;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Scope;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reductions and scans by a built-in operator. */
+public final class Aggregates {
+  private Aggregates() {}
+
+  /** A scope, with its operand if it has one. */
+  public record Over(Scope scope, @Nullable Node operand) {
+    public static final Over ALL = new Over(new Scope.All(), null);
+
+    public static Over axis(int axis) {
+      return new Over(new Scope.Axis(axis), null);
+    }
+
+    /** The results of a collective in this scope, given all its other operands. */
+    public List<Node> collect(Operation.Collective collective, List<Node> operands) {
+      List<Node> written =
+          collective instanceof Operation.Reduce && scope instanceof Scope.Axis along
+              ? ShortAxis.reduce(collective.combiner(), along.axis(), operands)
+              : null;
+      if (written != null) {
+        return written;
+      }
+      List<Node> all = new ArrayList<>(operands);
+      if (operand != null) {
+        all.add(operand);
+      }
+      return Nodes.collective(collective, all);
+    }
+  }
+
+  public static Node reduce(Operator operator, Node values, Over over) {
+    Combiner combiner = Combiner.of(operator, values.type());
+    return run(new Operation.Reduce(combiner, over.scope()), operator, values, over);
+  }
+
+  public static Node scan(Operator operator, Node values, Over over, boolean exclusive) {
+    Combiner combiner = Combiner.of(operator, values.type());
+    return run(new Operation.Scan(combiner, over.scope(), exclusive), operator, values, over);
+  }
+
+  private static Node run(
+      Operation.Collective collective, Operator operator, Node values, Over over) {
+    return over.collect(collective, List.of(values, identity(operator, values.type()))).getFirst();
+  }
+
+  /** How many flags are true, as {@code I64}. */
+  public static Node count(Node flags, Over over) {
+    return Nodes.convert(tally(flags, over), ElementType.I64);
+  }
+
+  /** The same in the type of {@link #ones}, which saves a pass where the count itself is stored. */
+  static Node tally(Node flags, Over over) {
+    return reduce(Operator.ADD, ones(flags), over);
+  }
+
+  /** Flags as 0 and 1, in a type that holds their sum. */
+  static Node ones(Node flags) {
+    Dims dims = flags.dims();
+    return Nodes.convert(
+        flags, dims.isKnown() ? Algebra.positionType(dims.length()) : ElementType.I64);
+  }
+
+  static Node identity(Operator operator, ElementType type) {
+    boolean least = operator == Operator.MAX;
+    if (!least && operator != Operator.MIN) {
+      return number(type, operator == Operator.MUL || operator == Operator.AND ? 1 : 0);
+    }
+    if (type.isReal()) {
+      double infinity = least ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+      return Nodes.constant(type, type.bitsOfReal(infinity));
+    }
+    return number(type, (least ? Long.MIN_VALUE : Long.MAX_VALUE) >> (64 - 8 * type.bytes()));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.tvec.frontend.derive;
+
+import dev.tvec.ir.AwaitsShapes.Matching;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Fault;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Promise;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Shapes;
+import dev.tvec.mm.ElementType;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Short spellings of the nodes that derived operators are made of. */
+public final class Algebra {
+  private Algebra() {}
+
+  /** A rank-0 constant. */
+  public static Node number(ElementType type, long value) {
+    return Nodes.constant(type, type.bitsOf(value));
+  }
+
+  /** A binary operator with a constant on the right. */
+  static Node apply(Operator operator, Node left, long right) {
+    return Nodes.apply(operator, left, number(left.type(), right));
+  }
+
+  static Node add(Node left, Node right) {
+    return Nodes.apply(Operator.ADD, left, right);
+  }
+
+  static Node sub(Node left, Node right) {
+    return Nodes.apply(Operator.SUB, left, right);
+  }
+
+  static Node and(Node left, Node right) {
+    return Nodes.apply(Operator.AND, left, right);
+  }
+
+  static Node or(Node left, Node right) {
+    return Nodes.apply(Operator.OR, left, right);
+  }
+
+  static Node select(Node condition, Node ifTrue, Node ifFalse) {
+    return Nodes.apply(Operator.SELECT, condition, ifTrue, ifFalse);
+  }
+
+  /** The narrower of the two index types that holds {@code most}; it gathers faster. */
+  static ElementType positionType(long most) {
+    return most <= Integer.MAX_VALUE ? ElementType.I32 : ElementType.I64;
+  }
+
+  public static Node index(ElementType type, long length) {
+    return Node.of(new Operation.Index(length), type);
+  }
+
+  /** True at position {@code at} of a flat vector of this length. */
+  static Node isAt(long at, long length) {
+    return apply(Operator.EQ, index(positionType(length), length), at);
+  }
+
+  /** Integers as {@code I32} or {@code I64}, the types that can index. */
+  static Node widened(Node index) {
+    return index.type() == ElementType.I64 ? index : Nodes.convert(index, ElementType.I32);
+  }
+
+  /** Where a widened index is not from 0 to {@code length - 1}. */
+  static Node outside(Node index, long length) {
+    long last =
+        index.type() == ElementType.I32 ? Math.min(length - 1, Integer.MAX_VALUE) : length - 1;
+    return or(apply(Operator.LT, index, 0), apply(Operator.GT, index, last));
+  }
+
+  /** A gather that cannot fault: a bad index gives zero. */
+  static Node lookUp(Node source, Node index) {
+    return Node.of(new Operation.Gather(null), source.type(), source, index);
+  }
+
+  /** {@code out[destinations[i]] = values[i]}, for a permutation. */
+  static Node permuted(Node values, Node destinations) {
+    Node base = Views.spreadLike(number(values.type(), 0), values);
+    return Node.of(new Operation.Scatter(), values.type(), values, destinations, base);
+  }
+
+  /** {@code value}, and the fault wherever {@code bad} is true. */
+  public static Node checked(Node value, Node bad, Fault fault) {
+    return Node.of(new Operation.Check(fault), value.type(), value, bad);
+  }
+
+  /** What {@code build} makes of the operands once their shapes are known. */
+  static Node later(
+      String name,
+      ElementType type,
+      Dims dims,
+      Function<List<Node>, Node> build,
+      Node... operands) {
+    return Nodes.whenShaped(name, new Promise(type, dims), build, operands);
+  }
+
+  static boolean isShaped(Node node) {
+    return node.dims().isKnown();
+  }
+
+  /** {@code node}, once its shape has proved to be that of {@code other}. */
+  public static Node matching(String operator, Node node, Node other) {
+    Shapes.requireEqual(operator, node.dims(), other.dims());
+    if (isShaped(node) && isShaped(other)) {
+      return node;
+    }
+    Dims dims = isShaped(other) ? other.dims() : node.dims();
+    return Node.of(
+        new Matching(operator, List.of(new Promise(node.type(), dims))), node.type(), node, other);
+  }
+
+  /** The bits of every element, if the node is one constant. */
+  public static @Nullable Long constantBits(Node node) {
+    Form form = node.form();
+    if (form.operation() instanceof Operation.Broadcast) {
+      form = form.operand(0).form();
+    }
+    return form.operation() instanceof Operation.Constant constant ? constant.bits() : null;
+  }
+}

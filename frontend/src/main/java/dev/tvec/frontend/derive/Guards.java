@@ -1,0 +1,44 @@
+package dev.tvec.frontend.derive;
+
+import dev.tvec.frontend.derive.Aggregates.Over;
+import dev.tvec.ir.Fault;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Site;
+
+/** Checks on the data that an operator makes besides its work. */
+public final class Guards {
+  private Guards() {}
+
+  /** An integer divisor, which faults where it is zero. */
+  public static Node nonzero(String operator, Node dividend, Node divisor) {
+    Long bits = Algebra.constantBits(divisor);
+    if ((bits != null && bits != 0) || dividend.dims().length() == 0) {
+      return divisor;
+    }
+    String complaint = "makes an integer division by zero";
+    Fault fault = new Fault(Fault.Kind.ARITHMETIC, operator, "divisor", complaint, Site.ofCaller());
+    return Algebra.checked(divisor, Algebra.apply(Operator.EQ, divisor, 0), fault);
+  }
+
+  /** A guard that faults unless the two levels are equal. A guard is rank 0, and always false. */
+  public static Node equal(String operator, Level level, Level other) {
+    String noun = level instanceof KeyLevel ? "key" : "offset";
+    String complaint = "differs between the operands, whose nestings must be equal";
+    Fault fault = new Fault(Fault.Kind.ARGUMENT, operator, noun, complaint, Site.ofCaller());
+    Node theirs = Algebra.matching(operator, other.node(), level.node());
+    Node same = Algebra.checked(theirs, Nodes.apply(Operator.NE, level.node(), theirs), fault);
+    return Aggregates.reduce(Operator.OR, Algebra.apply(Operator.LT, same, 0), Over.ALL);
+  }
+
+  /** A guard with the faults of both. */
+  public static Node both(Node guard, Node other) {
+    return Algebra.or(guard, other);
+  }
+
+  /** {@code node}, with the faults of {@code guard}. */
+  public static Node guarded(Node guard, Node node) {
+    return Algebra.select(guard, Algebra.number(node.type(), 0), node);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.tvec.frontend.derive;
+
+import dev.tvec.frontend.derive.Aggregates.Over;
+import dev.tvec.ir.Node;
+
+/** One level of a nesting: it deals the elements of a flat vector into groups. */
+public sealed interface Level permits SegmentLevel, KeyLevel {
+  /** What defines it, behind its checks: {@code I64} offsets or {@code I32} keys. */
+  Node node();
+
+  /** The same kind of level over {@code values}, defined by a node that is known to fit them. */
+  Level with(Node node, Node values);
+
+  /** Whether the two are equal without a look at their data. */
+  boolean isSameAs(Level other);
+
+  Over over();
+
+  /** The segments that its groups are, once each group's elements stand together. */
+  SegmentLevel segments();
+
+  /** A flat node with one element for each group, to be used for its shape alone. */
+  Node groups();
+
+  /** Each element's group, as {@code I32}. */
+  Node owners();
+
+  /** Each element's position within its group, as {@code I64}. */
+  Node positions();
+
+  /** This level, checked against the length of the flat vector that it is put on. */
+  Level boundTo(String operator, Node values);
+
+  /** The level of {@code packed}: the elements for which {@code keep} is true. */
+  Level packed(Node keep, Node packed);
+
+  /** The level once each element has become two neighbours; {@code doubled} has their number. */
+  Level doubled(Node doubled);
+
+  /** {@code values} in the order of {@link #segments}. */
+  Node grouped(Node values);
+
+  /** The inverse of {@link #grouped}. */
+  Node ungrouped(Node values);
+}

@@ -1,0 +1,23 @@
+package dev.tvec.frontend.derive;
+
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation;
+import dev.tvec.mm.ElementType;
+
+/** Sorted values or, with {@code positions}, the stable permutation that sorts them. */
+public final class Sorting {
+  private Sorting() {}
+
+  public static Node along(Node values, int axis, boolean positions) {
+    return Views.swapWithLast(sorted(positions, Views.swapWithLast(values, axis)), axis);
+  }
+
+  public static Node within(Node values, Level level, boolean positions) {
+    return level.ungrouped(sorted(positions, level.grouped(values), level.segments().node()));
+  }
+
+  private static Node sorted(boolean positions, Node... operands) {
+    ElementType type = positions ? ElementType.I64 : operands[0].type();
+    return Node.of(new Operation.Sort(positions), type, operands);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.tvec.frontend.trace;
+
+import dev.tvec.frontend.derive.Algebra;
+import dev.tvec.frontend.derive.Views;
+import dev.tvec.ir.AwaitsShapes;
+import dev.tvec.ir.AwaitsShapes.Derived;
+import dev.tvec.ir.AwaitsShapes.IndexAlong;
+import dev.tvec.ir.AwaitsShapes.Mapped;
+import dev.tvec.ir.AwaitsShapes.Matching;
+import dev.tvec.ir.AwaitsShapes.Repeat;
+import dev.tvec.ir.AwaitsShapes.Size;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import java.util.List;
+
+/** Builds the graph of an operation that waited for its operands' shapes. */
+public final class Expander {
+  private Expander() {}
+
+  /** Its results, from operands whose shapes are known. They may be pending in their turn. */
+  public static List<Node> expand(AwaitsShapes operation, List<Node> operands) {
+    return switch (operation) {
+      case Derived derived -> List.of(derived.build().apply(operands));
+      case Size size -> List.of(Views.size(operands.getFirst(), size.axis()));
+      case IndexAlong along ->
+          List.of(
+              Views.coordinates(
+                  along.results().getFirst().type(), operands.getFirst(), along.axis()));
+      case Matching matching ->
+          List.of(Algebra.matching(matching.name(), operands.get(0), operands.get(1)));
+      case Mapped mapped -> Mapping.expand(mapped, operands);
+      case Repeat repeat -> LoopBody.expand(repeat, operands);
+    };
+  }
+
+  /** Its results: expanded, if they can be now. */
+  static List<Node> resultsOf(AwaitsShapes operation, List<Node> operands) {
+    return Nodes.areShaped(operands)
+        ? expand(operation, operands)
+        : Nodes.pending(operation, operands);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tvec.ir;
+
+import dev.tvec.mm.ElementType;
+import java.util.List;
+
+/** An operation that only the engine can replace, when a value or its shape is asked for. */
+public sealed interface AwaitsValues extends Operation.Pending {
+  private static List<Promise> flat(ElementType type) {
+    return List.of(new Promise(type, Dims.of(Dims.UNKNOWN)));
+  }
+
+  /** A {@link Pack} whose flags have not been counted. */
+  record UncountedPack(ElementType type) implements AwaitsValues {
+    @Override
+    public String name() {
+      return "pack";
+    }
+
+    @Override
+    public List<Promise> results() {
+      return flat(type);
+    }
+  }
+
+  /** Operand: valid {@code I64} offsets. The {@code I64} positions from 0 to their total. */
+  record Extent() implements AwaitsValues {
+    @Override
+    public String name() {
+      return "total";
+    }
+
+    @Override
+    public List<Promise> results() {
+      return flat(ElementType.I64);
+    }
+  }
+
+  /** The elements that a channel yields. Nothing built on it may be evaluated unasked. */
+  record Streamed(ElementType type, Feed feed) implements AwaitsValues {
+    @Override
+    public String name() {
+      return "stream";
+    }
+
+    @Override
+    public List<Promise> results() {
+      return flat(type);
+    }
+  }
+
+  /**
+   * A loop that does not fit one kernel. Operands: the initial state, one for each result; then the
+   * captures of the round.
+   *
+   * @param times the most rounds
+   * @param round from the counter and the state to the next state
+   * @param conditional whether the last of the state is a rank-0 boolean that says to go on
+   * @param steady whether the state keeps its lengths
+   */
+  record Rounds(
+      ShapeRules rules,
+      long times,
+      Subgraph round,
+      boolean conditional,
+      boolean steady,
+      List<Promise> results)
+      implements AwaitsValues {
+    @Override
+    public String name() {
+      return rules.name();
+    }
+  }
+
+  /**
+   * A compiled function that runs as a plan of its own. Its operands, the arguments, are stored or
+   * constant, and have the same shapes at every node that shares this operation.
+   *
+   * @param captured the function's captures; they depend on no trace, and a call need not visit
+   *     them
+   * @param plan where an engine keeps its plan for these shapes
+   */
+  record Call(Subgraph function, List<Node> captured, List<Promise> results, Memo plan)
+      implements AwaitsValues {
+    @Override
+    public String name() {
+      return "compile";
+    }
+  }
+}
