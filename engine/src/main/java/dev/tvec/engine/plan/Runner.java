@@ -129,9 +129,9 @@ public final class Runner implements AutoCloseable {
   }
 
   /** Plans the roots of a walk for many runs. Each input is a parameter with known dims. */
-  public Routine prepare(Walk walk, List<Node> inputs, List<Node> roots) {
+  public ReusablePlan prepare(Walk walk, List<Node> inputs, List<Node> roots) {
     Outline outline = new Outline(walk, roots.stream().mapToInt(walk::indexOf).toArray(), true);
-    return new Routine(programFor(outline), outline, inputs);
+    return new ReusablePlan(programFor(outline), outline, inputs);
   }
 
   /** The kernels that the root of a walk needs. */

@@ -1,6 +1,6 @@
 package dev.tvec.engine.resolve;
 
-import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.engine.run.Resources;
 import dev.tvec.frontend.trace.Graphs;
 import dev.tvec.frontend.trace.Template;
@@ -19,8 +19,8 @@ import java.util.Objects;
 final class Calls {
   private Calls() {}
 
-  /** A routine serves only the engine that has these resources. */
-  private record Planned(Resources resources, Routine routine) {}
+  /** A plan serves only the engine that has these resources. */
+  private record Planned(Resources resources, ReusablePlan plan) {}
 
   static List<Node> run(Values values, Call call, List<Node> inputs) {
     Storage[] arguments = new Storage[inputs.size()];
@@ -41,7 +41,7 @@ final class Calls {
       stored.add(Nodes.stored(outputs[i], result.dims(), true));
     }
     try {
-      routineFor(values, call, inputs).run(arguments, outputs);
+      planFor(values, call, inputs).run(arguments, outputs);
       return stored;
     } catch (IndexOutOfBoundsException | ArithmeticException | IllegalArgumentException _) {
       // The fault belongs only to the results that depend on it.
@@ -49,16 +49,16 @@ final class Calls {
     }
   }
 
-  private static Routine routineFor(Values values, Call call, List<Node> inputs) {
+  private static ReusablePlan planFor(Values values, Call call, List<Node> inputs) {
     Planned planned = call.plan().recall(Planned.class);
     if (planned == null || planned.resources() != values.resources()) {
       Invariants.evaluate(values, call.captured());
       List<Node> parameters = Graphs.parametersLike(new Trace(call.name()), inputs);
-      Routine routine = values.prepare(parameters, replay(call, parameters));
-      planned = new Planned(values.resources(), Objects.requireNonNull(routine));
+      ReusablePlan plan = values.prepare(parameters, replay(call, parameters));
+      planned = new Planned(values.resources(), Objects.requireNonNull(plan));
       call.plan().remember(planned);
     }
-    return planned.routine();
+    return planned.plan();
   }
 
   private static List<Node> replay(Call call, List<Node> arguments) {

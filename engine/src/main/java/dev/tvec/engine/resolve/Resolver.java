@@ -2,7 +2,7 @@ package dev.tvec.engine.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.engine.plan.Runner;
 import dev.tvec.engine.run.Resources;
 import dev.tvec.frontend.derive.Algebra;
@@ -113,7 +113,7 @@ public final class Resolver implements Values {
   }
 
   @Override
-  public @Nullable Routine prepare(List<Node> inputs, List<Node> results) {
+  public @Nullable ReusablePlan prepare(List<Node> inputs, List<Node> results) {
     Walk walk = settledUnlessTraced(results);
     return walk == null ? null : runner.prepare(walk, inputs, results);
   }

@@ -1,6 +1,6 @@
 package dev.tvec.engine.resolve;
 
-import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.frontend.trace.Graphs;
 import dev.tvec.frontend.trace.Template;
 import dev.tvec.ir.AwaitsValues.Rounds;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class SteadyRounds {
   private final Values values;
   private final Rounds loop;
-  private final Routine plan;
+  private final ReusablePlan plan;
 
   /** Parameters for the counter and the state, and the next state in terms of them. */
   private final List<Node> inputs;
@@ -29,7 +29,7 @@ final class SteadyRounds {
   private final List<Node> next;
 
   private SteadyRounds(
-      Values values, Rounds loop, Routine plan, List<Node> inputs, List<Node> next) {
+      Values values, Rounds loop, ReusablePlan plan, List<Node> inputs, List<Node> next) {
     this.values = values;
     this.loop = loop;
     this.plan = plan;
@@ -46,7 +46,7 @@ final class SteadyRounds {
     Trace trace = new Trace(loop.name());
     List<Node> inputs = Graphs.parametersLike(trace, Graphs.join(Graphs.number(0), initial));
     List<Node> next = round.apply(inputs);
-    Routine plan = values.prepare(inputs, next);
+    ReusablePlan plan = values.prepare(inputs, next);
     return plan == null ? null : new SteadyRounds(values, loop, plan, inputs, next);
   }
 

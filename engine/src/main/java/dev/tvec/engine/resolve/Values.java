@@ -1,6 +1,6 @@
 package dev.tvec.engine.resolve;
 
-import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.engine.run.Resources;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -27,7 +27,7 @@ public interface Values {
    *
    * @return null if pending work needs the value of an input
    */
-  @Nullable Routine prepare(List<Node> inputs, List<Node> results);
+  @Nullable ReusablePlan prepare(List<Node> inputs, List<Node> results);
 
   Resources resources();
 }

@@ -1,6 +1,6 @@
 package dev.tvec.engine.stream;
 
-import dev.tvec.engine.plan.Routine;
+import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.engine.resolve.Values;
 import dev.tvec.engine.run.Program;
 import dev.tvec.ir.Node;
@@ -31,7 +31,7 @@ final class Piecework {
   private long offset;
 
   /** Its outputs are the carries and then each drain's, which end at {@code ends}. */
-  private record PiecePlan(Routine routine, List<Storage> outputs, List<Integer> ends) {}
+  private record PiecePlan(ReusablePlan reusable, List<Storage> outputs, List<Integer> ends) {}
 
   /** Refuses work that cannot be done piece by piece, before anything is read. */
   Piecework(Values values, List<Node> inputs, Walk work, List<Drain> drains) {
@@ -67,7 +67,7 @@ final class Piecework {
       arguments.add(Storage.ofArray(buffer.type(), Objects.requireNonNull(buffer.array()), count));
     }
     arguments.addAll(carries);
-    plan.routine.run(
+    plan.reusable.run(
         arguments.toArray(new Storage[0]), plan.outputs.toArray(new Storage[0]), offset);
     for (int i = 0; i < carries.size(); i++) {
       carries.get(i).set(0, plan.outputs.get(i).get(0));

@@ -8,12 +8,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A graph over parameters that is planned once and run many times. Thread-safe. */
-public final class Routine {
+public final class ReusablePlan {
   private final Program program;
   private final Outline outline;
   private final int[] slots;
 
-  Routine(Program program, Outline outline, List<Node> inputs) {
+  ReusablePlan(Program program, Outline outline, List<Node> inputs) {
     this.program = program;
     this.outline = outline;
     this.slots = inputs.stream().mapToInt(outline.walk()::indexOf).toArray();
