@@ -33,6 +33,7 @@
     <module>examples</module>
     <module>bench</module>
     <module>spark</module>
+    <module>compatibility</module>
   </modules>
 
   <properties>

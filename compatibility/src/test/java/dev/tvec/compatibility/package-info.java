@@ -1,0 +1,2 @@
+/** Records what a release promises, and holds every later build to it. */
+package dev.tvec.compatibility;
