@@ -129,6 +129,18 @@ final class Collectives {
     return d.callAlong(v -> combine(v[0], name, axis, mode), x, method, axis);
   }
 
+  /** Any built-in reduction or scan along {@code axis}. */
+  static Term along(Draw d, Term x, int axis) {
+    return switch (d.below(10)) {
+      case 0 -> extreme(d, x, axis);
+      case 1, 2 -> builtIn(d, x, Mode.SCAN, axis);
+      case 3 -> builtIn(d, x, Mode.EXCLUSIVE, axis);
+      case 4 -> centre(d, x, axis);
+      case 5 -> builtIn(d, x, Mode.REDUCE, NO_AXIS);
+      default -> builtIn(d, x, Mode.REDUCE, axis);
+    };
+  }
+
   static Term sum(Draw d, Term x) {
     return d.call(v -> combine(v[0], "add", NO_AXIS, Mode.REDUCE), x, "addReduce");
   }
@@ -136,7 +148,10 @@ final class Collectives {
   /** Each element against what its row, segment or key reduces to. */
   private static Term centre(Draw d) {
     Term x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
-    int axis = axis(d, x);
+    return centre(d, x, axis(d, x));
+  }
+
+  private static Term centre(Draw d, Term x, int axis) {
     Term each = builtIn(d, x, Mode.REDUCE, axis);
     if (!x.shape().isDense()) {
       each = Nestings.distribute(d, each, Nestings.of(d, x));
@@ -161,7 +176,10 @@ final class Collectives {
 
   private static Term extreme(Draw d) {
     Term x = d.pick(_ -> true, Type::isNumber);
-    int axis = reducedAxis(d, x);
+    return extreme(d, x, reducedAxis(d, x));
+  }
+
+  private static Term extreme(Draw d, Term x, int axis) {
     String name = d.oneOf("min", "max");
     Operator.Element better = Operator.named(name).element();
     Term.Meaning meaning =
@@ -221,7 +239,17 @@ final class Collectives {
     boolean vector = d.chance(35);
     int columns = vector ? 1 : d.oneOf(d.small(), d.lengths[2], d.lengths[3]);
     d.affordable(Shape.dense(rows, Math.ceilDiv(inner, 8), columns));
-    Shape shape = d.affordable(vector ? Shape.dense(rows) : Shape.dense(rows, columns));
+    d.affordable(Shape.dense(rows, columns));
+    return matmul(
+        d, x, d.exactly(x.type(), vector ? Shape.dense(inner) : Shape.dense(inner, columns)));
+  }
+
+  static Term matmul(Draw d, Term x, Term y) {
+    int rows = x.shape().dims[0];
+    int inner = x.shape().dims[1];
+    boolean vector = y.shape().rank() == 1;
+    int columns = vector ? 1 : y.shape().dims[1];
+    Shape shape = vector ? Shape.dense(rows) : Shape.dense(rows, columns);
     Term.Meaning meaning =
         v -> {
           Value result = Inputs.around(x.type(), shape, 0, 0);
@@ -237,11 +265,7 @@ final class Collectives {
           }
           return result;
         };
-    return d.call(
-        meaning,
-        x,
-        "matmul",
-        d.exactly(x.type(), vector ? Shape.dense(inner) : Shape.dense(inner, columns)));
+    return d.call(meaning, x, "matmul", y);
   }
 
   /** A user's operator. The first two do not commute, and the third captures a value. */

@@ -1,6 +1,7 @@
 package dev.tvec.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
@@ -8,14 +9,35 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DifferentialTest {
-  @Test
-  void generatedProgramsAgreeWithPlainJavaOnEveryBackend() {
+  private static final List<String> GENERATING =
+      List.of("scalar", "vector128", "vector256", "vector512", "auto");
+
+  @ParameterizedTest
+  @CsvSource({
+    "100, sample=8",
+    "12, sample=1 large=1 seed=1000000",
+    "150, sample=2 nests=1",
+    "25, sample=1 nests=1 large=1 seed=1000000"
+  })
+  void generatedProgramsAgreeWithPlainJavaOnEveryBackend(long each, String arguments) {
     List<String> failures = new ArrayList<>();
-    long programs = new Fuzz(failures::add, "seconds=20", "failures=3").run();
-    assertEquals("", String.join("\n", failures));
-    assertTrue(programs > 0);
+    Fuzz fuzz = new Fuzz(failures::add, (arguments + " failures=3 each=" + each).split(" "));
+    boolean passed = fuzz.run();
+    assertTrue(passed, () -> arguments + "\n" + String.join("\n", failures));
+    for (String backend : GENERATING) {
+      assertEquals(each, fuzz.programsByBackend().get(backend), backend);
+    }
+  }
+
+  @Test
+  void aRunThatEndsShortOfItsProgramsFails() {
+    List<String> failures = new ArrayList<>();
+    assertFalse(new Fuzz(failures::add, "each=2", "programs=1", "sample=1").run());
+    assertTrue(failures.getLast().contains("fewer than 2 programs"), failures::toString);
   }
 
   @Test

@@ -69,10 +69,14 @@ final class Draw {
   private SplittableRandom random;
 
   Draw(long seed, int[] lengths, int twist) {
+    this(seed, lengths, twist, 2000 + 6 * Math.max(lengths[0], lengths[2] * lengths[3]));
+  }
+
+  Draw(long seed, int[] lengths, int twist, int mostElements) {
     this.twist = twist;
     this.random = new SplittableRandom(seed);
     this.lengths = lengths;
-    this.mostElements = 2000 + 6 * Math.max(lengths[0], lengths[2] * lengths[3]);
+    this.mostElements = mostElements;
     this.faulty = chance(8);
     this.tolerant = chance(8);
     this.favourite = oneOf(Type.values());

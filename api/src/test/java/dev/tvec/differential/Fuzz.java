@@ -1,5 +1,7 @@
 package dev.tvec.differential;
 
+import static java.util.Map.entry;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,32 +17,28 @@ import java.util.function.Consumer;
  * arguments are {@code name=value}, with the names of {@link #DEFAULTS}.
  */
 public final class Fuzz {
-  /**
-   * The first seed; limits on programs, seconds and failures; that one seed in {@code sample} runs
-   * on every backend; and for how many milliseconds each of those repeats, so that C2 compiles it.
-   * With {@code large=1}, all lengths are in the thousands or more.
-   */
   private static final Map<String, Long> DEFAULTS =
-      Map.of(
-          "seed",
-          0L,
-          "programs",
-          200_000L,
-          "seconds",
-          Long.MAX_VALUE,
-          "failures",
-          5L,
-          "sample",
-          20L,
-          "hot",
-          0L,
-          "large",
-          0L);
+      Map.ofEntries(
+          entry("seed", 0L),
+          // It stops at the first of these three limits.
+          entry("programs", 200_000L),
+          entry("seconds", Long.MAX_VALUE),
+          entry("failures", 5L),
+          // If positive: stop once each generating backend has run so many programs, or else fail.
+          entry("each", 0L),
+          // One seed in so many runs on every backend.
+          entry("sample", 20L),
+          // For how many milliseconds each of those repeats, so that C2 compiles it.
+          entry("hot", 0L),
+          // With 1, lengths are in the thousands or more.
+          entry("large", 0L),
+          // With 1, programs come from Generator.NESTS.
+          entry("nests", 0L));
 
   private static final List<Integer> THREADS = List.of(1, 2, 3, 8);
 
   private final Map<String, Long> options = new TreeMap<>(DEFAULTS);
-  private final Map<String, Long> runs = new TreeMap<>();
+  private final Map<String, Long> programsByBackend = new TreeMap<>();
   private final Consumer<String> report;
   private final long start = System.nanoTime();
   private long programs;
@@ -48,6 +46,7 @@ public final class Fuzz {
 
   Fuzz(Consumer<String> report, String... arguments) {
     this.report = report;
+    Configuration.generating().forEach(backend -> programsByBackend.put(backend, 0L));
     for (String argument : arguments) {
       String[] parts = argument.split("=", 2);
       if (parts.length < 2 || !options.containsKey(parts[0])) {
@@ -59,17 +58,18 @@ public final class Fuzz {
 
   public static void main(String[] arguments) {
     Fuzz fuzz = new Fuzz(System.out::println, arguments);
-    fuzz.run();
+    boolean passed = fuzz.run();
     System.out.println(fuzz);
-    System.exit(fuzz.failures == 0 ? 0 : 1);
+    System.exit(passed ? 0 : 1);
   }
 
-  /** Returns how many programs ran. */
-  long run() {
+  /** Returns whether nothing failed, and each backend ran the programs that were asked for. */
+  boolean run() {
     for (long seed = option("seed");
         programs < option("programs")
             && seconds() < option("seconds")
-            && failures < option("failures");
+            && failures < option("failures")
+            && (option("each") == 0 || fallsShort());
         seed++) {
       programs++;
       // Plans are cached, so other lengths, or other offsets and data, meet the first run's.
@@ -77,13 +77,34 @@ public final class Fuzz {
           || (seed % 5 == 0 && !passes(seed, 1, 0))
           || (seed % 5 == 1 && !passes(seed, 0, 1))) {
         failures++;
+      } else {
+        configurations(seed).stream()
+            .map(Configuration::backend)
+            .distinct()
+            .forEach(backend -> programsByBackend.merge(backend, 1L, Long::sum));
       }
       if (programs % 5000 == 0) {
         System.out.println(this);
       }
     }
     Configuration.closeAll();
-    return programs;
+    if (fallsShort()) {
+      report.accept(
+          "// fewer than "
+              + option("each")
+              + " programs passed on each backend: "
+              + programsByBackend);
+    }
+    return failures == 0 && !fallsShort();
+  }
+
+  /** How many programs have passed on each backend. A seed's second run is not counted. */
+  Map<String, Long> programsByBackend() {
+    return Map.copyOf(programsByBackend);
+  }
+
+  private boolean fallsShort() {
+    return programsByBackend.values().stream().anyMatch(count -> count < option("each"));
   }
 
   private long option(String name) {
@@ -109,10 +130,11 @@ public final class Fuzz {
   }
 
   private boolean passes(long seed, int variant, int twist) {
-    List<Integer> lengths = Program.lengths(seed, variant, option("large") > 0);
+    Generator generator = option("nests") > 0 ? Generator.NESTS : Generator.GENERAL;
+    List<Integer> lengths = generator.lengths(seed, variant, option("large") > 0);
     Program program;
     try {
-      program = Program.draw(seed, lengths, twist);
+      program = generator.draw(seed, lengths, twist);
     } catch (RuntimeException | AssertionError failure) {
       report.accept(
           "// seed "
@@ -124,10 +146,6 @@ public final class Fuzz {
       return false;
     }
     for (Configuration configuration : configurations(seed)) {
-      runs.merge(
-          configuration.backend() + (configuration.optimised() ? "" : " unoptimised"),
-          1L,
-          Long::sum);
       long hotUntil =
           System.nanoTime()
               + (configuration.backend().equals("interpreter") ? 0 : option("hot") * 1_000_000);
@@ -169,6 +187,12 @@ public final class Fuzz {
 
   @Override
   public String toString() {
-    return programs + " programs, " + failures + " failures, " + seconds() + " s; runs " + runs;
+    return programs
+        + " programs, "
+        + failures
+        + " failures, "
+        + seconds()
+        + " s; passed on "
+        + programsByBackend;
   }
 }

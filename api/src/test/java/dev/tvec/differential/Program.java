@@ -1,6 +1,7 @@
 package dev.tvec.differential;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -11,7 +12,12 @@ import java.util.stream.IntStream;
  * their values.
  */
 record Program(
-    long seed, List<Integer> lengths, int twist, List<Request> requests, Set<Integer> frozen) {
+    Generator generator,
+    long seed,
+    List<Integer> lengths,
+    int twist,
+    List<Request> requests,
+    Set<Integer> frozen) {
   /** Ways to ask for a value. */
   enum Ask {
     COPY_OUT,
@@ -82,7 +88,17 @@ record Program(
         requests.add(new Request(ask, several, d.below(1000)));
       }
     }
-    return new Program(seed, lengths, twist, requests, Set.of());
+    return new Program(Generator.GENERAL, seed, lengths, twist, requests, Set.of());
+  }
+
+  Program asking(List<Request> others) {
+    return new Program(generator, seed, lengths, twist, others, frozen);
+  }
+
+  Program freezing(Term term) {
+    Set<Integer> more = new HashSet<>(frozen);
+    more.add(term.id);
+    return new Program(generator, seed, lengths, twist, requests, more);
   }
 
   boolean isFrozen(Term term) {

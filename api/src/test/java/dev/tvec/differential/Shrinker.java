@@ -3,10 +3,8 @@ package dev.tvec.differential;
 import dev.tvec.differential.Program.Ask;
 import dev.tvec.differential.Program.Request;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -21,7 +19,7 @@ final class Shrinker {
         List<Integer> lengths = new ArrayList<>(best.lengths());
         if (length < lengths.set(i, length)) {
           best =
-              Optional.of(Program.draw(failing.seed(), lengths, failing.twist()))
+              Optional.of(failing.generator().draw(failing.seed(), lengths, failing.twist()))
                   .filter(fails)
                   .orElse(best);
         }
@@ -69,23 +67,7 @@ final class Shrinker {
     Stream<Program> frozen =
         vectors.reversed().stream()
             .filter(term -> !program.isFrozen(term) && !term.operands.isEmpty())
-            .map(
-                term -> {
-                  Set<Integer> more = new HashSet<>(program.frozen());
-                  more.add(term.id);
-                  return new Program(
-                      program.seed(), program.lengths(), program.twist(), requests, more);
-                });
-    return Stream.concat(
-        fewer.stream()
-            .map(
-                each ->
-                    new Program(
-                        program.seed(),
-                        program.lengths(),
-                        program.twist(),
-                        each,
-                        program.frozen())),
-        frozen);
+            .map(program::freezing);
+    return Stream.concat(fewer.stream().map(program::asking), frozen);
   }
 }

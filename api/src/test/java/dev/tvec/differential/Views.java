@@ -93,7 +93,12 @@ final class Views {
     if (named) {
       Collections.shuffle(order, d.fork());
     }
-    int[] axes = Shape.table(from.rank(), order::get);
+    return transpose(d, x, Shape.table(from.rank(), order::get), named);
+  }
+
+  /** Unless {@code named}, the axes must be the reversed ones. */
+  static Term transpose(Draw d, Term x, int[] axes, boolean named) {
+    Shape from = x.shape();
     Shape shape = Shape.dense(Shape.table(axes.length, a -> from.dims[axes[a]]));
     int[] positions =
         Shape.positions(axes.length, a -> from.offsets(axes[a], shape.dims[a], i -> i));
@@ -114,6 +119,10 @@ final class Views {
                       int wider = d.oneOf(d.small(), d.small(), d.lengths[2], d.lengths[3]);
                       return a < extra || dims[a - extra] == 1 ? wider : dims[a - extra];
                     })));
+    return broadcast(d, x, shape);
+  }
+
+  static Term broadcast(Draw d, Term x, Shape shape) {
     return d.call(
         v -> v[0].at(shape, v[0].shape.spreadOver(shape)),
         x,
@@ -123,7 +132,10 @@ final class Views {
 
   private static Term reverse(Draw d) {
     Term x = d.pick(shape -> shape.rank() > 0);
-    int axis = Collectives.axis(d, x);
+    return reverse(d, x, Collectives.axis(d, x));
+  }
+
+  static Term reverse(Draw d, Term x, int axis) {
     return d.callAlong(
         v -> Permutations.within(v[0], axis, (i, length) -> length - 1 - i), x, "reverse", axis);
   }
@@ -136,9 +148,16 @@ final class Views {
         Math.clamp(
             d.oneOf(length, length - 1, length - 1, length - 2, 1, d.below(length + 1)), 0, length);
     int from = d.detail(0, length - span);
-    int to = from + span;
-    int step = d.oneOf(1, 1, 1, 1, 2, 3, 7);
-    Shape shape = x.shape().with(axis, Math.ceilDiv(span, step));
+    return slice(d, x, axis, from, from + span, d.oneOf(1, 1, 1, 1, 2, 3, 7), replaces);
+  }
+
+  static Term slice(Draw d, Term x, int axis, int from, int to, int step) {
+    return slice(d, x, axis, from, to, step, false);
+  }
+
+  private static Term slice(
+      Draw d, Term x, int axis, int from, int to, int step, boolean replaces) {
+    Shape shape = x.shape().with(axis, Math.ceilDiv(to - from, step));
     int[] positions = x.shape().along(axis, shape.dims[axis], i -> from + i * step);
     if (replaces) {
       return d.call(
@@ -179,6 +198,11 @@ final class Views {
                 : d.chance(90)
                     ? d.detail(-3 * shape.dims[a], 3 * shape.dims[a])
                     : d.oneOf(1L << 32, -1L << 61));
+    return shift(d, x, border, offsets);
+  }
+
+  static Term shift(Draw d, Term x, Border border, long[] offsets) {
+    Shape shape = x.shape();
     Term.Meaning meaning =
         v ->
             !shape.isDense()

@@ -1,0 +1,25 @@
+package dev.tvec.differential;
+
+import java.util.List;
+
+/** A way from seeds to programs. */
+enum Generator {
+  /** Any steps of the whole API. */
+  GENERAL,
+  /** One loop nest of those that the compiler treats specially; see {@link LoopNests}. */
+  NESTS;
+
+  List<Integer> lengths(long seed, int variant, boolean large) {
+    return switch (this) {
+      case GENERAL -> Program.lengths(seed, variant, large);
+      case NESTS -> LoopNests.lengths(seed, variant, large);
+    };
+  }
+
+  Program draw(long seed, List<Integer> lengths, int twist) {
+    return switch (this) {
+      case GENERAL -> Program.draw(seed, lengths, twist);
+      case NESTS -> LoopNests.draw(seed, lengths, twist);
+    };
+  }
+}

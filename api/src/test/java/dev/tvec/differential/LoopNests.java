@@ -1,0 +1,153 @@
+package dev.tvec.differential;
+
+import dev.tvec.differential.Program.Ask;
+import dev.tvec.differential.Program.Request;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+
+/**
+ * Programs around one dense loop nest, with shapes at which its loops change their order or their
+ * blocking. General programs seldom meet these by chance.
+ */
+final class LoopNests {
+  /** The places in {@link Draw#lengths}: a long axis, the rows of a grid, and two short axes. */
+  static final int LONG = 0;
+
+  static final int ROWS = 1;
+  static final int SHORT = 2;
+  static final int OTHER_SHORT = 3;
+
+  private static final int MOST_ELEMENTS = 2_000_000;
+
+  /** General steps after the nest would take the naive evaluator too long on more than this. */
+  private static final int MOST_TO_CONTINUE = 20_000;
+
+  private static final List<Function<Draw, Term>> NESTS =
+      List.of(
+          Stencils::manyShifts,
+          Stencils::manyShifts,
+          Stencils::chain,
+          LoopNests::fold,
+          LoopNests::fold,
+          LoopNests::fold,
+          LoopNests::fold,
+          LoopNests::shortProduct,
+          LoopGathers::draw);
+
+  private LoopNests() {}
+
+  static List<Integer> lengths(long seed, int variant, boolean large) {
+    SplittableRandom random = new SplittableRandom(31 * seed + variant);
+    int[] axes =
+        large ? new int[] {1024, 4096, 4096, 8192} : new int[] {16, 32, 64, 16, 32, 64, 1024, 4096};
+    int[] rows = large ? new int[] {1024, 2048} : new int[] {128, 256, 400};
+    return List.of(
+        axes[random.nextInt(axes.length)] + random.nextInt(-1, 2),
+        rows[random.nextInt(rows.length)] + random.nextInt(-1, 2),
+        random.nextInt(2, 21),
+        random.nextInt(2, 21));
+  }
+
+  static Program draw(long seed, List<Integer> lengths, int twist) {
+    Draw d =
+        new Draw(seed, lengths.stream().mapToInt(length -> length).toArray(), twist, MOST_ELEMENTS);
+    Term nest = d.oneOf(NESTS).apply(d);
+    Ask ask = d.oneOf(Ask.COPY_OUT, Ask.COPY_OUT, Ask.INTO_MEMORY, Ask.INTO_INPUT, Ask.EVAL);
+    int variant = d.below(1000);
+    d.pool.add(nest);
+    if (d.chance(40) && nest.value.faults.isEmpty() && nest.shape().count() <= MOST_TO_CONTINUE) {
+      d.steps(d.between(1, 2));
+    }
+    List<Request> requests = new ArrayList<>();
+    // First fused with what consumes it, then by itself.
+    if (d.pool.getLast() != nest) {
+      requests.add(new Request(Ask.COPY_OUT, List.of(d.pool.getLast()), 0));
+    }
+    requests.add(new Request(ask, List.of(nest), variant));
+    return new Program(Generator.NESTS, seed, lengths, twist, requests, Set.of());
+  }
+
+  /** Reals more often than not, since only their sums depend on the order. */
+  static Type number(Draw d) {
+    return d.chance(60) ? d.type(Type::isReal) : d.type(Type::isNumber);
+  }
+
+  /** Stored elements that all differ and round when added, where a NaN would hide a mistake. */
+  static Term data(Draw d, Type type, Shape shape) {
+    if (d.chance(15)) {
+      return Inputs.fresh(d, type, shape);
+    }
+    SplittableRandom random = d.fork();
+    return Inputs.of(
+        d,
+        Value.of(
+            type,
+            shape,
+            _ ->
+                type.isReal()
+                    ? type.ofReal(random.nextDouble(-2, 2))
+                    : type.of(random.nextLong())));
+  }
+
+  /** A long axis at any place among up to two short ones. */
+  static Shape longAmongShort(Draw d, int rank) {
+    int place = d.below(rank);
+    // Three axes at their longest would take the naive evaluator too long.
+    int third = d.lengths[LONG] > 100 ? 2 + d.lengths[OTHER_SHORT] % 3 : d.lengths[OTHER_SHORT];
+    int[] lengths = {d.lengths[LONG], d.lengths[SHORT], third};
+    return Shape.dense(Shape.table(rank, axis -> lengths[(axis + place) % rank]));
+  }
+
+  /** A lazy view of this shape, up to {@code depth} views away from stored data. */
+  static Term view(Draw d, Type type, Shape shape, int depth) {
+    if (depth == 0) {
+      return data(d, type, shape);
+    }
+    int axis = d.below(shape.rank());
+    int length = shape.dims[axis];
+    return switch (d.below(6)) {
+      case 0, 1 -> {
+        int other = (axis + d.between(1, Math.max(1, shape.rank() - 1))) % shape.rank();
+        int[] axes = Shape.table(shape.rank(), a -> a == axis ? other : a == other ? axis : a);
+        Shape swapped = Shape.dense(Shape.table(axes.length, a -> shape.dims[axes[a]]));
+        yield Views.transpose(d, view(d, type, swapped, depth - 1), axes, true);
+      }
+      case 2, 3 -> {
+        int step = d.oneOf(1, 1, 2, 3);
+        int from = d.detail(0, 2);
+        int to = from + (length - 1) * step + 1;
+        Term whole = view(d, type, shape.with(axis, to + d.below(3)), depth - 1);
+        yield Views.slice(d, whole, axis, from, to, step);
+      }
+      case 4 -> Views.reverse(d, view(d, type, shape, depth - 1), axis);
+      default -> Views.broadcast(d, view(d, type, shape.with(axis, 1), depth - 1), shape);
+    };
+  }
+
+  /** A reduction or scan of a view, or of the product of two, as in a matrix times a vector. */
+  private static Term fold(Draw d) {
+    Type type = number(d);
+    Shape shape = longAmongShort(d, d.oneOf(1, 2, 2, 2, 3, 3));
+    Term x = view(d, type, shape, d.oneOf(0, 1, 1, 1, 2, 2, 3));
+    if (d.chance(35)) {
+      Shape other = d.chance(60) ? shape.with(d.axis(x), 1) : shape;
+      x = Elementwise.binary(d, x, "mul", view(d, type, other, d.below(2)));
+    }
+    return Collectives.along(d, x, d.axis(x));
+  }
+
+  private static Term shortProduct(Draw d) {
+    Type type = d.type(Type::isReal);
+    int inner = d.between(1, 8);
+    int[] outer = longAmongShort(d, 2).dims;
+    Term left = view(d, type, Shape.dense(outer[0], inner), d.below(3));
+    Shape right = d.chance(25) ? Shape.dense(inner) : Shape.dense(inner, outer[1]);
+    Term product = Collectives.matmul(d, left, view(d, type, right, d.below(3)));
+    return d.chance(50)
+        ? product
+        : Elementwise.binary(d, product, d.oneOf("add", "max"), data(d, type, product.shape()));
+  }
+}
