@@ -29,6 +29,7 @@ record Artifact(String coordinates, Optional<ModuleDescriptor> module, List<Clas
         }
       }
     }
+    // This module's own jar is empty, and is never released.
     artifacts.removeIf(artifact -> artifact.classes().isEmpty());
     if (artifacts.isEmpty()) {
       throw new IOException("the class path has no jar of tvec; run this through ./tvec");
