@@ -1,6 +1,6 @@
 package dev.tvec.bench;
 
-import dev.tvec.bench.Report.Row;
+import dev.tvec.bench.Comparison.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

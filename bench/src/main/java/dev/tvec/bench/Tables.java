@@ -1,7 +1,7 @@
 package dev.tvec.bench;
 
 import dev.tvec.Engine;
-import dev.tvec.bench.Report.Row;
+import dev.tvec.bench.Comparison.Row;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

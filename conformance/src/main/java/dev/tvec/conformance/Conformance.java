@@ -99,10 +99,10 @@ public final class Conformance {
   }
 
   private static Optional<String> difference(Kernel kernel, Code reference, Code code) {
-    Object[] start = Samples.buffers(kernel);
-    for (long[] scalars : Samples.calls(kernel)) {
-      Object[] expected = Samples.copy(start);
-      Object[] actual = Samples.copy(start);
+    Object[] start = CallData.buffers(kernel);
+    for (long[] scalars : CallData.calls(kernel)) {
+      Object[] expected = CallData.copy(start);
+      Object[] actual = CallData.copy(start);
       reference.run(expected, scalars);
       Object[] givenBuffers = actual.clone();
       long[] givenScalars = scalars.clone();
@@ -112,7 +112,7 @@ public final class Conformance {
       }
       for (int buffer = 0; buffer < start.length; buffer++) {
         int index =
-            Samples.mismatch(kernel.buffers().get(buffer), expected[buffer], actual[buffer]);
+            CallData.mismatch(kernel.buffers().get(buffer), expected[buffer], actual[buffer]);
         if (index >= 0) {
           return Optional.of(
               "b%d[%d] is %s, not %s, with scalars %s"

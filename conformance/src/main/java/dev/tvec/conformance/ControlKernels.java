@@ -293,7 +293,7 @@ final class ControlKernels {
                     for (int i = 0; i < next.length; i++) {
                       Value offset =
                           sketch.compute(
-                              ADD, start, sketch.integer(Samples.GREATEST_COUNT + i * lanes));
+                              ADD, start, sketch.integer(CallData.GREATEST_COUNT + i * lanes));
                       next[i] = combine(sketch, now.get(i), sketch.load(source, offset, i > 0));
                     }
                     return Round.of(next);

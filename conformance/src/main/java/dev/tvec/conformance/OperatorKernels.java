@@ -56,8 +56,8 @@ final class OperatorKernels {
         () -> sketch.output(to, signature.apply(sketch, loads(sketch, signature, from))));
     sketch.each(count, i -> sketch.output(i, signature.apply(sketch, loads(sketch, signature, i))));
     if (signature.opcode().arity() > 1) {
-      Value width = sketch.compute(Opcode.MIN, count, sketch.integer(3 * Samples.EDGES));
-      sketch.each(sketch.integer(Samples.EDGES), row -> oneUniform(sketch, signature, row, width));
+      Value width = sketch.compute(Opcode.MIN, count, sketch.integer(3 * CallData.EDGES));
+      sketch.each(sketch.integer(CallData.EDGES), row -> oneUniform(sketch, signature, row, width));
     }
     return sketch.build(signature.toString());
   }
@@ -98,7 +98,7 @@ final class OperatorKernels {
     signature.operands().forEach(sketch::buffer);
     LaneType type = signature.operands().getLast();
     List<Value> constants =
-        Arrays.stream(Samples.edges(type))
+        Arrays.stream(CallData.edges(type))
             .limit(CONSTANTS)
             .mapToObj(bits -> sketch.constant(type, bits))
             .toList();

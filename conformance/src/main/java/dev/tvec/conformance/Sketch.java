@@ -45,7 +45,7 @@ final class Sketch {
 
   /** The first parameter of most kernels. */
   Value count() {
-    return parameter(LaneType.I32, 0, Samples.GREATEST_COUNT);
+    return parameter(LaneType.I32, 0, CallData.GREATEST_COUNT);
   }
 
   Value offset() {
@@ -59,7 +59,7 @@ final class Sketch {
   }
 
   Value number(LaneType type, int number) {
-    return constant(type, Samples.encode(type, number));
+    return constant(type, CallData.encode(type, number));
   }
 
   Value integer(int number) {

@@ -66,8 +66,8 @@ final class ArrowColumns {
       System.out.printf("Filling %,d nulls in %,d rows%n", readings.getNullCount(), rows);
       Timed.run("tvec", () -> fillNulls(readings, filled));
       Timed.run("plain Java", () -> plainFillNulls(readings, expected));
-      Check.close("the number of nulls", filled.getNullCount(), 0, 0);
-      Check.close("filled", toArray(filled), toArray(expected), 1e-9);
+      CrossCheck.close("the number of nulls", filled.getNullCount(), 0, 0);
+      CrossCheck.close("filled", toArray(filled), toArray(expected), 1e-9);
     }
   }
 

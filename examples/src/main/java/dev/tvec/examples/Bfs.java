@@ -61,7 +61,7 @@ final class Bfs {
     System.out.printf(
         "Reached %,d vertices, the farthest at distance %,d%n",
         distance.ne(UNSEEN).count().item(), distance.maxReduce().item());
-    Check.equal("distance", distance.copyOut(), expected);
+    CrossCheck.equal("distance", distance.copyOut(), expected);
   }
 
   private static int[] plainDistances(int[] offsets, int[] targets) {

@@ -48,7 +48,7 @@ final class Binomial {
     double[] expected = Timed.result("plain Java", () -> plainPrices(strikes, tree));
     System.out.printf(
         "At spot %.0f, the put with strike %.2f costs %.4f%n", SPOT, strikes[0], prices[0]);
-    Check.close("price", prices, expected, 1e-9);
+    CrossCheck.close("price", prices, expected, 1e-9);
   }
 
   private static double[] plainPrices(double[] strikes, Tree tree) {

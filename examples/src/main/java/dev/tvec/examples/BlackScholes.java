@@ -70,7 +70,7 @@ final class BlackScholes {
     for (int i = 0; i < Math.min(count, 5); i++) {
       System.out.printf("%8.2f %8.2f %6.2f %8.4f%n", spots[i], strikes[i], years[i], prices[i]);
     }
-    Check.close("price", prices, expected, 2e-4);
+    CrossCheck.close("price", prices, expected, 2e-4);
   }
 
   private static float[] plainPrices(float[] spots, float[] strikes, float[] years, float[] into) {

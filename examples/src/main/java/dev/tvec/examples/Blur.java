@@ -47,7 +47,7 @@ final class Blur {
             "tvec", () -> blur(I32.wrap(picture.pixels()).reshape(height, width), sigma).copyOut());
     int[] expected =
         Timed.result("plain Java", () -> plainBlur(picture, Convolution.gaussian(sigma)));
-    Check.equal("pixel", blurred, expected);
+    CrossCheck.equal("pixel", blurred, expected);
     Pictures.write(new Picture(height, width, blurred), output);
   }
 

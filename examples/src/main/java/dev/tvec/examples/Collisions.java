@@ -59,9 +59,9 @@ final class Collisions {
     System.out.printf(
         "%,d pairs touch; the most in one list is %d%n",
         contacts.other().length(), contacts.other().nesting().lengths().maxReduce().item());
-    Check.equal("offset", offsets(contacts), offsets(expected));
-    Check.equal("other", contacts.other().copyOut(), expected.other().copyOut());
-    Check.close("depth", contacts.depth().copyOut(), expected.depth().copyOut(), 0);
+    CrossCheck.equal("offset", offsets(contacts), offsets(expected));
+    CrossCheck.equal("other", contacts.other().copyOut(), expected.other().copyOut());
+    CrossCheck.close("depth", contacts.depth().copyOut(), expected.depth().copyOut(), 0);
   }
 
   private static int[] offsets(Contacts contacts) {

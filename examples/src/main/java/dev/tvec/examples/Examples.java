@@ -76,7 +76,7 @@ public final class Examples {
       example.program().run(new Arguments(example.parameters(), words));
       System.out.println("tvec agrees with plain Java.");
       return 0;
-    } catch (Check.Mismatch e) {
+    } catch (CrossCheck.Mismatch e) {
       System.err.println(example.name() + ": MISMATCH: " + e.getMessage());
       return 1;
     } catch (Arguments.Invalid e) {

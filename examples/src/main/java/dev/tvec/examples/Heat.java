@@ -45,7 +45,7 @@ final class Heat {
     System.out.printf(
         "The peak is now %.4f degrees; the total heat was %.1f and is %.1f%n",
         heat.maxReduce().item(), ball.addReduce().item(), heat.addReduce().item());
-    Check.close("heat", heat.copyOut(), expected, 0);
+    CrossCheck.close("heat", heat.copyOut(), expected, 0);
   }
 
   private static double[] plainSteps(double[] start, int side, int steps) {

@@ -49,7 +49,7 @@ final class Mandelbrot {
 
     System.out.printf("Iterating %d x %d points, up to %d times each%n", width, height, LIMIT);
     int[] steps = Timed.result("tvec", () -> stepsToEscape(height, width).copyOut());
-    Check.equal("steps", steps, Timed.result("plain Java", () -> plainSteps(height, width)));
+    CrossCheck.equal("steps", steps, Timed.result("plain Java", () -> plainSteps(height, width)));
     Pictures.write(new Picture(height, width, colour(I32.wrap(steps)).copyOut()), output);
   }
 

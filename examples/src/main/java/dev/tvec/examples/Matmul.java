@@ -21,7 +21,7 @@ final class Matmul {
     Timed<double[]> product = Timed.run("tvec", () -> multiply(a, b, side));
     double[] expected = Timed.result("plain Java", () -> plainMultiply(a, b, side));
     System.out.printf("tvec reaches %.1f GFLOP/s%n", 2 * Math.pow(side, 3) / product.warm() / 1e6);
-    Check.close("product", product.result(), expected, 1e-13 * side);
+    CrossCheck.close("product", product.result(), expected, 1e-13 * side);
   }
 
   private static double[] plainMultiply(double[] a, double[] b, int side) {

@@ -64,13 +64,14 @@ final class MonteCarlo {
         european.price(), european.standardError(), closedForm);
 
     // Plain Java draws other numbers, so the two agree only within their errors.
-    Check.close("the Asian price", asian.price(), plain.price(), 6 * plain.standardError());
-    Check.close(
+    CrossCheck.close("the Asian price", asian.price(), plain.price(), 6 * plain.standardError());
+    CrossCheck.close(
         "its standard error",
         asian.standardError(),
         plain.standardError(),
         plain.standardError() / 4);
-    Check.close("the European price", european.price(), closedForm, 4 * european.standardError());
+    CrossCheck.close(
+        "the European price", european.price(), closedForm, 4 * european.standardError());
   }
 
   private static Estimate plainAsianCall(int paths, int steps) {

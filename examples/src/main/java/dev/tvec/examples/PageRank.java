@@ -41,7 +41,7 @@ final class PageRank {
     F64 rank = Timed.result("tvec", () -> rank(I32.wrap(from), I32.wrap(to), pages).eval());
     double[] expected = Timed.result("plain Java", () -> plainRank(from, to, pages));
     System.out.printf("Page %d leads with %.6f%n", rank.maxIndex().item(), rank.maxReduce().item());
-    Check.close("rank", rank.copyOut(), expected, 1e-12);
+    CrossCheck.close("rank", rank.copyOut(), expected, 1e-12);
   }
 
   private static double[] plainRank(int[] from, int[] to, int pages) {

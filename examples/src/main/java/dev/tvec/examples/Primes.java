@@ -25,7 +25,7 @@ final class Primes {
     long primes = Timed.result("tvec", () -> count(limit));
     long expected = Timed.result("plain Java", () -> plainCount(limit));
     System.out.printf("There are %,d primes up to %,d%n", primes, limit);
-    Check.close("the count", (double) primes, (double) expected, 0);
+    CrossCheck.close("the count", (double) primes, (double) expected, 0);
   }
 
   private static long plainCount(int limit) {

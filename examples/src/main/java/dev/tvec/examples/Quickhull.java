@@ -75,7 +75,7 @@ final class Quickhull {
             "tvec", () -> new Quickhull(F64.wrap(x), F64.wrap(y)).hull().toI32().copyOut());
     int[] expected = Timed.result("plain Java", () -> plainHull(x, y));
     System.out.printf("The hull has %d corners%n", hull.length);
-    Check.equal("corner", hull, expected);
+    CrossCheck.equal("corner", hull, expected);
   }
 
   /** Gift wrapping: the next corner is the point that has no other to its left. */

@@ -41,6 +41,6 @@ final class Quicksort {
     int[] expected = Timed.result("plain Java", () -> Arrays.stream(values).sorted().toArray());
     System.out.println(
         "They start with " + Arrays.toString(Arrays.copyOf(sorted, Math.min(count, 10))));
-    Check.equal("sorted", sorted, expected);
+    CrossCheck.equal("sorted", sorted, expected);
   }
 }

@@ -55,7 +55,7 @@ final class Spmv {
         continue;
       }
       double[] product = Timed.result(form.name(), () -> stored.multiply(x).copyOut());
-      Check.close(form + " product", product, expected, tolerance);
+      CrossCheck.close(form + " product", product, expected, tolerance);
     }
     F64 product = matrix.multiply(x).slice(0, Math.min(matrix.rows(), 4));
     System.out.println("A x starts with " + Arrays.toString(product.copyOut()));

@@ -127,7 +127,7 @@ class ExamplesTest {
             "wrong",
             "",
             "",
-            _ -> Check.close("x", new double[] {1, Double.NaN}, new double[] {1, 2}, 9));
+            _ -> CrossCheck.close("x", new double[] {1, Double.NaN}, new double[] {1, 2}, 9));
     assertEquals(1, Examples.run(wrong, List.of()));
     assertPrinted("x[1] is NaN, but should be 2.0");
   }

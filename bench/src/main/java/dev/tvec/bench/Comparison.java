@@ -22,7 +22,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * and the chart of {@code docs/performance.md}. With workloads as arguments it only prints their
  * rows.
  */
-public final class Report {
+public final class Comparison {
   private static final int ITERATIONS = 5;
   private static final int MILLIS_PER_ITERATION = 40;
 
@@ -38,7 +38,7 @@ public final class Report {
     }
   }
 
-  private Report() {}
+  private Comparison() {}
 
   public static void main(String[] names)
       throws IOException, InterruptedException, RunnerException {

@@ -11,7 +11,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
 /** The data of the suite's calls, as encoded scalars and as buffers. */
-final class Samples {
+final class CallData {
   /** Every type has this many edge values. */
   static final int EDGES = 24;
 
@@ -20,7 +20,7 @@ final class Samples {
 
   private static final int[] COUNTS = {GREATEST_COUNT, 0, 1, 3, 4, 7, 16, 17, 63, 64, 65, 131};
 
-  private Samples() {}
+  private CallData() {}
 
   static long encode(LaneType type, double number) {
     return switch (type) {

@@ -3,7 +3,7 @@ package dev.tvec.examples;
 import java.util.Arrays;
 
 /** Compares tvec's answers with plain Java's. */
-final class Check {
+final class CrossCheck {
   static final class Mismatch extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -12,7 +12,7 @@ final class Check {
     }
   }
 
-  private Check() {}
+  private CrossCheck() {}
 
   static void equal(String what, int[] actual, int[] expected) {
     close(what + ".length", actual.length, expected.length, 0);
