@@ -4,8 +4,8 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The innermost loops that move elements of one type. Java has no generics over primitives, and a
- * loop that chose its type for each element would be several times slower, so each subclass repeats
- * these loops and nothing else. Positions and strides count elements.
+ * loop that chose its type for each element would be several times slower, so the build expands
+ * {@code src/main/templates} into a subclass for each type. Positions and strides count elements.
  */
 abstract sealed class Moves
     permits BooleanMoves, ByteMoves, ShortMoves, IntMoves, LongMoves, FloatMoves, DoubleMoves {
