@@ -64,8 +64,8 @@ final class ArrowColumns {
       }
 
       System.out.printf("Filling %,d nulls in %,d rows%n", readings.getNullCount(), rows);
-      Timed.run("tvec", () -> fillNulls(readings, filled));
-      Timed.run("plain Java", () -> plainFillNulls(readings, expected));
+      Timed.tvec(() -> fillNulls(readings, filled));
+      Timed.plain(() -> plainFillNulls(readings, expected));
       CrossCheck.close("the number of nulls", filled.getNullCount(), 0, 0);
       CrossCheck.close("filled", toArray(filled), toArray(expected), 1e-9);
     }

@@ -56,8 +56,8 @@ final class Bfs {
 
     System.out.printf("Searching %,d vertices and %,d edges%n", vertices, targets.length);
     I32 distance =
-        Timed.result("tvec", () -> distances(I32.wrap(offsets), I32.wrap(targets)).eval());
-    int[] expected = Timed.result("plain Java", () -> plainDistances(offsets, targets));
+        Timed.tvec(() -> distances(I32.wrap(offsets), I32.wrap(targets)).eval()).result();
+    int[] expected = Timed.plain(() -> plainDistances(offsets, targets)).result();
     System.out.printf(
         "Reached %,d vertices, the farthest at distance %,d%n",
         distance.ne(UNSEEN).count().item(), distance.maxReduce().item());

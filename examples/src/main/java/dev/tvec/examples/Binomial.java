@@ -44,8 +44,8 @@ final class Binomial {
     Tree tree = Tree.of(arguments.count(1, 500, 1, 100_000));
 
     System.out.printf("Pricing %,d American puts in %,d steps%n", strikes.length, tree.steps());
-    double[] prices = Timed.result("tvec", () -> price(F64.wrap(strikes), tree).copyOut());
-    double[] expected = Timed.result("plain Java", () -> plainPrices(strikes, tree));
+    double[] prices = Timed.tvec(() -> price(F64.wrap(strikes), tree).copyOut()).result();
+    double[] expected = Timed.plain(() -> plainPrices(strikes, tree)).result();
     System.out.printf(
         "At spot %.0f, the put with strike %.2f costs %.4f%n", SPOT, strikes[0], prices[0]);
     CrossCheck.close("price", prices, expected, 1e-9);

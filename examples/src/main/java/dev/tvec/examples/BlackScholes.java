@@ -50,17 +50,15 @@ final class BlackScholes {
 
     System.out.printf("Pricing %,d European calls%n", count);
     Timed<float[]> tvec =
-        Timed.run(
-            "tvec",
+        Timed.tvec(
             () -> {
               price(F32.wrap(spots), F32.wrap(strikes), F32.wrap(years)).copyOut(prices);
               return prices;
             });
-    Timed<float[]> plain =
-        Timed.run("plain Java", () -> plainPrices(spots, strikes, years, expected));
+    Timed<float[]> plain = Timed.plain(() -> plainPrices(spots, strikes, years, expected));
     System.out.printf(
-        "tvec runs at %.1f times the plain loop's speed warm, and %.1f times on the first call%n",
-        plain.warm() / tvec.warm(), plain.first() / tvec.first());
+        "tvec runs at %.1f times the plain loop's speed in the end, and %.1f times on the first call%n",
+        plain.steady() / tvec.steady(), plain.first() / tvec.first());
     Engine engine = Engine.current();
     System.out.printf(
         "Backend %s, vectors of %d bits, %d threads%n",

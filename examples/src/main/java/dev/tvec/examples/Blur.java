@@ -43,10 +43,9 @@ final class Blur {
 
     System.out.printf("Blurring %d x %d pixels with sigma %d%n", width, height, sigma);
     int[] blurred =
-        Timed.result(
-            "tvec", () -> blur(I32.wrap(picture.pixels()).reshape(height, width), sigma).copyOut());
-    int[] expected =
-        Timed.result("plain Java", () -> plainBlur(picture, Convolution.gaussian(sigma)));
+        Timed.tvec(() -> blur(I32.wrap(picture.pixels()).reshape(height, width), sigma).copyOut())
+            .result();
+    int[] expected = Timed.plain(() -> plainBlur(picture, Convolution.gaussian(sigma))).result();
     CrossCheck.equal("pixel", blurred, expected);
     Pictures.write(new Picture(height, width, blurred), output);
   }

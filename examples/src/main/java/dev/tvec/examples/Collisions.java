@@ -54,8 +54,8 @@ final class Collisions {
     I32 candidates = I32.nested(lists);
 
     System.out.printf("Testing %,d candidate pairs of %,d spheres%n", candidates.length(), count);
-    Contacts contacts = Timed.result("tvec", () -> collide(bodies, candidates));
-    Contacts expected = Timed.result("plain Java", () -> plainCollide(x, y, z, radius, lists));
+    Contacts contacts = Timed.tvec(() -> collide(bodies, candidates)).result();
+    Contacts expected = Timed.plain(() -> plainCollide(x, y, z, radius, lists)).result();
     System.out.printf(
         "%,d pairs touch; the most in one list is %d%n",
         contacts.other().length(), contacts.other().nesting().lengths().maxReduce().item());

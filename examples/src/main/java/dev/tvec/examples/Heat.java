@@ -39,9 +39,9 @@ final class Heat {
     F64 ball = distance.lt(0.08).toF64().mul(100).eval();
 
     System.out.printf("Cooling a ball in a cube of side %d for %,d steps%n", side, steps);
-    F64 heat = Timed.result("tvec", () -> TVecs.loop(steps, ball, (_, now) -> step(now)).eval());
+    F64 heat = Timed.tvec(() -> TVecs.loop(steps, ball, (_, now) -> step(now)).eval()).result();
     double[] start = ball.copyOut();
-    double[] expected = Timed.result("plain Java", () -> plainSteps(start, side, steps));
+    double[] expected = Timed.plain(() -> plainSteps(start, side, steps)).result();
     System.out.printf(
         "The peak is now %.4f degrees; the total heat was %.1f and is %.1f%n",
         heat.maxReduce().item(), ball.addReduce().item(), heat.addReduce().item());

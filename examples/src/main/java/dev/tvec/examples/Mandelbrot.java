@@ -48,8 +48,8 @@ final class Mandelbrot {
     Path output = arguments.outputPng(1);
 
     System.out.printf("Iterating %d x %d points, up to %d times each%n", width, height, LIMIT);
-    int[] steps = Timed.result("tvec", () -> stepsToEscape(height, width).copyOut());
-    CrossCheck.equal("steps", steps, Timed.result("plain Java", () -> plainSteps(height, width)));
+    int[] steps = Timed.tvec(() -> stepsToEscape(height, width).copyOut()).result();
+    CrossCheck.equal("steps", steps, Timed.plain(() -> plainSteps(height, width)).result());
     Pictures.write(new Picture(height, width, colour(I32.wrap(steps)).copyOut()), output);
   }
 

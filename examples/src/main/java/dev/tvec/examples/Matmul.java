@@ -18,9 +18,10 @@ final class Matmul {
     double[] b = random.doubles((long) side * side, -1, 1).toArray();
 
     System.out.printf("Multiplying matrices of %d x %d doubles%n", side, side);
-    Timed<double[]> product = Timed.run("tvec", () -> multiply(a, b, side));
-    double[] expected = Timed.result("plain Java", () -> plainMultiply(a, b, side));
-    System.out.printf("tvec reaches %.1f GFLOP/s%n", 2 * Math.pow(side, 3) / product.warm() / 1e6);
+    Timed<double[]> product = Timed.tvec(() -> multiply(a, b, side));
+    double[] expected = Timed.plain(() -> plainMultiply(a, b, side)).result();
+    System.out.printf(
+        "tvec reaches %.1f GFLOP/s%n", 2 * Math.pow(side, 3) / product.steady() / 1e6);
     CrossCheck.close("product", product.result(), expected, 1e-13 * side);
   }
 

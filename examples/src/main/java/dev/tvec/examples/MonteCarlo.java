@@ -52,8 +52,8 @@ final class MonteCarlo {
     int steps = arguments.count(1, 52, 1, 100_000);
 
     System.out.printf("Simulating %,d paths of %,d steps%n", paths, steps);
-    Estimate asian = Timed.result("tvec", () -> asianCall(paths, steps));
-    Estimate plain = Timed.result("plain Java", () -> plainAsianCall(paths, steps));
+    Estimate asian = Timed.tvec(() -> asianCall(paths, steps)).result();
+    Estimate plain = Timed.plain(() -> plainAsianCall(paths, steps)).result();
     Estimate european = asianCall(paths, 1);
     double closedForm = BlackScholes.plainPrice(SPOT, STRIKE, 1);
     System.out.printf(

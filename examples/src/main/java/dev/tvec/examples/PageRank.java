@@ -38,8 +38,8 @@ final class PageRank {
 
     System.out.printf(
         "Ranking %,d pages with %,d links in %d rounds%n", pages, from.length, ROUNDS);
-    F64 rank = Timed.result("tvec", () -> rank(I32.wrap(from), I32.wrap(to), pages).eval());
-    double[] expected = Timed.result("plain Java", () -> plainRank(from, to, pages));
+    F64 rank = Timed.tvec(() -> rank(I32.wrap(from), I32.wrap(to), pages).eval()).result();
+    double[] expected = Timed.plain(() -> plainRank(from, to, pages)).result();
     System.out.printf("Page %d leads with %.6f%n", rank.maxIndex().item(), rank.maxReduce().item());
     CrossCheck.close("rank", rank.copyOut(), expected, 1e-12);
   }

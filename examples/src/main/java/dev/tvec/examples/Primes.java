@@ -22,8 +22,8 @@ final class Primes {
 
   static void run(Arguments arguments) {
     int limit = arguments.count(0, 3_000_000, 2, 2_000_000_000);
-    long primes = Timed.result("tvec", () -> count(limit));
-    long expected = Timed.result("plain Java", () -> plainCount(limit));
+    long primes = Timed.tvec(() -> count(limit)).result();
+    long expected = Timed.plain(() -> plainCount(limit)).result();
     System.out.printf("There are %,d primes up to %,d%n", primes, limit);
     CrossCheck.close("the count", (double) primes, (double) expected, 0);
   }

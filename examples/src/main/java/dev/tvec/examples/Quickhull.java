@@ -71,9 +71,8 @@ final class Quickhull {
 
     System.out.printf("Wrapping %,d points%n", count);
     int[] hull =
-        Timed.result(
-            "tvec", () -> new Quickhull(F64.wrap(x), F64.wrap(y)).hull().toI32().copyOut());
-    int[] expected = Timed.result("plain Java", () -> plainHull(x, y));
+        Timed.tvec(() -> new Quickhull(F64.wrap(x), F64.wrap(y)).hull().toI32().copyOut()).result();
+    int[] expected = Timed.plain(() -> plainHull(x, y)).result();
     System.out.printf("The hull has %d corners%n", hull.length);
     CrossCheck.equal("corner", hull, expected);
   }

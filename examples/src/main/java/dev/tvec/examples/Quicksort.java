@@ -37,8 +37,8 @@ final class Quicksort {
     int[] values = new SplittableRandom(1).ints(count, 0, count).toArray();
 
     System.out.printf("Sorting %,d integers%n", count);
-    int[] sorted = Timed.result("tvec", () -> sort(I32.wrap(values)).copyOut());
-    int[] expected = Timed.result("plain Java", () -> Arrays.stream(values).sorted().toArray());
+    int[] sorted = Timed.tvec(() -> sort(I32.wrap(values)).copyOut()).result();
+    int[] expected = Timed.plain(() -> Arrays.stream(values).sorted().toArray()).result();
     System.out.println(
         "They start with " + Arrays.toString(Arrays.copyOf(sorted, Math.min(count, 10))));
     CrossCheck.equal("sorted", sorted, expected);

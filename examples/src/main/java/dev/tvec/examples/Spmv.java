@@ -41,8 +41,7 @@ final class Spmv {
     int[] columns = matrix.columnIndex().copyOut();
     double[] values = matrix.values().copyOut();
     double[] plainX = x.copyOut();
-    double[] expected =
-        Timed.result("plain Java", () -> plainMultiply(offsets, columns, values, plainX));
+    double[] expected = Timed.plain(() -> plainMultiply(offsets, columns, values, plainX)).result();
     // The forms add in different orders.
     double tolerance = 1e-12 * matrix.values().abs().maxReduce().max(0).item() * matrix.columns();
 
@@ -54,7 +53,7 @@ final class Spmv {
         System.out.printf("%-14s does not apply, as A is not symmetric%n", form);
         continue;
       }
-      double[] product = Timed.result(form.name(), () -> stored.multiply(x).copyOut());
+      double[] product = Timed.tvec(form.name(), () -> stored.multiply(x).copyOut()).result();
       CrossCheck.close(form + " product", product, expected, tolerance);
     }
     F64 product = matrix.multiply(x).slice(0, Math.min(matrix.rows(), 4));

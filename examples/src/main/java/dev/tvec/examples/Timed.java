@@ -1,29 +1,67 @@
 package dev.tvec.examples;
 
+import dev.tvec.Engine;
 import java.util.function.Supplier;
 
-/** A result, with the milliseconds of the first call and of the fastest later one. */
-record Timed<T>(T result, double first, double warm) {
-  /**
-   * Repeats for two seconds, or {@code -Dexamples.seconds}, so that code has time to be compiled.
-   */
-  static <T> Timed<T> run(String label, Supplier<T> work) {
-    long start = System.nanoTime();
-    T result = work.get();
-    long first = System.nanoTime() - start;
-    long warm = Long.MAX_VALUE;
-    long patience = Long.getLong("examples.seconds", 2) * 1_000_000_000;
-    do {
-      long before = System.nanoTime();
-      result = work.get();
-      warm = Math.min(warm, System.nanoTime() - before);
-    } while (System.nanoTime() - start - first < patience);
-    System.out.printf("%-14s first call %9.2f ms, warm %9.2f ms%n", label, first / 1e6, warm / 1e6);
-    return new Timed<>(result, first / 1e6, warm / 1e6);
+/** Times work and prints a line. Holds its result, and the milliseconds of its calls. */
+record Timed<T>(T result, double first, double steady) {
+  static <T> Timed<T> plain(Supplier<T> work) {
+    Repeater<T> calls = new Repeater<>(work, () -> "");
+    Plateau plateau = calls.repeat(Plateau::isLevel, boundSeconds() * 1e3);
+    System.out.println(line("plain Java", calls.first(), plateau, plateau.isLevel()));
+    return new Timed<>(calls.result(), calls.first(), plateau.median());
   }
 
-  /** The last call's result. */
-  static <T> T result(String label, Supplier<T> work) {
-    return run(label, work).result();
+  static <T> Timed<T> tvec(Supplier<T> work) {
+    return tvec("tvec", work);
+  }
+
+  /** Waits for generated code as well as for a level time. */
+  static <T> Timed<T> tvec(String label, Supplier<T> work) {
+    Repeater<T> calls = new Repeater<>(work, () -> Engine.current().profile());
+    Engine engine = Engine.current();
+    // A named backend's tier is the same before HotSpot has compiled its code and after.
+    boolean tiered = engine.backend().equals("auto");
+    Plateau plateau = calls.repeat(each -> tiered && isFullSpeed(each), boundSeconds() * 1e3);
+
+    TierTimes tiers = plateau.tiers();
+    System.out.println(
+        line(label, calls.first(), plateau, isFullSpeed(plateau)) + ", tier " + tiers.describe());
+    if (!tiered) {
+      note("tvec.backend names " + engine.backend() + ", so this ran for the whole bound");
+    } else if (engine.vectorBits() == 0) {
+      note("there is no vector tier, which needs --add-modules=jdk.incubator.vector and C2");
+    } else if (!isFullSpeed(plateau)) {
+      note(
+          (plateau.isInterpreted()
+                  ? "some kernels are still interpreted"
+                  : "the time has not settled")
+              + "; JAVA_FLAGS=-Dexamples.seconds=N waits longer");
+    }
+    if (tiers.total() < (plateau.end() - plateau.start()) / 2) {
+      note("most of the time is spent outside the kernels that have a tier");
+    }
+    return new Timed<>(calls.result(), calls.first(), plateau.median());
+  }
+
+  private static boolean isFullSpeed(Plateau plateau) {
+    return plateau.isLevel() && !plateau.isInterpreted();
+  }
+
+  private static long boundSeconds() {
+    return Long.getLong("examples.seconds", 20);
+  }
+
+  private static String line(String label, double first, Plateau plateau, boolean fullSpeed) {
+    String wait =
+        fullSpeed
+            ? "full speed after %4.1f s".formatted(plateau.start() / 1e3)
+            : "full speed not seen in %d s".formatted(boundSeconds());
+    return "%-14s first call %8.2f ms, %s, %s %8.2f ms"
+        .formatted(label, first, wait, plateau.isLevel() ? "steady" : "latest", plateau.median());
+  }
+
+  private static void note(String text) {
+    System.out.printf("%-14s (%s)%n", "", text);
   }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.Engine;
 import dev.tvec.examples.Examples.Example;
 import dev.tvec.examples.Pictures.Picture;
 import java.io.ByteArrayOutputStream;
@@ -112,6 +113,33 @@ class ExamplesTest {
       """)
   void explainsBadArguments(String command, String output) {
     assertRuns(command, 2, output);
+  }
+
+  /** The bound is only a guard: the example stops as soon as it is at full speed. */
+  @Test
+  void theFirstExampleReachesGeneratedCode() {
+    System.setProperty("examples.seconds", "120");
+    try (Engine engine = Engine.builder().backend("auto").build()) {
+      engine.run(() -> assertRuns("black-scholes 1e5", 0, "Backend auto"));
+    }
+    String output = printed.toString(UTF_8);
+    assertTrue(output.matches("(?s).*, tier (vector|scalar)\\R.*"), output);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      auto        | -Dexamples.seconds=N waits longer
+      interpreter | tvec.backend names interpreter
+      """)
+  void saysWhyItSawNoFullSpeed(String backend, String reason) {
+    try (Engine engine = Engine.builder().backend(backend).build()) {
+      engine.run(() -> assertRuns("black-scholes 1e4", 0, "full speed not seen in 0 s, latest"));
+    }
+    assertPrinted("tier interpreter");
+    assertPrinted(reason);
   }
 
   @Test
