@@ -8,7 +8,8 @@ record Timed<T>(T result, double first, double steady) {
   static <T> Timed<T> plain(Supplier<T> work) {
     Repeater<T> calls = new Repeater<>(work, () -> "");
     Plateau plateau = calls.repeat(Plateau::isLevel, boundSeconds() * 1e3);
-    System.out.println(line("plain Java", calls.first(), plateau, plateau.isLevel()));
+    System.out.println(
+        line("plain Java", calls.first(), waited(plateau, plateau.isLevel()), plateau));
     return new Timed<>(calls.result(), calls.first(), plateau.median());
   }
 
@@ -25,10 +26,10 @@ record Timed<T>(T result, double first, double steady) {
     Plateau plateau = calls.repeat(each -> tiered && isFullSpeed(each), boundSeconds() * 1e3);
 
     TierTimes tiers = plateau.tiers();
-    System.out.println(
-        line(label, calls.first(), plateau, isFullSpeed(plateau)) + ", tier " + tiers.describe());
+    String waited = tiered ? waited(plateau, isFullSpeed(plateau)) : "full speed unknown";
+    System.out.println(line(label, calls.first(), waited, plateau) + ", tier " + tiers.describe());
     if (!tiered) {
-      note("tvec.backend names " + engine.backend() + ", so this ran for the whole bound");
+      note("tvec.backend names " + engine.backend() + ", so no change of tier marks full speed");
     } else if (engine.vectorBits() == 0) {
       note("there is no vector tier, which needs --add-modules=jdk.incubator.vector and C2");
     } else if (!isFullSpeed(plateau)) {
@@ -39,7 +40,7 @@ record Timed<T>(T result, double first, double steady) {
               + "; JAVA_FLAGS=-Dexamples.seconds=N waits longer");
     }
     if (tiers.total() < (plateau.end() - plateau.start()) / 2) {
-      note("most of the time is spent outside the kernels that have a tier");
+      note("the profile's kernels account for less than half of this time");
     }
     return new Timed<>(calls.result(), calls.first(), plateau.median());
   }
@@ -52,13 +53,15 @@ record Timed<T>(T result, double first, double steady) {
     return Long.getLong("examples.seconds", 20);
   }
 
-  private static String line(String label, double first, Plateau plateau, boolean fullSpeed) {
-    String wait =
-        fullSpeed
-            ? "full speed after %4.1f s".formatted(plateau.start() / 1e3)
-            : "full speed not seen in %d s".formatted(boundSeconds());
+  private static String waited(Plateau plateau, boolean fullSpeed) {
+    return fullSpeed
+        ? "full speed after %4.1f s".formatted(plateau.start() / 1e3)
+        : "full speed not seen in %d s".formatted(boundSeconds());
+  }
+
+  private static String line(String label, double first, String waited, Plateau plateau) {
     return "%-14s first call %8.2f ms, %s, %s %8.2f ms"
-        .formatted(label, first, wait, plateau.isLevel() ? "steady" : "latest", plateau.median());
+        .formatted(label, first, waited, plateau.isLevel() ? "steady" : "latest", plateau.median());
   }
 
   private static void note(String text) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.Engine;
+import dev.tvec.F32;
 import dev.tvec.examples.Examples.Example;
 import dev.tvec.examples.Pictures.Picture;
 import java.io.ByteArrayOutputStream;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,15 +117,19 @@ class ExamplesTest {
     assertRuns(command, 2, output);
   }
 
-  /** The bound is only a guard: the example stops as soon as it is at full speed. */
+  /** The bound only guards against a hang: the wait ends with the promotion. */
   @Test
-  void theFirstExampleReachesGeneratedCode() {
-    System.setProperty("examples.seconds", "120");
-    try (Engine engine = Engine.builder().backend("auto").build()) {
-      engine.run(() -> assertRuns("black-scholes 1e5", 0, "Backend auto"));
+  void blackScholesReachesGeneratedCode() {
+    F32 spot = F32.wrap(new float[20_000]).add(1).eval();
+    F32 strike = spot.add(1).eval();
+    F32 years = spot.add(2).eval();
+    try (Engine engine = Engine.builder().backend("auto").threads(1).build()) {
+      Repeater<F32> calls =
+          new Repeater<>(
+              () -> engine.call(() -> BlackScholes.price(spot, strike, years)), engine::profile);
+      Predicate<Plateau> generated = each -> each.tiers().describe().matches("vector|scalar");
+      assertTrue(generated.test(calls.repeat(generated, 120_000)), engine::profile);
     }
-    String output = printed.toString(UTF_8);
-    assertTrue(output.matches("(?s).*, tier (vector|scalar)\\R.*"), output);
   }
 
   @ParameterizedTest
@@ -131,12 +137,12 @@ class ExamplesTest {
       delimiter = '|',
       textBlock =
           """
-      auto        | -Dexamples.seconds=N waits longer
-      interpreter | tvec.backend names interpreter
+      auto        | full speed not seen in 0 s, latest | -Dexamples.seconds=N waits longer
+      interpreter | full speed unknown, latest         | tvec.backend names interpreter
       """)
-  void saysWhyItSawNoFullSpeed(String backend, String reason) {
+  void saysWhyItSawNoFullSpeed(String backend, String times, String reason) {
     try (Engine engine = Engine.builder().backend(backend).build()) {
-      engine.run(() -> assertRuns("black-scholes 1e4", 0, "full speed not seen in 0 s, latest"));
+      engine.run(() -> assertRuns("black-scholes 1e4", 0, times));
     }
     assertPrinted("tier interpreter");
     assertPrinted(reason);
