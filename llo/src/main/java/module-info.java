@@ -1,4 +1,4 @@
-/** Turns fused groups into a plan and VIP kernels. */
+/** Turns stages into loop nests in VIP, and a plan into its list of calls. */
 module dev.tvec.llo {
   requires dev.tvec.hlo;
   requires dev.tvec.ir;
@@ -7,6 +7,10 @@ module dev.tvec.llo {
 
   exports dev.tvec.llo to
       dev.tvec.engine;
-  exports dev.tvec.llo.fold to
+  exports dev.tvec.llo.call to
+      dev.tvec.engine;
+  exports dev.tvec.llo.nest to
+      dev.tvec.engine;
+  exports dev.tvec.llo.schedule to
       dev.tvec.engine;
 }

@@ -5,6 +5,7 @@ import dev.tvec.spi.Backend;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.KernelPrinter;
 import dev.tvec.vip.KernelVerifier;
+import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Formatter;
@@ -15,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
 /** Gives each kernel its runnable form, and shares that between equal kernels. */
-public final class KernelCache implements AutoCloseable {
+public final class KernelCache implements Function<Kernel, Launcher>, AutoCloseable {
   private final boolean verifies = Boolean.getBoolean("tvec.verify");
   private final Dump dump;
   private final Backends backends;
@@ -43,6 +44,11 @@ public final class KernelCache implements AutoCloseable {
   /** The result stays usable after its eviction, and its classes unload once nobody holds it. */
   public TieredKernel get(Kernel kernel) {
     return kernels.get(new KernelKey(kernel), entries);
+  }
+
+  @Override
+  public Launcher apply(Kernel kernel) {
+    return get(kernel);
   }
 
   /** The width of the vectors that hot kernels use, or 0. The first call loads the Vector API. */

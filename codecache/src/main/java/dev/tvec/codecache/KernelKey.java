@@ -82,6 +82,18 @@ final class KernelKey {
       add(8);
       addValues(it.result(), it.rare(), it.usual(), it.first(), it.second());
       references.add(it.routine());
+    } else if (instruction instanceof Instruction.Reduce it) {
+      add(12, it.opcode().ordinal());
+      addValues(it.result(), it.value());
+    } else if (instruction instanceof Instruction.Position it) {
+      add(13);
+      addValues(it.result());
+    } else if (instruction instanceof Instruction.Gather it) {
+      add(14, it.buffer());
+      addValues(it.result(), it.index());
+    } else if (instruction instanceof Instruction.Check it) {
+      add(15, it.report(), it.place());
+      addValues(it.bad(), it.round(), it.origin(), it.stride(), it.value());
     } else if (instruction instanceof Instruction.PrefixSum it) {
       add(10, it.target(), it.source());
       addValues(it.targetOffset(), it.sourceOffset(), it.count());

@@ -2,6 +2,7 @@ package dev.tvec.codecache;
 
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A runnable kernel that changes tier while it is in use. Calls are timed at random, a few in each
  * millisecond of running time; the others write nothing that threads share.
  */
-public final class TieredKernel {
+public final class TieredKernel implements Launcher {
   /** The running time that earns a kernel generated code. */
   private static final long HOT_NANOS = 10_000_000;
 
@@ -49,11 +50,7 @@ public final class TieredKernel {
     code = first.code();
   }
 
-  /**
-   * Does what {@link Code#run} does. Many threads may call it at once.
-   *
-   * @param work about the number of elements, so that calls of different sizes can be compared
-   */
+  @Override
   public void run(Object[] buffers, long[] scalars, long work) {
     int chance = odds;
     if ((ThreadLocalRandom.current().nextInt() & (Usage.CERTAIN - 1)) >= chance) {

@@ -2,6 +2,7 @@ package dev.tvec.codegen;
 
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Instructions;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

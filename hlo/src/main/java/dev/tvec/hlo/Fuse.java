@@ -2,6 +2,7 @@ package dev.tvec.hlo;
 
 import dev.tvec.hlo.Stage.Output;
 import dev.tvec.ir.Combiner;
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
@@ -104,7 +105,7 @@ final class Fuse {
       Term root = fusion.beneathReshapes(graph.term(graph.roots().get(i)));
       List<Integer> value =
           root.kind() == Kind.RESULT
-              ? List.of(root.operand(0), root.detail())
+              ? List.of(root.operand(0), root.component())
               : List.of(root.slot());
       if (root.kind() != Kind.INPUT && claimed.add(value)) {
         copies[i] = Fusion.NOT_STORED;
@@ -283,7 +284,8 @@ final class Fuse {
   private void permute(Term term, Demand demand) {
     Stage stage = consume(term, demand, graph.operand(term, 0));
     boolean scatters = term.kind() == Kind.SCATTER;
-    boolean inPlace = scatters && term.detail() == 1 && graph.operand(term, 2).kind() == Kind.INPUT;
+    boolean inPlace =
+        term.has(Detail.Flag.OVER_BASE) && graph.operand(term, 2).kind() == Kind.INPUT;
     for (int i = 0; i < 2; i++) {
       demands[term.operand(i)].paths.add(stage.identity());
       if (inPlace) {

@@ -42,7 +42,7 @@ public final class Fusion {
         open.or(loops[operand]);
       }
       if (term.kind() == Kind.COUNTER || term.kind() == Kind.STATE || term.kind() == Kind.LOOP) {
-        open.set(term.detail(), term.kind() != Kind.LOOP);
+        open.set(term.loop(), term.kind() != Kind.LOOP);
       }
       loops[term.slot()] = open.isEmpty() ? none : open;
     }
@@ -75,7 +75,7 @@ public final class Fusion {
   public int bufferOf(Term term) {
     Term stored = beneathReshapes(term);
     if (stored.kind() == Kind.RESULT && graph.operand(stored, 0).kind() != Kind.LOOP) {
-      return firstBuffers[stored.operand(0)] + stored.detail();
+      return firstBuffers[stored.operand(0)] + stored.component();
     }
     return firstBuffers[stored.slot()];
   }

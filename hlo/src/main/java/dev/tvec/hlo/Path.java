@@ -1,5 +1,6 @@
 package dev.tvec.hlo;
 
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Term;
 import java.util.HashMap;
@@ -42,12 +43,13 @@ public final class Path {
     this.repeats = parent.repeats || view == null;
     this.linear = parent.linear && view != null && isLinear(view);
     this.flattened =
-        parent.flattened || (view != null && view.kind() == Kind.RESHAPE && view.detail() == 0);
+        parent.flattened
+            || (view != null && view.kind() == Kind.RESHAPE && !view.has(Detail.Flag.KEEPS_AXES));
   }
 
   /** Whether a view's positions are its operand's, plus a constant. */
   static boolean isLinear(Term view) {
-    return view.kind() == Kind.RESHAPE || (view.kind() == Kind.SLICE && view.detail() == 1);
+    return view.kind() == Kind.RESHAPE || view.has(Detail.Flag.ONE_RUN);
   }
 
   /** The path to {@code operand}, where this one reaches its {@code user}. */

@@ -18,7 +18,7 @@ final class PropagateCopies implements Pass, Graph.Rule {
       return earlier.operand(term, 0);
     }
     if (term.kind() == Kind.RESULT && earlier.operand(term, 0).kind() == Kind.TUPLE) {
-      return earlier.operand(earlier.operand(term, 0), term.detail());
+      return earlier.operand(earlier.operand(term, 0), term.component());
     }
     return term;
   }

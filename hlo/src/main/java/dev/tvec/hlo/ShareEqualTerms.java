@@ -30,9 +30,19 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
       Collections.sort(operands);
     }
     List<Object> key =
-        List.of(term.kind(), term.type(), term.shape().number(), term.detail(), operands);
+        List.of(term.kind(), term.type(), term.shape().number(), identityOf(term), operands);
     Term first = seen.putIfAbsent(key, term);
     return first == null ? term : first;
+  }
+
+  /** Its detail in plain values, since a record's own hash takes milliseconds to link. */
+  private static Object identityOf(Term term) {
+    if (term.kind() == Kind.APPLY) {
+      return List.of(term.apply().operator(), term.apply().accuracy());
+    }
+    return term.kind() == Kind.RANDOM
+        ? term.distribution()
+        : term.kind() == Kind.RESULT ? term.component() : term.detail();
   }
 
   private static boolean isDeterminedByStructure(Term term) {

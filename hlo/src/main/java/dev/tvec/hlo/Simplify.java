@@ -1,5 +1,6 @@
 package dev.tvec.hlo;
 
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Operator;
@@ -50,7 +51,7 @@ final class Simplify implements Pass, Graph.Rule {
   }
 
   private static boolean isOne(Term term) {
-    return term.kind() == Kind.CONSTANT && term.detail() == 1;
+    return term.has(Detail.Flag.IS_ONE);
   }
 
   /** A reduction of all elements follows their order, which a reshape keeps. */

@@ -78,7 +78,7 @@ public final class Stage {
   }
 
   /** The terms that it computes on the way, last first. */
-  List<Term> fused() {
+  public List<Term> fused() {
     return fused;
   }
 }

@@ -107,11 +107,19 @@ public record Combiner(
     return types.size();
   }
 
+  /** Whether it is what {@link #of} makes. */
+  public boolean isBuiltIn() {
+    return steps.size() == 1 && commutes;
+  }
+
+  /** The operator of a built-in one. */
+  public Operator operator() {
+    return steps.getFirst().apply().operator();
+  }
+
   /** Its name in dumps. */
   public String label() {
-    return steps.size() == 1 && commutes
-        ? steps.getFirst().apply().operator().label()
-        : "custom(" + steps.size() + " operators)";
+    return isBuiltIn() ? operator().label() : "custom(" + steps.size() + " operators)";
   }
 
   private static IllegalArgumentException refusal(Trace trace) {

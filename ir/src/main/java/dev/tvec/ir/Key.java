@@ -8,11 +8,11 @@ public final class Key {
   private int size;
   private long hash;
 
-  Key(int capacity) {
+  public Key(int capacity) {
     words = new long[capacity];
   }
 
-  void add(long word) {
+  public void add(long word) {
     if (size == words.length) {
       words = Arrays.copyOf(words, 2 * size + 8);
     }

@@ -1,5 +1,6 @@
 package dev.tvec.ir;
 
+import dev.tvec.ir.Detail.Flag;
 import dev.tvec.ir.Operation.Apply;
 import dev.tvec.ir.Operation.Broadcast;
 import dev.tvec.ir.Operation.Check;
@@ -33,6 +34,7 @@ import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Operation.Transpose;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Operation.View;
+import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,6 +52,12 @@ import org.jspecify.annotations.Nullable;
 public final class Outline {
   private static final long HUGE_LENGTH = Math.min(1L << 28, Runtime.getRuntime().maxMemory() / 32);
   private static final Kind[] KINDS = Kind.values();
+  private static final Flag[] FLAGS = Flag.values();
+
+  // The bits that each of these has in a word of the key.
+  private static final int KIND_BITS = bitsFor(KINDS, 5);
+  private static final int TYPE_BITS = bitsFor(ElementType.values(), 3);
+  private static final int ACCURACY_BITS = bitsFor(Accuracy.values(), 2);
 
   private final Walk walk;
   private final int[] roots;
@@ -86,6 +94,15 @@ public final class Outline {
     }
   }
 
+  /** Refuses an enum that has outgrown its bits, since different graphs would then share a plan. */
+  static int bitsFor(Enum<?>[] values, int bits) {
+    if (values.length > 1 << bits) {
+      throw new AssertionError(
+          values[0].getDeclaringClass() + " needs more than " + bits + " bits in a key");
+    }
+    return bits;
+  }
+
   public Walk walk() {
     return walk;
   }
@@ -115,8 +132,7 @@ public final class Outline {
               KINDS[facts[3 * slot]],
               walk.node(slot).type(),
               new Term.Shape(facts[3 * slot + 1], dims.rank(), dims.units(), isHuge(dims)),
-              facts[3 * slot + 2],
-              operation instanceof Apply || operation instanceof Collective ? operation : null,
+              detailOf(KINDS[facts[3 * slot]], operation, facts[3 * slot + 2]),
               operands);
     }
     List<Integer> results = new ArrayList<>();
@@ -124,6 +140,31 @@ public final class Outline {
       results.add(root);
     }
     return new Graph(terms, results);
+  }
+
+  /** {@code code} is the number that stands for the detail in the key. */
+  private static Detail detailOf(Kind kind, Operation operation, int code) {
+    return switch (kind) {
+      case APPLY -> new Detail.Applies((Apply) operation);
+      case REDUCE, SCAN -> new Detail.Collects((Collective) operation);
+      case RANDOM -> new Detail.Drawn(((Random) operation).distribution());
+      case COUNTER, STATE, LOOP -> new Detail.InLoop(code);
+      case RESULT -> new Detail.Component(code);
+      case CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SCATTER, SORT -> FLAGS[code];
+      case INPUT,
+          INDEX,
+          COPY,
+          CHECK,
+          SEGMENT_IDS,
+          BROADCAST,
+          TRANSPOSE,
+          CONCAT,
+          REPLACE,
+          PACK,
+          MATMUL,
+          TUPLE ->
+          Flag.NONE;
+    };
   }
 
   private static boolean isHuge(Dims dims) {
@@ -139,7 +180,11 @@ public final class Outline {
     facts[3 * slot] = kind;
     facts[3 * slot + 1] = shape;
     facts[3 * slot + 2] = detail;
-    structure.add(kind | node.type().ordinal() << 5 | form.arity() << 8 | (long) shape << 32);
+    structure.add(
+        kind
+            | node.type().ordinal() << KIND_BITS
+            | form.arity() << (KIND_BITS + TYPE_BITS)
+            | (long) shape << 32);
     long word = detail;
     for (int i = 0; i < form.arity(); i++) {
       int operand = walk.operand(slot, i);
@@ -161,7 +206,7 @@ public final class Outline {
     structure.add(combiner.width() | (long) combiner.captured().size() << 32);
     structure.add(2L * combiner.steps().size() + (combiner.commutes() ? 1 : 0));
     for (Combiner.Step step : combiner.steps()) {
-      structure.add(codeOf(step.apply()) << 3 | step.type().ordinal());
+      structure.add(codeOf(step.apply()) << TYPE_BITS | step.type().ordinal());
       for (int operand : step.operands()) {
         structure.add(operand);
       }
@@ -208,7 +253,7 @@ public final class Outline {
   }
 
   private static int codeOf(Apply apply) {
-    return apply.operator().ordinal() << 2 | apply.accuracy().ordinal();
+    return apply.operator().ordinal() << ACCURACY_BITS | apply.accuracy().ordinal();
   }
 
   private Kind classify(Node node, Form form) {
@@ -216,7 +261,7 @@ public final class Outline {
     if (operation instanceof Apply apply) {
       return with(codeOf(apply), Kind.APPLY);
     } else if (operation instanceof Constant constant) {
-      return flagged(constant.bits() == node.type().bitsOf(1), Kind.CONSTANT);
+      return flagged(constant.bits() == node.type().bitsOf(1), Flag.IS_ONE, Kind.CONSTANT);
     } else if (operation instanceof Stored) {
       return Kind.INPUT;
     }
@@ -233,7 +278,7 @@ public final class Outline {
       case Random random -> with(random.distribution().ordinal(), Kind.RANDOM);
       case Copy _ -> Kind.COPY;
       case Check _ -> Kind.CHECK;
-      case Gather gather -> flagged(gather.fault() != null, Kind.GATHER);
+      case Gather gather -> flagged(gather.fault() != null, Flag.FAULTS, Kind.GATHER);
       case SegmentIds _ -> Kind.SEGMENT_IDS;
       case Concat concat -> {
         geometry.add(concat.axis());
@@ -244,8 +289,8 @@ public final class Outline {
         yield Kind.REPLACE;
       }
       case Pack _ -> Kind.PACK;
-      case Scatter _ -> flagged(overwrites, Kind.SCATTER);
-      case Sort sort -> flagged(sort.positions(), Kind.SORT);
+      case Scatter _ -> flagged(overwrites, Flag.OVER_BASE, Kind.SCATTER);
+      case Sort sort -> flagged(sort.positions(), Flag.POSITIONS, Kind.SORT);
       case MatMul _ -> Kind.MATMUL;
       case Counter counter -> with(numberOf(counter.trace()), Kind.COUNTER);
       case State state -> with(numberOf(state.trace()), Kind.STATE);
@@ -260,7 +305,9 @@ public final class Outline {
   private Kind classifyView(View view, Dims from, Dims to) {
     return switch (view) {
       case Reshape _ ->
-          from.equals(to) ? Kind.COPY : flagged(from.equalsIgnoringUnits(to), Kind.RESHAPE);
+          from.equals(to)
+              ? Kind.COPY
+              : flagged(from.equalsIgnoringUnits(to), Flag.KEEPS_AXES, Kind.RESHAPE);
       case Broadcast _ -> from.equals(to) ? Kind.COPY : Kind.BROADCAST;
       case Transpose transpose -> {
         for (int axis : transpose.axes()) {
@@ -271,7 +318,8 @@ public final class Outline {
       case Slice slice -> {
         measure(slice);
         int outer = (1 << slice.axis()) - 1;
-        yield flagged(slice.step() == 1 && (from.units() & outer) == outer, Kind.SLICE);
+        yield flagged(
+            slice.step() == 1 && (from.units() & outer) == outer, Flag.ONE_RUN, Kind.SLICE);
       }
       case Shift shift -> {
         boolean moves = false;
@@ -280,7 +328,9 @@ public final class Outline {
           geometry.add(offset);
           moves |= offset != 0;
         }
-        yield moves ? flagged(shift.edge() == Edge.ZERO, Kind.SHIFT) : Kind.COPY;
+        yield moves
+            ? flagged(shift.edge() == Edge.ZERO, Flag.ZEROS_OUTSIDE, Kind.SHIFT)
+            : Kind.COPY;
       }
     };
   }
@@ -313,7 +363,7 @@ public final class Outline {
     return kind;
   }
 
-  private Kind flagged(boolean flag, Kind kind) {
-    return with(flag ? 1 : 0, kind);
+  private Kind flagged(boolean holds, Flag flag, Kind kind) {
+    return with((holds ? flag : Flag.NONE).ordinal(), kind);
   }
 }

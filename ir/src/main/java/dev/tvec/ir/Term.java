@@ -1,27 +1,16 @@
 package dev.tvec.ir;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tvec.mm.ElementType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the compiler sees of a node: its structure, with no lengths, values or memory. A run finds
  * those on the node in the same slot of its {@link Walk}.
  *
- * @param detail what {@link Kind} says it is
- * @param operation present for element-wise operators and collectives
  * @param operands their slots, all below this one
  */
 public record Term(
-    int slot,
-    Kind kind,
-    ElementType type,
-    Shape shape,
-    int detail,
-    @Nullable Operation operation,
-    List<Integer> operands) {
+    int slot, Kind kind, ElementType type, Shape shape, Detail detail, List<Integer> operands) {
 
   /**
    * A shape up to its lengths.
@@ -55,11 +44,29 @@ public record Term(
   }
 
   public Operation.Apply apply() {
-    return (Operation.Apply) requireNonNull(operation);
+    return ((Detail.Applies) detail).apply();
   }
 
   public Operation.Collective collective() {
-    return (Operation.Collective) requireNonNull(operation);
+    return ((Detail.Collects) detail).collective();
+  }
+
+  public Distribution distribution() {
+    return ((Detail.Drawn) detail).distribution();
+  }
+
+  /** The number of the loop that a counter, a state or a loop belongs to. */
+  public int loop() {
+    return ((Detail.InLoop) detail).number();
+  }
+
+  /** Which part of its tuple a result is. */
+  public int component() {
+    return ((Detail.Component) detail).index();
+  }
+
+  public boolean has(Detail.Flag flag) {
+    return detail == flag;
   }
 
   public boolean applies(Operator operator) {
@@ -67,7 +74,7 @@ public record Term(
   }
 
   public boolean canFault() {
-    return kind == Kind.CHECK || (kind == Kind.GATHER && detail == 1);
+    return kind == Kind.CHECK || has(Detail.Flag.FAULTS);
   }
 
   /** The number of states of a loop. */
@@ -76,20 +83,20 @@ public record Term(
   }
 
   public Term withOperands(List<Integer> others) {
-    return new Term(slot, kind, type, shape, detail, operation, others);
+    return new Term(slot, kind, type, shape, detail, others);
   }
 
   /** Its operator, for people. */
   public String label() {
-    if (operation instanceof Operation.Apply apply) {
+    if (detail instanceof Detail.Applies(Operation.Apply apply)) {
       return apply.accuracy() == Accuracy.STANDARD
           ? apply.operator().label()
           : apply.operator().label() + "." + apply.accuracy();
     }
-    if (operation instanceof Operation.Collective collective) {
+    if (detail instanceof Detail.Collects(Operation.Collective collective)) {
       return collective.combiner().label() + " " + kind.label() + collective.scope().label();
     }
-    return kind == Kind.RESULT ? "result " + detail + " of" : kind.label();
+    return kind == Kind.RESULT ? "result " + component() + " of" : kind.label();
   }
 
   @Override

@@ -2,8 +2,9 @@ package dev.tvec.llo;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Term;
-import dev.tvec.llo.Item.Form;
-import java.util.ArrayList;
+import dev.tvec.llo.body.Part;
+import dev.tvec.llo.body.Piece;
+import dev.tvec.llo.body.Region;
 import java.util.List;
 
 /** Shows a plan to people. */
@@ -28,7 +29,7 @@ final class PlanPrinter {
       for (Region.Move move : phase.region().moves()) {
         body.append("%s = %s\n".formatted(move.to(), move.from()));
       }
-      body.append(text(phase.region().steps()));
+      body.append(text(phase.region().parts()));
       for (Term consumer : phase.stage().consumers()) {
         body.append(
             "buffer %d = %s\n".formatted(plan.fusion().bufferOf(consumer), consumer.label()));
@@ -38,23 +39,20 @@ final class PlanPrinter {
     return text.toString();
   }
 
-  private static String text(List<Step> steps) {
+  private static String text(List<Part> parts) {
     StringBuilder text = new StringBuilder();
-    for (Step step : steps) {
+    for (Part part : parts) {
       text.append(
-          switch (step) {
-            case Piece piece -> text(piece);
-            case Step.Gather gather ->
-                "%s = gather buffer %d at %s\n"
-                    .formatted(gather.target(), gather.buffer(), gather.indices());
-            case Step.Check check -> "fault where %s\n".formatted(check.bad());
-            case Step.Draw draw ->
+          switch (part) {
+            case Piece piece -> piece + "\n";
+            case Part.LookUp it ->
+                "%s = gather buffer %d at %s\n".formatted(it.target(), it.buffer(), it.indices());
+            case Part.Draw draw ->
                 "%s = draw %s with %s\n".formatted(draw.target(), draw.distribution(), draw.key());
-            case Step.Loop loop ->
-                "loop %s times, %d at once, %s <- %s%s\n%s"
+            case Part.Loop loop ->
+                "loop %s times, %s <- %s%s\n%s"
                     .formatted(
                         loop.times(),
-                        loop.roundsPerPass(),
                         loop.states(),
                         loop.next(),
                         loop.active() == null ? "" : " while " + loop.active(),
@@ -62,17 +60,5 @@ final class PlanPrinter {
           });
     }
     return text.toString();
-  }
-
-  private static String text(Piece piece) {
-    List<Place> reads = new ArrayList<>();
-    for (Item input : piece.inputs) {
-      Place place = input.form == Form.LOAD ? input.stream() : input.place;
-      if (place != null) {
-        reads.add(place);
-      }
-    }
-    List<Place> writes = piece.stores.stream().map(Piece.Store::target).toList();
-    return "%s = kernel of %d operators on %s\n".formatted(writes, piece.items.size(), reads);
   }
 }

@@ -43,6 +43,48 @@ public sealed interface Instruction {
   /** Writes {@code buffer[offset + position]} inside {@link Lanes}, else {@code buffer[offset]}. */
   record Store(int buffer, Value offset, Value value) implements Instruction {}
 
+  /** Each lane's position in the enclosing {@link Lanes}, a varying {@code I32}. */
+  record Position(Value result) implements Instruction {}
+
+  /** Reads {@code buffer[index]} in each lane, for a varying {@code I32} index. */
+  record Gather(Value result, int buffer, Value index) implements Instruction {}
+
+  /**
+   * Combines {@code value} over all positions of the {@link Lanes} whose body it stands in. The
+   * uniform result is visible after that {@code Lanes}, and not within it. Each position counts
+   * once, even if it runs twice.
+   *
+   * <p>There are {@link #WIDTH} totals, which start as the opcode's identity (+0 for a sum). In
+   * ascending order, each position goes to the total with its number modulo the width. Then the
+   * upper half of the totals is combined with the lower half, until one is left. Fewer positions
+   * than the width all go to the first total, and so combine in sequence.
+   *
+   * @param opcode {@code ADD}, {@code MUL}, {@code MIN} or {@code MAX}
+   * @param value a number of 32 or 64 bits
+   */
+  record Reduce(Value result, Opcode opcode, Value value) implements Instruction {
+    public static final int WIDTH = 16;
+
+    /** The most in one {@link Lanes}. */
+    public static final int MOST = 32;
+  }
+
+  /**
+   * Notes the first fault. The {@code I64} buffer {@code report} has a round, an element's number
+   * and a value, from index {@code place} on. A lane where {@code bad} is true writes its own three
+   * there if its round is lower, or is equal and its element is lower. Its element is {@code origin
+   * + position * stride}, or just {@code origin} outside {@link Lanes}.
+   *
+   * @param round a uniform {@code I64}, as are {@code origin} and {@code stride}
+   * @param value an {@code I32} or {@code I64}
+   */
+  record Check(
+      Value bad, int report, int place, Value round, Value origin, Value stride, Value value)
+      implements Instruction {
+    /** The elements of {@code report} that it uses. */
+    public static final int WORDS = 3;
+  }
+
   /**
    * Copies {@code source[sourceOffset + i]}, for each {@code i} below {@code count} where {@code
    * mask[maskOffset + i]} is true, in order to the start of {@code target}. The uniform {@code I32}

@@ -35,6 +35,7 @@ public final class KernelBuilder {
   private final List<Block> open = new ArrayList<>(List.of(new Block()));
   private final List<Integer> depths = new ArrayList<>();
   private boolean insideLanes;
+  private int lanesDepth;
 
   /** The lanes that hold elements of this type. */
   public static LaneType laneType(ElementType type) {
@@ -148,6 +149,66 @@ public final class KernelBuilder {
     return load(buffer, offset, false);
   }
 
+  /**
+   * A load from a buffer that the kernel does not write. Like arithmetic, it is made once, and in
+   * the outermost block where its offset exists.
+   */
+  public Value read(int buffer, Value offset, boolean varying) {
+    int depth = Math.max(depthOf(offset), varying ? lanesDepth : 0);
+    Block block = open.get(depth);
+    List<Object> key = List.of(buffer, offset.id(), varying);
+    Value result = block.known.get(key);
+    if (result == null) {
+      result = define(buffers.get(buffer), varying, depth);
+      block.body.add(new Instruction.Load(result, buffer, offset));
+      block.known.put(key, result);
+    }
+    return result;
+  }
+
+  /** As {@link #read}, at an index that may vary. */
+  public Value gather(int buffer, Value index) {
+    if (!index.varying()) {
+      return read(buffer, index, false);
+    }
+    int depth = depthOf(index);
+    Value result = define(buffers.get(buffer), true, depth);
+    open.get(depth).body.add(new Instruction.Gather(result, buffer, index));
+    return result;
+  }
+
+  /** Only inside {@link #lanes}. */
+  public Value position() {
+    Block block = open.get(lanesDepth);
+    Value result = block.known.get(List.of());
+    if (result == null) {
+      result = define(LaneType.I32, true, lanesDepth);
+      block.body.add(new Instruction.Position(result));
+      block.known.put(List.of(), result);
+    }
+    return result;
+  }
+
+  /** Only directly inside {@link #lanes}. The result is for use after them. */
+  public Value reduce(Opcode opcode, Value value) {
+    Value result = define(value.type(), false, lanesDepth - 1);
+    open.getLast().body.add(new Instruction.Reduce(result, opcode, value));
+    return result;
+  }
+
+  /** Adds an instruction that defines no value. */
+  public void add(Instruction instruction) {
+    open.getLast().body.add(instruction);
+  }
+
+  public Value select(Value condition, Value chosen, Value otherwise) {
+    return compute(Opcode.SELECT, condition, chosen, otherwise);
+  }
+
+  public Value subtract(Value left, Value right) {
+    return compute(Opcode.SUB, left, right);
+  }
+
   public void store(int buffer, Value offset, Value value) {
     open.getLast().body.add(new Instruction.Store(buffer, offset, value));
   }
@@ -170,12 +231,9 @@ public final class KernelBuilder {
         .add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
   }
 
-  public void copy(Instruction.Copy copy) {
-    open.getLast().body.add(copy);
-  }
-
   public void lanes(Value count, boolean repeatable, Runnable body) {
     insideLanes = true;
+    lanesDepth = open.size();
     List<Instruction> inside = block(body);
     insideLanes = false;
     open.getLast().body.add(new Instruction.Lanes(count, repeatable, inside));

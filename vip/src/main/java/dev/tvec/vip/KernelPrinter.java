@@ -64,6 +64,27 @@ public final class KernelPrinter {
           define(load.result(), "load " + element(load.buffer(), load.offset()));
       case Instruction.Store store ->
           line("store " + element(store.buffer(), store.offset()) + ", " + name(store.value()));
+      case Instruction.Position position -> define(position.result(), "position");
+      case Instruction.Gather gather ->
+          define(gather.result(), "gather " + element(gather.buffer(), gather.index()));
+      case Instruction.Reduce reduce ->
+          define(
+              reduce.result(),
+              "reduce "
+                  + reduce.opcode().name().toLowerCase(Locale.ROOT)
+                  + " "
+                  + name(reduce.value()));
+      case Instruction.Check check ->
+          line(
+              "fault where %s: %s at %s by %s in round %s, into b%s[%s]"
+                  .formatted(
+                      name(check.bad()),
+                      name(check.value()),
+                      name(check.origin()),
+                      name(check.stride()),
+                      name(check.round()),
+                      check.report(),
+                      check.place()));
       case Instruction.Compress compress ->
           define(
               compress.result(),

@@ -26,6 +26,9 @@ public final class KernelVerifier {
   private Map<Integer, Value> visible = new HashMap<>();
   private boolean insideLanes;
 
+  /** The reductions that stand directly in the open lanes. */
+  private List<Instruction.Reduce> reductions = List.of();
+
   private KernelVerifier(Kernel kernel) {
     this.kernel = kernel;
   }
@@ -93,6 +96,18 @@ public final class KernelVerifier {
         use(List.of(value));
         expect(value, buffer(buffer));
       }
+      case Instruction.Position(Value result) -> {
+        expect(result, I32);
+        define(result, true);
+      }
+      case Instruction.Gather(Value result, int buffer, Value index) -> {
+        require(use(List.of(index)), index, "must vary");
+        expect(index, I32);
+        expect(result, buffer(buffer));
+        define(result, true);
+      }
+      case Instruction.Reduce reduce -> reduce(reduce);
+      case Instruction.Check check -> check(check);
       case Instruction.Compress compress -> {
         require(!insideLanes, "compress is inside lanes");
         useUniform(compress.sourceOffset(), I32);
@@ -125,7 +140,11 @@ public final class KernelVerifier {
         require(!insideLanes, "lanes is inside lanes");
         useUniform(lanes.count(), I32);
         insideLanes = true;
+        reductions = Instructions.reductions(lanes.body());
+        require(reductions.size() <= Instruction.Reduce.MOST, "lanes has too many reductions");
         block(lanes.body(), () -> insideLanes = false);
+        reductions.forEach(reduce -> define(reduce.result(), false));
+        reductions = List.of();
       }
       case Instruction.When(Value condition, List<Instruction> body) -> {
         require(!insideLanes, "when is inside lanes");
@@ -134,6 +153,30 @@ public final class KernelVerifier {
       }
       case Instruction.Repeat repeat -> repeat(repeat);
     }
+  }
+
+  private void reduce(Instruction.Reduce reduce) {
+    Value result = reduce.result();
+    require(reductions.contains(reduce), result, "must stand directly in lanes");
+    use(List.of(reduce.value()));
+    expect(reduce.value(), result.type());
+    require(result.type().bytes() >= Integer.BYTES, result, "needs 32 or 64 bits");
+    require(
+        List.of(Opcode.ADD, Opcode.MUL, Opcode.MIN, Opcode.MAX).contains(reduce.opcode()),
+        result,
+        "cannot reduce by " + reduce.opcode());
+  }
+
+  private void check(Instruction.Check check) {
+    use(List.of(check.bad(), check.value()));
+    expect(check.bad(), BOOL);
+    expect(check.value(), check.value().type() == I32 ? I32 : I64);
+    for (Value number : List.of(check.round(), check.origin(), check.stride())) {
+      useUniform(number, I64);
+    }
+    require(
+        buffer(check.report()) == I64 && check.place() >= 0,
+        "check needs a place in an I64 buffer");
   }
 
   private void repeat(Instruction.Repeat repeat) {

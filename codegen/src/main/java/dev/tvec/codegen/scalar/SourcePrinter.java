@@ -4,25 +4,33 @@ import static dev.tvec.codegen.scalar.Expressions.name;
 import static dev.tvec.codegen.scalar.Expressions.typeName;
 
 import dev.tvec.codegen.GeneratedClass;
-import dev.tvec.codegen.Instructions;
+import dev.tvec.codegen.Spills;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
 import dev.tvec.spi.Instruction.Carried;
+import dev.tvec.spi.Instruction.Check;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
+import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Position;
 import dev.tvec.spi.Instruction.PrefixSum;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Faults;
+import dev.tvec.vip.Instructions;
 import dev.tvec.vip.PrefixSums;
+import dev.tvec.vip.Totals;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -42,6 +50,7 @@ final class SourcePrinter {
   private final List<DoubleBinaryOperator> routines = new ArrayList<>();
   private int depth;
   private boolean insideLanes;
+  private List<Reduce> reductions = List.of();
 
   /** If present, it stands for the offset of every varying load and store. */
   private @Nullable Value commonOffset;
@@ -76,6 +85,11 @@ final class SourcePrinter {
             define(result, element(buffer, offset, result.varying()));
         case Store(int buffer, Value offset, Value value) ->
             line(element(buffer, offset, insideLanes) + " = " + name(value) + ";");
+        case Position(Value result) -> define(result, "i");
+        case Gather(Value result, int buffer, Value index) ->
+            define(result, element(buffer, index, false));
+        case Reduce reduce -> reduce(reduce);
+        case Check check -> check(check);
         case Compress compress -> compress(compress);
         case PrefixSum(int target, Value to, int source, Value from, Value count) ->
             line(
@@ -113,6 +127,69 @@ final class SourcePrinter {
     define(patch.result(), name(patch.rare()) + " ? " + answer + " : " + name(patch.usual()));
   }
 
+  private int totalsOf(Reduce reduce) {
+    return Spills.totalsOf(reductions.indexOf(reduce));
+  }
+
+  private void startTotals(Reduce reduce, Value count) {
+    LaneType type = reduce.result().type();
+    String result = name(reduce.result());
+    define(reduce.result(), Expressions.literal(type, Totals.identity(reduce.opcode(), type)));
+    if (Totals.rounds(reduce)) {
+      String array = typeName(type) + "[]";
+      line(
+          "%s %sTotals = (%s) %s.of(%s);"
+              .formatted(array, result, array, Spills.class.getName(), type.ordinal()));
+      line("int %sMask = %s.mask(%s);".formatted(result, Totals.class.getName(), name(count)));
+      int first = totalsOf(reduce);
+      line(
+          "java.util.Arrays.fill(%sTotals, %s, %s, %s);"
+              .formatted(result, first, first + Reduce.WIDTH, result));
+    }
+  }
+
+  private void reduce(Reduce reduce) {
+    Value result = reduce.result();
+    String total =
+        "%sTotals[%s + (i & %sMask)]".formatted(name(result), totalsOf(reduce), name(result));
+    String next =
+        Expressions.of(new Compute(result, reduce.opcode(), List.of(result, reduce.value())));
+    if (Totals.rounds(reduce)) {
+      line(name(result) + " = " + total + ";");
+    }
+    line((Totals.rounds(reduce) ? total : name(result)) + " = " + next + ";");
+  }
+
+  private void finishTotals(Reduce reduce) {
+    if (Totals.rounds(reduce)) {
+      String result = name(reduce.result());
+      line(
+          "%s.finish(%s.%s, %sTotals, %s);"
+              .formatted(
+                  Totals.class.getName(),
+                  Opcode.class.getName(),
+                  reduce.opcode(),
+                  result,
+                  totalsOf(reduce)));
+      line("%s = %sTotals[%s];".formatted(result, result, totalsOf(reduce)));
+    }
+  }
+
+  private void check(Check check) {
+    String element =
+        name(check.origin()) + (insideLanes ? " + (long) i * " + name(check.stride()) : "");
+    line(
+        "if (%s) %s.note(b%s, %s, %s, %s, (long) %s);"
+            .formatted(
+                name(check.bad()),
+                Faults.class.getName(),
+                check.report(),
+                check.place(),
+                name(check.round()),
+                element,
+                name(check.value())));
+  }
+
   private void compress(Compress compress) {
     String kept = name(compress.result());
     define(compress.result(), "0");
@@ -147,6 +224,8 @@ final class SourcePrinter {
   private void lanes(Lanes lanes) {
     Runnable loop = () -> eachPosition(lanes.count(), () -> print(lanes.body()));
     List<Value> offsets = offsetsIfVectorisable(lanes.body());
+    reductions = Instructions.reductions(lanes.body());
+    reductions.forEach(reduce -> startTotals(reduce, lanes.count()));
     insideLanes = true;
     if (offsets.size() < 2) {
       loop.run();
@@ -161,6 +240,7 @@ final class SourcePrinter {
       braces("else", loop);
     }
     insideLanes = false;
+    reductions.forEach(this::finishTotals);
   }
 
   private static List<Value> offsetsIfVectorisable(List<Instruction> body) {

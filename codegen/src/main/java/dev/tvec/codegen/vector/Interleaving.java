@@ -1,28 +1,35 @@
 package dev.tvec.codegen.vector;
 
 import static dev.tvec.spi.LaneType.I32;
+import static dev.tvec.spi.LaneType.I64;
 import static dev.tvec.spi.Opcode.ADD;
+import static dev.tvec.spi.Opcode.CONVERT;
 import static dev.tvec.spi.Opcode.MIN;
+import static dev.tvec.spi.Opcode.MUL;
 import static dev.tvec.spi.Opcode.OR;
 import static dev.tvec.spi.Opcode.SUB;
 
-import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
 import dev.tvec.spi.Instruction.Carried;
+import dev.tvec.spi.Instruction.Check;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
+import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Position;
 import dev.tvec.spi.Instruction.PrefixSum;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +70,9 @@ final class Interleaving extends Rewriter {
       return;
     }
     add(instruction);
-    if (instruction instanceof Store || Instructions.results(instruction).getFirst().varying()) {
+    if (instruction instanceof Store
+        || instruction instanceof Check
+        || Instructions.results(instruction).getFirst().varying()) {
       for (int group = 1; group < groups; group++) {
         add(copy(instruction, group));
       }
@@ -93,7 +102,30 @@ final class Interleaving extends Rewriter {
           new Load(in(group, result), buffer, moved(group, offset));
       case Store(int buffer, Value offset, Value value) ->
           new Store(buffer, moved(group, offset), in(group, value));
-      case Constant _, Argument _, Compress _, PrefixSum _, Copy _, Lanes _, Repeat _, When _ ->
+      case Position(Value result) ->
+          new Compute(in(group, result), ADD, List.of(result, distances.get(group - 1)));
+      case Gather(Value result, int buffer, Value index) ->
+          new Gather(in(group, result), buffer, in(group, index));
+      case Check it -> {
+        Value skipped = op(MUL, define(CONVERT, I64, distances.get(group - 1)), it.stride());
+        yield new Check(
+            in(group, it.bad()),
+            it.report(),
+            it.place(),
+            it.round(),
+            op(ADD, it.origin(), skipped),
+            it.stride(),
+            in(group, it.value()));
+      }
+      case Reduce _,
+          Constant _,
+          Argument _,
+          Compress _,
+          PrefixSum _,
+          Copy _,
+          Lanes _,
+          Repeat _,
+          When _ ->
           throw new IllegalArgumentException("No group has its own " + instruction);
     };
   }

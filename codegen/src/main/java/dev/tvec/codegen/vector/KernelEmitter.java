@@ -1,12 +1,12 @@
 package dev.tvec.codegen.vector;
 
 import dev.tvec.codegen.GeneratedClass;
-import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +34,10 @@ final class KernelEmitter {
   final Machine machine;
   final int bits;
 
-  /** Whether the method has room for a second group in a body without a loop. */
+  /** Whether the method has room for second copies of its bodies. */
+  final boolean roomy;
+
+  /** Whether it has room for a second group in a body without a loop. */
   final boolean mayPair;
 
   final Type type;
@@ -49,8 +52,12 @@ final class KernelEmitter {
   private int lastId;
   private boolean tooLarge;
 
-  private KernelEmitter(Kernel kernel, Machine machine, int bits, boolean mayPair) {
-    this.mayPair = mayPair;
+  private KernelEmitter(Kernel kernel, Machine machine, int bits, boolean roomy) {
+    this.roomy = roomy;
+    this.mayPair =
+        roomy
+            && Instructions.flatten(kernel.body()).stream().filter(Lanes.class::isInstance).count()
+                == 1;
     this.kernel = kernel;
     this.machine = machine;
     this.bits = bits;
@@ -60,11 +67,9 @@ final class KernelEmitter {
 
   /** The class for vectors of {@code bits}, or empty if HotSpot would not compile it. */
   static Optional<GeneratedClass> emit(Kernel kernel, Machine machine, int bits) {
-    boolean oneBody =
-        Instructions.flatten(kernel.body()).stream().filter(Lanes.class::isInstance).count() == 1;
-    Optional<GeneratedClass> paired =
-        oneBody ? new KernelEmitter(kernel, machine, bits, true).emit() : Optional.empty();
-    return paired.or(() -> new KernelEmitter(kernel, machine, bits, false).emit());
+    return new KernelEmitter(kernel, machine, bits, true)
+        .emit()
+        .or(() -> new KernelEmitter(kernel, machine, bits, false).emit());
   }
 
   private Optional<GeneratedClass> emit() {
@@ -115,6 +120,7 @@ final class KernelEmitter {
       method.cast(scalars.bufferType(buffer));
       scalars.bindBuffer(buffer, method.keep(scalars.bufferType(buffer)));
     }
+    scalars.fetchSpills(kernel.body());
     scalars.emitAll(kernel.body());
     finish(method);
   }

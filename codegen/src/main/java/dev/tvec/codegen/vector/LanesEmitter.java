@@ -1,17 +1,26 @@
 package dev.tvec.codegen.vector;
 
-import dev.tvec.codegen.Instructions;
+import dev.tvec.codegen.Spills;
 import dev.tvec.codegen.vector.MethodWriter.Local;
 import dev.tvec.spi.Instruction;
+import dev.tvec.spi.Instruction.Check;
+import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
+import dev.tvec.vip.Totals;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
@@ -31,37 +40,82 @@ final class LanesEmitter {
   private final MethodWriter method;
   private final KernelEmitter owner;
   private final Lanes lanes;
+  private final List<Reduce> reductions;
+
+  /** Where each way through the lanes leaves the results of the reductions. */
+  private final List<Local> results = new ArrayList<>();
 
   LanesEmitter(ScalarEmitter scalars, Lanes lanes) {
     this.scalars = scalars;
     this.method = scalars.method;
     this.owner = scalars.owner;
     this.lanes = lanes;
+    this.reductions = Instructions.reductions(lanes.body());
   }
 
   void emit() {
+    for (Reduce reduce : reductions) {
+      method.push(reduce.result().type(), 0);
+      results.add(method.keep(ScalarOperations.typeOf(reduce.result().type())));
+    }
+    emitLoops();
+    for (int i = 0; i < results.size(); i++) {
+      scalars.bind(reductions.get(i).result(), results.get(i));
+    }
+  }
+
+  private void emitLoops() {
     Long known = owner.constants.get(lanes.count().id());
     Optional<VectorForm> chosen =
         VectorForm.of(owner, lanes.body(), known == null ? Integer.MAX_VALUE : known.intValue());
-    if (chosen.isEmpty()) {
-      scalarFrom(start());
+    // Few positions combine in sequence, which only rounding shows.
+    int fewest = reductions.stream().anyMatch(Totals::rounds) ? Reduce.WIDTH : 0;
+    if (chosen.isEmpty() || (known != null && known < fewest)) {
+      allScalar();
       return;
     }
     VectorForm form = chosen.get();
     boolean exact = form.reach() == form.lanes();
     if (exact && known != null && known % form.lanes() == 0) {
       int groups = known.intValue() / form.lanes();
-      withoutTail(form.interleaved(owner, lanes.count(), Integer.lowestOneBit(groups)), known);
+      VectorForm grouped = form.interleaved(owner, lanes.count(), Integer.lowestOneBit(groups));
+      inVectors(grouped, totals -> withoutTail(grouped, totals, known));
     } else if (exact && lanes.repeatable()) {
+      VectorForm grouped = form.interleaved(owner, lanes.count(), Integer.MAX_VALUE);
+      Runnable vectors = () -> inVectors(grouped, totals -> overlapping(grouped, totals));
+      if (known != null) {
+        vectors.run();
+        return;
+      }
       scalars.push(lanes.count());
-      method.push(form.lanes());
-      method.branch(
-          Opcodes.IF_ICMPLT,
-          () -> scalarFrom(start()),
-          () -> overlapping(form.interleaved(owner, lanes.count(), Integer.MAX_VALUE)));
-    } else {
-      Local position = wholeGroups(form);
+      method.push(Math.max(form.lanes(), fewest));
+      method.branch(Opcodes.IF_ICMPLT, this::allScalar, vectors);
+    } else if (reductions.isEmpty()) {
+      Local position = wholeGroups(form, new Accumulators(scalars, form));
       ifUnfinished(position, () -> scalarFrom(position));
+    } else {
+      allScalar();
+    }
+  }
+
+  private void inVectors(VectorForm form, Consumer<Accumulators> loops) {
+    Accumulators totals = new Accumulators(scalars, form);
+    loops.accept(totals);
+    totals.finish();
+    scalars.emitAll(form.after());
+    for (int i = 0; i < results.size(); i++) {
+      scalars.push(reductions.get(i).result());
+      method.store(results.get(i));
+    }
+  }
+
+  private void allScalar() {
+    scalarFrom(start());
+    for (int i = 0; i < results.size(); i++) {
+      LaneType type = reductions.get(i).result().type();
+      scalars.pushSpill(type);
+      method.op(ScalarOperations.typeOf(type).getOpcode(Opcodes.IALOAD), Spills.totalsOf(i));
+      method.store(results.get(i));
     }
   }
 
@@ -70,33 +124,34 @@ final class LanesEmitter {
     return method.keep(Type.INT_TYPE);
   }
 
-  private void withoutTail(VectorForm form, long count) {
+  private void withoutTail(VectorForm form, Accumulators totals, long count) {
     if (count == form.step()) {
-      group(form, null);
+      group(form, totals, null, null);
     } else {
-      wholeGroups(form);
+      wholeGroups(form, totals);
     }
   }
 
-  private void group(VectorForm form, @Nullable Local position) {
-    new VectorEmitter(scalars, form, position).emitAll(form.body());
+  private void group(
+      VectorForm form, Accumulators totals, @Nullable Local position, @Nullable Local repeated) {
+    new VectorEmitter(scalars, form, totals, position, repeated).emitAll(form.body());
   }
 
   /** Returns the first position that is left. */
-  private Local wholeGroups(VectorForm form) {
+  private Local wholeGroups(VectorForm form, Accumulators totals) {
     Local position = start();
     Local limit = countLess(form.reach() - 1);
-    method.loop(position, () -> method.load(limit), form.step(), _ -> group(form, position));
+    method.loop(
+        position, () -> method.load(limit), form.step(), _ -> group(form, totals, position, null));
     return position;
   }
 
   /** The last group ends at the count, and so repeats some positions of the one before it. */
-  private void overlapping(VectorForm form) {
+  private void overlapping(VectorForm form, Accumulators totals) {
     Local last = countLess(form.step());
     if (deservesCopy(form)) {
-      Local position = start();
-      method.loop(position, () -> method.load(last), form.step(), _ -> group(form, position));
-      group(form, last);
+      Local position = wholeGroups(form, totals);
+      ifUnfinished(position, () -> group(form, totals, last, difference(position, last)));
       return;
     }
     method.load(last);
@@ -112,14 +167,22 @@ final class LanesEmitter {
           method.load(position);
           method.load(last);
           method.invokeStatic(Math.class, "min", Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE);
-          group(form, method.keep(Type.INT_TYPE));
+          Local first = method.keep(Type.INT_TYPE);
+          group(form, totals, first, difference(position, first));
         });
   }
 
+  private Local difference(Local left, Local right) {
+    method.load(left);
+    method.load(right);
+    method.op(Opcodes.ISUB);
+    return method.keep(Type.INT_TYPE);
+  }
+
   /** A second copy for the last group leaves a plain loop, from which C2 hoists range checks. */
-  private static boolean deservesCopy(VectorForm form) {
+  private boolean deservesCopy(VectorForm form) {
     boolean stencil = form.isStencil() && form.loads() <= MOST_COPIED_LOADS;
-    return form.groups() == 1 && (form.size() <= GREATEST_COPIED_SIZE || stencil);
+    return owner.roomy && form.groups() == 1 && (form.size() <= GREATEST_COPIED_SIZE || stencil);
   }
 
   private Local countLess(int amount) {
@@ -142,23 +205,31 @@ final class LanesEmitter {
         buffers.add(load.buffer());
       } else if (instruction instanceof Store store) {
         buffers.add(store.buffer());
+      } else if (instruction instanceof Gather gather) {
+        buffers.add(gather.buffer());
+      } else if (instruction instanceof Check check) {
+        buffers.add(check.report());
       }
     }
     List<Value> inputs = new ArrayList<>(Instructions.inputs(lanes.body()));
     inputs.removeIf(input -> owner.constants.containsKey(input.id()));
-
+    // The other method reads the kernel's arguments for itself.
+    List<Instruction> arguments = new ArrayList<>();
+    for (Instruction instruction : owner.kernel.body()) {
+      if (instruction instanceof Instruction.Argument argument
+          && inputs.remove(argument.result())) {
+        arguments.add(argument);
+      }
+    }
     if (buffers.size() + inputs.size() > MOST_PARAMETERS) {
-      method.loop(
-          position,
-          () -> scalars.push(lanes.count()),
-          1,
-          _ -> scalars.emitAt(position, lanes.body()));
+      scalarLoop(scalars, position, () -> scalars.push(lanes.count()));
       return;
     }
-
-    List<Type> types = new ArrayList<>(List.of(Type.INT_TYPE, Type.INT_TYPE));
+    List<Type> types =
+        new ArrayList<>(List.of(Type.INT_TYPE, Type.getType(long[].class), Type.INT_TYPE));
     method.loadThis();
     method.load(position);
+    method.load(method.parameter(KernelEmitter.SCALARS));
     scalars.push(lanes.count());
     for (int buffer : buffers) {
       types.add(scalars.bufferType(buffer));
@@ -169,21 +240,64 @@ final class LanesEmitter {
       scalars.push(input);
     }
     Type[] parameters = types.toArray(new Type[0]);
-    String name = owner.addMethod("lanes", parameters, copy -> scalarCopy(copy, buffers, inputs));
+    String name =
+        owner.addMethod("lanes", parameters, copy -> scalarCopy(copy, buffers, inputs, arguments));
     method.invoke(Opcodes.INVOKESPECIAL, owner.type, name, Type.VOID_TYPE, parameters);
   }
 
-  private void scalarCopy(MethodWriter copy, Set<Integer> buffers, List<Value> inputs) {
+  private void scalarCopy(
+      MethodWriter copy, Set<Integer> buffers, List<Value> inputs, List<Instruction> arguments) {
     ScalarEmitter inside = new ScalarEmitter(owner, copy);
     Local position = copy.parameter(0);
-    Local count = copy.parameter(1);
-    int next = 2;
+    Local count = copy.parameter(2);
+    int next = 3;
     for (int buffer : buffers) {
       inside.bindBuffer(buffer, copy.parameter(next++));
     }
     for (Value input : inputs) {
       inside.bind(input, copy.parameter(next++));
     }
-    copy.loop(position, () -> copy.load(count), 1, _ -> inside.emitAt(position, lanes.body()));
+    inside.emitAll(arguments);
+    inside.fetchSpills(List.copyOf(reductions));
+    scalarLoop(inside, position, () -> copy.load(count));
+  }
+
+  /** Leaves each reduction's result in the first of its spilled totals. */
+  private void scalarLoop(ScalarEmitter emitter, Local position, Runnable count) {
+    MethodWriter code = emitter.method;
+    if (!reductions.isEmpty()) {
+      count.run();
+      code.invokeStatic(Totals.class, "mask", Type.INT_TYPE, Type.INT_TYPE);
+      emitter.totalsMask = code.keep(Type.INT_TYPE);
+    }
+    for (int i = 0; i < reductions.size(); i++) {
+      LaneType type = reductions.get(i).result().type();
+      emitter.pushSpill(type);
+      code.push(Spills.totalsOf(i));
+      code.push(Spills.totalsOf(i + 1));
+      code.push(type, Totals.identity(reductions.get(i).opcode(), type));
+      code.invokeStatic(
+          Arrays.class,
+          "fill",
+          Type.VOID_TYPE,
+          ScalarOperations.arrayOf(type),
+          Type.INT_TYPE,
+          Type.INT_TYPE,
+          ScalarOperations.typeOf(type));
+    }
+    code.loop(position, count, 1, _ -> emitter.emitAt(position, lanes.body()));
+    for (int i = 0; i < reductions.size(); i++) {
+      Type opcode = Type.getType(Opcode.class);
+      code.field(Opcodes.GETSTATIC, opcode, reductions.get(i).opcode().name(), opcode);
+      emitter.pushSpill(reductions.get(i).result().type());
+      code.push(Spills.totalsOf(i));
+      code.invokeStatic(
+          Totals.class,
+          "finish",
+          Type.VOID_TYPE,
+          opcode,
+          Type.getType(Object.class),
+          Type.INT_TYPE);
+    }
   }
 }

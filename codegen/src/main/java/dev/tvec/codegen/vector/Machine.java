@@ -1,6 +1,8 @@
 package dev.tvec.codegen.vector;
 
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 
 /**
  * The table of what C2 turns into vector instructions. The Vector API runs anything else on boxed
@@ -63,6 +65,22 @@ record Machine(Family family, int bits) {
   /** Whether {@code Math.min} and {@code Math.max} on reals are single instructions. */
   boolean hasRealMinimum() {
     return family == Family.NEON;
+  }
+
+  /** The type in which vector code keeps the totals of a reduction. */
+  LaneType totalType(Instruction.Reduce reduce) {
+    LaneType type = reduce.result().type();
+    boolean orders = reduce.opcode() == Opcode.MIN || reduce.opcode() == Opcode.MAX;
+    return !orders || !ordersFasterAsIntegers(type)
+        ? type
+        : type == LaneType.F32 ? LaneType.I32 : LaneType.I64;
+  }
+
+  boolean gathers(LaneType type, int lanes) {
+    return family != Family.NEON
+        && type.bytes() >= Integer.BYTES
+        && hasMasks(lanes)
+        && !Boolean.getBoolean("nogather");
   }
 
   boolean ordersFasterAsIntegers(LaneType type) {

@@ -12,14 +12,15 @@ import static dev.tvec.spi.Opcode.SHR;
 import static dev.tvec.spi.Opcode.SUB;
 import static dev.tvec.spi.Opcode.XOR;
 
-import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Instruction.Compute;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,6 +31,9 @@ import java.util.List;
  * wait for.
  */
 final class RunningExtremes extends Rewriter {
+  /** What turns the results of the reductions back into reals, once the lanes have ended. */
+  final List<Instruction> afterLanes = new ArrayList<>();
+
   RunningExtremes(KernelEmitter owner) {
     super(owner);
   }
@@ -40,6 +44,12 @@ final class RunningExtremes extends Rewriter {
           for (Instruction instruction : body) {
             if (instruction instanceof Repeat loop) {
               repeat(loop);
+            } else if (instruction instanceof Reduce reduce
+                && owner.machine.totalType(reduce) != reduce.result().type()) {
+              Value key = encode(reduce.opcode(), reduce.value());
+              Value total = owner.newValue(key.type(), false);
+              add(new Reduce(total, reduce.opcode(), key));
+              afterLanes.addAll(block(() -> decode(reduce.opcode(), total, reduce.result())));
             } else {
               add(instruction);
             }

@@ -4,22 +4,31 @@ import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.stackTypeOf;
 import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
 
+import dev.tvec.codegen.Spills;
 import dev.tvec.codegen.vector.MethodWriter.Local;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
+import dev.tvec.spi.Instruction.Check;
 import dev.tvec.spi.Instruction.Compress;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
+import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Position;
 import dev.tvec.spi.Instruction.PrefixSum;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Faults;
+import dev.tvec.vip.Instructions;
+import dev.tvec.vip.Totals;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +43,12 @@ final class ScalarEmitter extends BlockEmitter {
   final ScalarOperations operations;
   private final Map<Integer, Local> values = new HashMap<>();
   private final Map<Integer, Local> buffers = new HashMap<>();
+  private final Map<LaneType, Local> spills = new EnumMap<>(LaneType.class);
   private @Nullable Local position;
+  private List<Reduce> reductions = List.of();
+
+  /** Holds {@link Totals#mask} for the lanes being emitted, if they have reductions. */
+  @Nullable Local totalsMask;
 
   ScalarEmitter(KernelEmitter owner, MethodWriter method) {
     super(method);
@@ -53,6 +67,7 @@ final class ScalarEmitter extends BlockEmitter {
   /** Emits the body of a {@link Lanes} for the position that a local holds. */
   void emitAt(Local position, List<Instruction> body) {
     this.position = position;
+    reductions = Instructions.reductions(body);
     emitAll(body);
     this.position = null;
   }
@@ -82,6 +97,17 @@ final class ScalarEmitter extends BlockEmitter {
         push(store.value());
         method.op(typeOf(store.value().type()).getOpcode(Opcodes.IASTORE));
       }
+      case Position(Value result) -> {
+        method.load(Objects.requireNonNull(position));
+        defineVariable(result);
+      }
+      case Gather(Value result, int buffer, Value index) -> {
+        pushElement(buffer, index, null);
+        method.op(typeOf(result.type()).getOpcode(Opcodes.IALOAD));
+        defineVariable(result);
+      }
+      case Reduce reduce -> reduce(reduce);
+      case Check check -> check(check);
       case Compress compress -> new CompressEmitter(this, compress).emit();
       case PrefixSum sum -> new PrefixSumEmitter(this, sum).emit();
       case Copy copy -> new CopyEmitter(this, copy).emit();
@@ -101,6 +127,89 @@ final class ScalarEmitter extends BlockEmitter {
     } else {
       method.load(Objects.requireNonNull(values.get(value.id())));
     }
+  }
+
+  /** Fetches, once for the whole method, the spill arrays that these instructions will want. */
+  void fetchSpills(List<Instruction> block) {
+    for (Instruction instruction : Instructions.flatten(block)) {
+      if (instruction instanceof Gather gather) {
+        fetchSpill(LaneType.I32);
+        fetchSpill(gather.result().type());
+      } else if (instruction instanceof Reduce reduce) {
+        fetchSpill(reduce.result().type());
+        fetchSpill(owner.machine.totalType(reduce));
+      }
+    }
+  }
+
+  private void fetchSpill(LaneType type) {
+    if (!spills.containsKey(type)) {
+      pushSpill(type);
+      spills.put(type, method.keep(arrayOf(type)));
+    }
+  }
+
+  void pushSpill(LaneType type) {
+    Local fetched = spills.get(type);
+    if (fetched != null) {
+      method.load(fetched);
+    } else {
+      method.push(type.ordinal());
+      method.invokeStatic(Spills.class, "of", Type.getType(Object.class), Type.INT_TYPE);
+      method.cast(arrayOf(type));
+    }
+  }
+
+  /** Pushes the report, the place, the round and the element of the position that a local holds. */
+  void pushFault(Check check, @Nullable Local at) {
+    pushBuffer(check.report());
+    method.push(check.place());
+    push(check.round());
+    push(check.origin());
+    if (at != null) {
+      method.load(at);
+      method.op(Opcodes.I2L);
+      push(check.stride());
+      method.op(Opcodes.LMUL);
+      method.op(Opcodes.LADD);
+    }
+  }
+
+  private void check(Check check) {
+    push(check.bad());
+    method.unless(
+        Opcodes.IFEQ,
+        () -> {
+          pushFault(check, position);
+          push(check.value());
+          operations.convert(check.value().type(), LaneType.I64);
+          Type word = Type.LONG_TYPE;
+          method.invokeStatic(
+              Faults.class,
+              "note",
+              Type.VOID_TYPE,
+              arrayOf(LaneType.I64),
+              Type.INT_TYPE,
+              word,
+              word,
+              word);
+        });
+  }
+
+  /** The totals lie in a spill array, where {@link LanesEmitter} finds them. */
+  private void reduce(Reduce reduce) {
+    LaneType type = reduce.result().type();
+    pushSpill(type);
+    method.load(Objects.requireNonNull(position));
+    method.load(Objects.requireNonNull(totalsMask));
+    method.op(Opcodes.IAND);
+    method.op(Opcodes.IADD, Spills.totalsOf(reductions.indexOf(reduce)));
+    method.op(Opcodes.DUP2);
+    method.op(typeOf(type).getOpcode(Opcodes.IALOAD));
+    Value total = owner.newValue(type, false);
+    defineVariable(total);
+    operations.compute(new Compute(total, reduce.opcode(), List.of(total, reduce.value())));
+    method.op(typeOf(type).getOpcode(Opcodes.IASTORE));
   }
 
   void pushBuffer(int buffer) {

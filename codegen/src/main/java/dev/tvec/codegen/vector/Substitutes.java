@@ -31,7 +31,6 @@ import static dev.tvec.spi.Opcode.SUB;
 import static dev.tvec.spi.Opcode.USHR;
 import static dev.tvec.spi.Opcode.XOR;
 
-import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Lanes;
@@ -40,6 +39,7 @@ import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

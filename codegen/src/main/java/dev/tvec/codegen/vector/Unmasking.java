@@ -24,6 +24,7 @@ import static dev.tvec.spi.Opcode.XOR;
 
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Carried;
+import dev.tvec.spi.Instruction.Check;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Patch;
@@ -39,7 +40,7 @@ import java.util.Map;
 /**
  * Rewrites the body of a {@link Lanes} for a species that has no masks. Each varying {@code BOOL}
  * becomes an {@code I64} of all ones or all zeros, which sign bits supply and logic consumes. The
- * conditions of loops and patches are left as such values.
+ * conditions of loops, patches and checks are left as such values.
  */
 final class Unmasking extends Rewriter {
   private final Map<Integer, Value> masks = new HashMap<>();
@@ -60,6 +61,16 @@ final class Unmasking extends Rewriter {
       add(
           new Patch(
               patch.result(), rare, patch.usual(), patch.routine(), patch.first(), patch.second()));
+    } else if (instruction instanceof Check it && it.bad().varying()) {
+      add(
+          new Check(
+              mask(it.bad()),
+              it.report(),
+              it.place(),
+              it.round(),
+              it.origin(),
+              it.stride(),
+              it.value()));
     } else if (instruction instanceof Repeat repeat) {
       repeat(repeat);
     } else {

@@ -4,6 +4,7 @@ import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.typeOf;
 
 import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 import java.util.Arrays;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
@@ -178,6 +179,44 @@ final class VectorApi {
   /** {@code element} pushes an array and an index. */
   void load(LaneType type, Runnable element) {
     fromArray(vectorOf(type), type, arrayOf(type), element);
+  }
+
+  /**
+   * {@code indices} pushes an array and an index, where the lanes' indices into {@code array} lie.
+   */
+  void gather(LaneType type, Runnable array, Runnable indices) {
+    pushSpecies(type);
+    array.run();
+    method.push(0);
+    indices.run();
+    Type[] arguments = {
+      SPECIES, arrayOf(type), Type.INT_TYPE, arrayOf(LaneType.I32), Type.INT_TYPE
+    };
+    method.invoke(Opcodes.INVOKESTATIC, vectorOf(type), "fromArray", vectorOf(type), arguments);
+    sharpen(type);
+  }
+
+  /** Pushes 0, 1, 2 and so on, as {@code I32}. */
+  void laneNumbers() {
+    int[] numbers = new int[lanes];
+    Arrays.setAll(numbers, lane -> lane);
+    load(
+        LaneType.I32,
+        () -> {
+          fields.push(
+              method,
+              "numbers" + lanes,
+              arrayOf(LaneType.I32),
+              initialiser -> initialiser.push(numbers));
+          method.push(0);
+        });
+  }
+
+  /** Takes a vector, and combines it with the one that {@code right} pushes. */
+  void combine(LaneType type, Opcode opcode, Runnable right) {
+    pushOperator(opcode.name(), Kind.ASSOCIATIVE);
+    right.run();
+    call(type, "lanewise", Kind.BINARY.type(), VECTOR);
   }
 
   void loadMask(LaneType maskType, Runnable element) {

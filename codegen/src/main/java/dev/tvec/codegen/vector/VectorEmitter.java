@@ -6,13 +6,19 @@ import static dev.tvec.codegen.vector.VectorApi.VECTOR;
 import dev.tvec.codegen.vector.MethodWriter.Local;
 import dev.tvec.codegen.vector.VectorApi.Kind;
 import dev.tvec.spi.Instruction;
+import dev.tvec.spi.Instruction.Check;
 import dev.tvec.spi.Instruction.Compute;
+import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Position;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Faults;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,6 +42,8 @@ final class VectorEmitter extends BlockEmitter {
   private final VectorForm form;
   private final VectorApi api;
   private final @Nullable Local position;
+  private final Accumulators accumulators;
+  private final @Nullable Local repeated;
   private final Map<Integer, Local> vectors = new HashMap<>();
 
   /** A mask stays in the species that made it until a use needs another. */
@@ -52,12 +60,24 @@ final class VectorEmitter extends BlockEmitter {
 
   private record Derived(int id, LaneType type) {}
 
-  /** {@code position} holds the group's first position, or is null for position 0. */
-  VectorEmitter(ScalarEmitter scalars, VectorForm form, @Nullable Local position) {
+  /**
+   * Either local may be null, for 0.
+   *
+   * @param position holds the group's first position
+   * @param repeated holds how many of the group's first positions have run before
+   */
+  VectorEmitter(
+      ScalarEmitter scalars,
+      VectorForm form,
+      Accumulators accumulators,
+      @Nullable Local position,
+      @Nullable Local repeated) {
     super(scalars.method);
     this.scalars = scalars;
     this.form = form;
     this.position = position;
+    this.accumulators = accumulators;
+    this.repeated = repeated;
     this.api = new VectorApi(method, scalars.owner.fields, form.lanes());
   }
 
@@ -72,6 +92,24 @@ final class VectorEmitter extends BlockEmitter {
       patch(patch);
     } else if (instruction instanceof Store store) {
       store(store);
+    } else if (instruction instanceof Reduce reduce) {
+      pushToMerge(reduce.value());
+      accumulators.add(reduce, repeated);
+    } else if (instruction instanceof Position(Value result)) {
+      api.laneNumbers();
+      if (position != null) {
+        api.combine(
+            LaneType.I32,
+            Opcode.ADD,
+            () -> api.broadcast(LaneType.I32, () -> method.load(position)));
+      }
+      defineVariable(result);
+    } else if (instruction instanceof Gather gather) {
+      push(gather.index());
+      new GatherEmitter(scalars, api, form).emit(gather);
+      defineVariable(gather.result());
+    } else if (instruction instanceof Check check) {
+      check(check);
     } else if (instruction instanceof Repeat repeat) {
       repeat(repeat);
       forgetBlock();
@@ -363,6 +401,49 @@ final class VectorEmitter extends BlockEmitter {
           method.store(result);
         });
     merged(patch.result());
+  }
+
+  private void check(Check check) {
+    Value value = check.value();
+    Runnable start =
+        () -> {
+          scalars.pushSpill(value.type());
+          method.push(0);
+        };
+    pushAny(check.bad());
+    method.unless(
+        Opcodes.IFEQ,
+        () -> {
+          if (value.varying()) {
+            push(value);
+            api.store(value.type(), start);
+          } else {
+            start.run();
+            scalars.push(value);
+            method.op(ScalarOperations.typeOf(value.type()).getOpcode(Opcodes.IASTORE));
+          }
+          scalars.pushFault(check, position);
+          scalars.push(check.stride());
+          if (check.bad().varying()) {
+            pushLaneBits(check.bad());
+          } else {
+            method.push(LaneType.I64, -1L >>> (Long.SIZE - form.lanes()));
+          }
+          scalars.pushSpill(value.type());
+          method.push(value.varying() ? 1 : 0);
+          Type word = Type.LONG_TYPE;
+          Type[] arguments = {
+            ScalarOperations.arrayOf(LaneType.I64),
+            Type.INT_TYPE,
+            word,
+            word,
+            word,
+            word,
+            Type.getType(Object.class),
+            Type.BOOLEAN_TYPE
+          };
+          method.invokeStatic(Faults.class, "noteLanes", Type.VOID_TYPE, arguments);
+        });
   }
 
   /**

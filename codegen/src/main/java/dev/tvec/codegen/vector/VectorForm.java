@@ -8,17 +8,20 @@ import static dev.tvec.spi.Opcode.DIV;
 import static dev.tvec.spi.Opcode.REM;
 import static dev.tvec.spi.Opcode.SELECT;
 
-import dev.tvec.codegen.Instructions;
 import dev.tvec.spi.Instruction;
+import dev.tvec.spi.Instruction.Check;
 import dev.tvec.spi.Instruction.Compute;
+import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -33,12 +36,22 @@ import java.util.Set;
  * @param groups the groups that the body runs in step
  * @param reach the positions that a group reads, which are more if it loads part of a species
  * @param maskType the type whose species holds the masks that no comparison made
+ * @param after uniform instructions that follow the last group
  */
-record VectorForm(List<Instruction> body, int lanes, int groups, int reach, LaneType maskType) {
+record VectorForm(
+    List<Instruction> body,
+    int lanes,
+    int groups,
+    int reach,
+    LaneType maskType,
+    List<Instruction> after) {
   private static final int LEAST_BITS = 128;
   private static final int MOST_GROUPS = 4;
   private static final Set<Opcode> SLOW_IN_SCALARS = EnumSet.of(DIV, REM, SELECT);
   private static final int SLOW_COST = 6;
+
+  /** The Vector API checks the indices of a gather with several operations. */
+  private static final int GATHER_SIZE = 6;
 
   /** Not far beyond this many operations, C2 stops inlining and so boxes. */
   private static final int GREATEST_SIZE = 400;
@@ -79,7 +92,8 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
   private static int size(List<Instruction> body) {
     int size = 0;
     for (Instruction instruction : Instructions.flatten(body)) {
-      size += vectorTypes(instruction).isEmpty() ? 0 : 1;
+      size +=
+          instruction instanceof Gather ? GATHER_SIZE : vectorTypes(instruction).isEmpty() ? 0 : 1;
     }
     return size;
   }
@@ -123,12 +137,12 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
         variables == 0
             ? Math.min(most, gainsFromPairs(owner) ? 2 : 1)
             : Math.min(limit, owner.machine.registers() / 2 / variables);
-    if (chosen < 2) {
+    if (chosen < 2 || !Instructions.reductions(body).isEmpty()) {
       return this;
     }
     chosen = Integer.highestOneBit(chosen);
     List<Instruction> rewritten = new Interleaving(owner, chosen).rewrite(body, lanes, count);
-    return new VectorForm(rewritten, lanes, chosen, reach, maskType);
+    return new VectorForm(rewritten, lanes, chosen, reach, maskType, after);
   }
 
   /** The form with at most {@code count} lanes, or empty if scalar code is better. */
@@ -138,7 +152,8 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
     }
     Machine machine = owner.machine;
     boolean masks = machine.hasMasks(lanes(owner.bits, widest(original), count));
-    List<Instruction> body = new RunningExtremes(owner).rewrite(original);
+    RunningExtremes extremes = new RunningExtremes(owner);
+    List<Instruction> body = extremes.rewrite(original);
     body = new Substitutes(owner, masks, body).rewrite();
     LaneType widest = widest(body);
     int lanes = lanes(owner.bits, widest, count);
@@ -162,9 +177,10 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
         reach = Math.max(reach, VectorApi.LEAST_BYTES / result.type().bytes());
       }
     }
-    return reach > count
+    // A reduction counts the positions of its last group, which must therefore be whole.
+    return reach > count || (reach > lanes && !Instructions.reductions(body).isEmpty())
         ? Optional.empty()
-        : Optional.of(new VectorForm(body, lanes, 1, reach, widest));
+        : Optional.of(new VectorForm(body, lanes, 1, reach, widest, extremes.afterLanes));
   }
 
   private static int lanes(int bits, LaneType widest, int count) {
@@ -203,8 +219,14 @@ record VectorForm(List<Instruction> body, int lanes, int groups, int reach, Lane
     }
     if (instruction instanceof Store store) {
       types.add(store.value().type());
+    } else if (instruction instanceof Reduce reduce) {
+      types.add(reduce.value().type());
+    } else if (instruction instanceof Check check && check.value().varying()) {
+      types.add(check.value().type());
     } else if (!types.isEmpty()
-        && (instruction instanceof Compute || instruction instanceof Patch)) {
+        && (instruction instanceof Gather
+            || instruction instanceof Compute
+            || instruction instanceof Patch)) {
       for (Value operand : Instructions.operands(instruction)) {
         types.add(operand.type());
       }

@@ -1,139 +1,151 @@
 package dev.tvec.engine.run;
 
-import dev.tvec.llo.fold.Staging;
-import dev.tvec.mm.ElementType;
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.llo.call.Box;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.call.Step.Far;
+import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.Storage;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import dev.tvec.vip.random.RandomKernels;
 
-/**
- * Moves rectangles into and out of scratch. A short stride, as between the pixels of one colour,
- * gets a kernel of its own; {@link Storage} does the rest.
- */
+/** Carries out a {@link Step.Transfer}, one rectangle at a time. */
 final class Mover {
-  /** The most rows that it interleaves at once. */
-  private static final int MOST_WAYS = 8;
+  /** The most positions of a random stream that are drawn in order to pick some of them. */
+  private static final int LONGEST_SPAN = 8192;
 
-  private static final int LONGEST_STEP = 16;
-
-  /** Shorter rows do not repay a kernel. */
-  private static final int SHORTEST_ROW = 32;
-
-  private static final class Numbers {
-    static final int[] NARROW = IntStream.range(0, Staging.LONGEST_COUNT).toArray();
-    static final long[] WIDE = LongStream.range(0, Staging.LONGEST_COUNT).toArray();
-  }
-
-  private final Worker worker;
-  private final Kernels kernels;
-
-  Mover(Worker worker, Kernels kernels) {
-    this.worker = worker;
-    this.kernels = kernels;
-  }
-
-  /** As {@link Storage#read}. */
-  void read(
-      Storage source,
-      long at,
-      long rowStride,
-      long stride,
-      Object into,
-      int intoAt,
-      int intoRowStride,
-      int rows,
-      int count) {
-    if (stride != 0 && stride != 1 && Math.abs(stride) <= LONGEST_STEP && suits(source, count)) {
-      long[] scalars = arguments(intoAt, intoRowStride, rows, count, at, rowStride, 0);
-      kernels
-          .copy(source.type(), 1, (int) stride)
-          .run(buffers(Worker.arrayOf(source), into), scalars, (long) rows * count);
-    } else {
-      source.read(at, rowStride, stride, into, intoAt, intoRowStride, rows, count);
+  /** Rows of adjacent elements that start {@code here}, and where they are at the other end. */
+  private record Rectangle(
+      long there, long rowStride, long stride, int here, int pitch, int rows, int count) {
+    Rectangle part(int row, int height, int lane, int width) {
+      return new Rectangle(
+          there + row * rowStride + lane * stride,
+          rowStride,
+          stride,
+          here + row * pitch + lane,
+          pitch,
+          height,
+          width);
     }
   }
 
-  /** As {@link Storage#write}. */
-  void write(
-      Storage target,
-      long at,
-      long rowStride,
-      long stride,
-      Object from,
-      int fromAt,
-      int fromRowStride,
-      int rows,
-      int count) {
-    if (interleaves(rowStride, stride, rows) && suits(target, count)) {
-      long[] scalars = arguments(at, 0, 1, count, fromAt, 0, fromRowStride);
-      kernels
-          .copy(target.type(), rows, 1)
-          .run(buffers(from, Worker.arrayOf(target)), scalars, (long) rows * count);
-    } else {
-      target.write(at, rowStride, stride, from, fromAt, fromRowStride, rows, count);
-    }
+  private final Frame frame;
+  private final BufferPool pool;
+
+  Mover(Frame frame, BufferPool pool) {
+    this.frame = frame;
+    this.pool = pool;
   }
 
-  /** Whether a few rows with these strides fill one run of memory between them. */
-  static boolean interleaves(long rowStride, long stride, long rows) {
-    return rowStride == 1 && stride == rows && rows > 1 && rows <= MOST_WAYS;
+  void transfer(Step.Transfer transfer, Box box) {
+    planes(
+        transfer,
+        box,
+        0,
+        frame.address(transfer.there(), box),
+        frame.address(transfer.here(), box));
   }
 
-  /** As {@link #read}, from an endless source that holds its own addresses. */
-  void count(
-      ElementType type,
-      long first,
-      long rowStride,
-      long stride,
-      Object into,
-      int intoAt,
-      int intoRowStride,
-      int rows,
-      int count) {
-    if (count < SHORTEST_ROW) {
-      for (int row = 0; row < rows; row++) {
-        Generators.count(
-            first + row * rowStride, stride, into, intoAt + row * intoRowStride, count);
+  private void planes(Step.Transfer transfer, Box box, int depth, long there, long here) {
+    int[] axes = transfer.axes();
+    long[] far = transfer.there().strides();
+    long[] near = transfer.here().strides();
+    if (depth < axes.length - 2) {
+      int axis = axes[depth];
+      for (long i = 0; i < box.extent(axis); i++) {
+        planes(transfer, box, depth + 1, there + i * far[axis], here + i * near[axis]);
       }
       return;
     }
-    Object numbers = type == ElementType.I32 ? Numbers.NARROW : Numbers.WIDE;
-    for (int done = 0; done < count; done += Staging.LONGEST_COUNT) {
-      int part = Math.min(Staging.LONGEST_COUNT, count - done);
-      long start = first + done * stride;
-      long[] scalars =
-          arguments(
-              intoAt + done,
-              intoRowStride,
-              rows,
-              part,
-              type.bitsOf(start),
-              type.bitsOf(rowStride),
-              type.bitsOf(stride));
-      kernels.count(type).run(buffers(numbers, into), scalars, (long) rows * part);
+    int lanes = axes.length < 1 ? -1 : axes[axes.length - 1];
+    int rows = axes.length < 2 ? -1 : axes[axes.length - 2];
+    Rectangle it =
+        new Rectangle(
+            there,
+            rows < 0 ? 0 : far[rows],
+            lanes < 0 ? 1 : far[lanes],
+            (int) here,
+            rows < 0 ? 0 : (int) near[rows],
+            rows < 0 ? 1 : (int) box.extent(rows),
+            lanes < 0 ? 1 : (int) box.extent(lanes));
+    Object array = frame.array(transfer.near());
+    // The commonest are tested first, so that a short program never links the switch.
+    if (transfer.far() instanceof Far.Read(int buffer)) {
+      frame
+          .storage(buffer)
+          .read(there, it.rowStride, it.stride, array, it.here, it.pitch, it.rows, it.count);
+    } else if (transfer.far() instanceof Far.Write(int buffer)) {
+      frame
+          .storage(buffer)
+          .write(there, it.rowStride, it.stride, array, it.here, it.pitch, it.rows, it.count);
+    } else if (transfer.far() instanceof Far.Draw draw) {
+      draw(draw, it, array);
+    } else {
+      for (int row = 0; row < it.rows; row++) {
+        row(transfer.far(), it.part(row, 1, 0, it.count), array);
+      }
     }
   }
 
-  private static boolean suits(Storage storage, int count) {
-    return count >= SHORTEST_ROW && storage.array() != null && storage.type() != ElementType.BOOL;
+  private void row(Far far, Rectangle row, Object array) {
+    switch (far) {
+      case Far.Read _, Far.Write _, Far.Draw _ -> throw new AssertionError("moved whole: " + far);
+      case Far.SegmentOf(int offsets) ->
+          new SegmentIndex(frame.storage(offsets))
+              .segmentIds(row.there, row.stride, (int[]) array, row.here, row.count);
+      case Far.Gather(int buffer, int indices) ->
+          frame
+              .storage(buffer)
+              .gather(frame.array(indices), (int) row.there, array, row.here, row.count);
+      case Far.Scatter(int buffer, int indices) -> {
+        Storage target = frame.storage(buffer);
+        target.scatter(
+            frame.array(indices), (int) row.there, array, row.here, row.count, 0, target.length());
+      }
+    }
   }
 
-  private Object[] buffers(Object source, Object target) {
-    Object[] buffers = worker.buffers(2);
-    buffers[0] = source;
-    buffers[1] = target;
-    return buffers;
+  /** Draws all that lies between a rectangle's positions, or halves it if that is too much. */
+  private void draw(Far.Draw draw, Rectangle it, Object array) {
+    long down = (it.rows - 1) * it.rowStride;
+    long across = (it.count - 1) * it.stride;
+    long least = it.there + Math.min(down, 0) + Math.min(across, 0);
+    long start = least - least % RandomKernels.blockLength(draw.distribution());
+    long length = least - start + Math.abs(down) + Math.abs(across) + 1;
+    boolean inOrder =
+        across == it.count - 1
+            && (it.rows == 1 || (it.rowStride == it.count && it.pitch == it.count));
+    if (inOrder && start == it.there && it.here == 0) {
+      generate(draw, start, (int) length, array);
+    } else if (length <= LONGEST_SPAN) {
+      Storage span = pool.take(draw.distribution().type(), LONGEST_SPAN);
+      try {
+        generate(draw, start, (int) length, requireNonNull(span.array()));
+        span.read(
+            it.there - start, it.rowStride, it.stride, array, it.here, it.pitch, it.rows, it.count);
+      } finally {
+        pool.give(span);
+      }
+    } else if (Math.abs(down) > Math.abs(across)) {
+      draw(draw, it.part(0, it.rows / 2, 0, it.count), array);
+      draw(draw, it.part(it.rows / 2, it.rows - it.rows / 2, 0, it.count), array);
+    } else {
+      draw(draw, it.part(0, it.rows, 0, it.count / 2), array);
+      draw(draw, it.part(0, it.rows, it.count / 2, it.count - it.count / 2), array);
+    }
   }
 
-  private long[] arguments(long at, long rowStride, int rows, int count, long x, long y, long z) {
-    long[] scalars = worker.scalars(7);
-    scalars[0] = at;
-    scalars[1] = rowStride;
-    scalars[2] = rows;
-    scalars[3] = count;
-    scalars[4] = x;
-    scalars[5] = y;
-    scalars[6] = z;
-    return scalars;
+  /** Writes whole blocks of the stream, from the start of {@code into}. */
+  private void generate(Far.Draw draw, long start, int length, Object into) {
+    int block = RandomKernels.blockLength(draw.distribution());
+    Object[] buffers = frame.buffers(1);
+    long[] scalars = frame.scalars(5);
+    buffers[0] = into;
+    for (int i = 0; i < draw.key().length; i++) {
+      scalars[i] = frame.storage(draw.key()[i]).get(0);
+    }
+    scalars[3] = start / block;
+    scalars[4] = Math.ceilDiv(length, block);
+    draw.kernel().run(buffers, scalars, scalars[4] * block);
   }
 }

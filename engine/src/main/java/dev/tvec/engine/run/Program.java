@@ -1,23 +1,31 @@
 package dev.tvec.engine.run;
 
 import dev.tvec.hlo.Fusion;
-import dev.tvec.hlo.FusionPrinter;
 import dev.tvec.hlo.Optimizer;
 import dev.tvec.ir.Dump;
 import dev.tvec.ir.Key;
 import dev.tvec.ir.Kind;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Outline;
 import dev.tvec.ir.Term;
 import dev.tvec.llo.Plan;
+import dev.tvec.llo.nest.RowScan;
+import dev.tvec.llo.nest.Signature;
+import dev.tvec.llo.schedule.Placement;
+import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.mm.Storage;
+import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A plan with its kernels and its latest schedules: what the cache keeps. Thread-safe. */
 public final class Program {
   /** The elements that a flat reduction or scan takes as one block, which fixes its order. */
-  public static final int BLOCK = Layout.LEAF;
+  public static final int BLOCK = RowScan.LEAF;
 
   private static final int SCHEDULES = 8;
 
@@ -29,8 +37,9 @@ public final class Program {
   final int[] constants;
   final int[] inputs;
   final int[] results;
+  final Function<Kernel, Launcher> link;
   private final boolean optimizes;
-  private final Kernels[] kernels;
+
   private final @Nullable Scheduled[] schedules = new Scheduled[SCHEDULES];
   private int oldest;
 
@@ -41,10 +50,7 @@ public final class Program {
     this.plan = Plan.lower(fusion, dump);
     this.resources = resources;
     this.optimizes = optimizes;
-    this.kernels = new Kernels[plan.phases().size()];
-    for (int i = 0; i < kernels.length; i++) {
-      kernels[i] = new Kernels(resources.kernels(), plan.phases().get(i));
-    }
+    this.link = resources.kernels();
     List<Integer> slots = new ArrayList<>();
     List<Integer> buffers = new ArrayList<>();
     for (Term term : fusion.graph().terms()) {
@@ -54,18 +60,10 @@ public final class Program {
         buffers.add(fusion.bufferOf(term));
       }
     }
-    this.constants = toArray(slots);
-    this.inputs = toArray(buffers);
-    this.results = toArray(fusion.results());
-    RunEvents.endOptimizing(event, size(), kernels.length);
-  }
-
-  private static int[] toArray(List<Integer> list) {
-    int[] array = new int[list.size()];
-    for (int i = 0; i < array.length; i++) {
-      array[i] = list.get(i);
-    }
-    return array;
+    this.constants = Signature.toArray(slots);
+    this.inputs = Signature.toArray(buffers);
+    this.results = Signature.toArray(fusion.results());
+    RunEvents.endOptimizing(event, size(), plan.phases().size());
   }
 
   /** The number of its terms. */
@@ -95,7 +93,7 @@ public final class Program {
       }
     }
     Schedule schedule =
-        new Schedule(plan, kernels, outline.walk(), resources.workers().threads(), optimizes);
+        new Schedule(plan, outline.walk(), resources.workers().threads(), optimizes);
     int slot = oldest;
     schedules[slot] = new Scheduled(outline.geometry(), schedule);
     oldest = (slot + 1) % SCHEDULES;
@@ -104,21 +102,16 @@ public final class Program {
 
   /** The kernels that a run would take, what each fused, and why each boundary is there. */
   public String explain(Outline outline) {
-    Schedule.Entry[] entries = scheduleFor(outline).entries;
-    StringBuilder text = new StringBuilder();
-    text.append(entries.length).append(entries.length == 1 ? " kernel\n" : " kernels\n");
-    for (int i = 0; i < entries.length; i++) {
-      text.append("kernel ").append(i + 1);
-      if (entries[i].task() instanceof Chain chain) {
-        text.append(", in blocks of ").append(chain.rowsPerBlock());
-        text.append(" rows; what only its own passes read stays in cache");
-      }
-      text.append('\n');
-      for (Bound bound : entries[i].phases()) {
-        text.append("  pass over ").append(bound.domain).append('\n');
-        text.append(FusionPrinter.describe(plan.fusion(), bound.phase.stage()).indent(4));
-      }
+    BitSet segments = new BitSet();
+    for (int input : inputs) {
+      int slot = plan.fusion().buffers().get(input).term().slot();
+      segments.set(
+          input,
+          outline.walk().form(slot).operation() instanceof Operation.Stored stored
+              && stored.storage().array() == null);
     }
-    return text.toString();
+    Schedule schedule = scheduleFor(outline);
+
+    return schedule.explain(schedule.calls(new Placement(segments, new BitSet()), link));
   }
 }

@@ -2,24 +2,28 @@ package dev.tvec.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.engine.sort.Ranges;
+import dev.tvec.engine.sort.Sorter;
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Walk;
-import dev.tvec.mm.BufferPool;
+import dev.tvec.llo.call.Task;
+import dev.tvec.llo.schedule.Overlap;
+import dev.tvec.llo.schedule.Placement;
+import dev.tvec.llo.schedule.Schedule;
+import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Claims;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a schedule: its memory, its constants and its first fault. */
 final class Run {
+  private static final BitSet NONE = new BitSet(0);
+  private static final Placement ALL_ARRAYS = new Placement(NONE, NONE);
 
   final Resources resources;
-
-  /** By buffer; null outside its lifetime. */
-  final @Nullable Storage[] storages;
 
   /** By slot. */
   final long[] constants;
@@ -30,7 +34,12 @@ final class Run {
   private final long origin;
   private final List<Fusion.Buffer> buffers;
   private final BitSet pooled = new BitSet(0);
-  private @Nullable BitSet overwriting;
+
+  /** By buffer; null outside its lifetime. */
+  private @Nullable Storage[] storages;
+
+  private BitSet segments = NONE;
+  private BitSet overwriting = NONE;
   private boolean confined;
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
@@ -42,7 +51,7 @@ final class Run {
     this.walk = walk;
     this.origin = origin;
     this.buffers = program.plan.fusion().buffers();
-    this.storages = new Storage[schedule.lengths.length];
+    this.storages = new Storage[buffers.size()];
     this.constants = new long[walk.size()];
     for (int slot : program.constants) {
       constants[slot] = ((Operation.Constant) walk.form(slot).operation()).bits();
@@ -57,16 +66,15 @@ final class Run {
               ? stored.storage()
               : requireNonNull(requireNonNull(parameters)[slot]);
       storage.requireReadable();
-      confined |= storage.isConfined();
-      storages[input] = storage;
+      place(input, storage);
     }
     try {
       placeResults(outputs);
-      for (int first = 0, count; first < schedule.entries.length; first += count) {
-        // An output over an input is safe only in the schedule's order.
-        count = overlaps ? 1 : schedule.waves[first];
-        execute(first, count);
-      }
+      Placement placement =
+          segments == NONE && overwriting == NONE
+              ? ALL_ARRAYS
+              : new Placement(segments, overwriting);
+      execute(schedule.calls(placement, program.link));
       for (int i = 0; i < outputs.length; i++) {
         Storage result = storage(program.results[i]);
         if (pooled.get(program.results[i])) {
@@ -82,25 +90,39 @@ final class Run {
     }
   }
 
+  private void place(int buffer, Storage storage) {
+    storages[buffer] = storage;
+    if (storage.array() == null) {
+      confined |= storage.isConfined();
+      segments = with(segments, buffer);
+    }
+  }
+
+  private static BitSet with(BitSet set, int buffer) {
+    BitSet own = set == NONE ? new BitSet() : set;
+    own.set(buffer);
+    return own;
+  }
+
   private void placeResults(@Nullable Storage[] outputs) {
-    double bytes = schedule.peakBytes;
+    double bytes = schedule.peakBytes();
     for (int i = 0; i < outputs.length; i++) {
       int result = program.results[i];
       Storage output = outputs[i];
       if (output != null && canWriteInto(result, output)) {
-        confined |= output.isConfined();
-        storages[result] = output;
+        place(result, output);
       } else {
-        bytes += (double) schedule.lengths[result] * buffers.get(result).type().bytes();
+        bytes += schedule.bytes(result);
       }
     }
     resources.requireMemory(bytes);
     for (int i = 0; i < outputs.length; i++) {
       int result = program.results[i];
+      ElementType type = buffers.get(result).type();
       if (outputs[i] == null) {
-        storages[result] = Storage.allocate(buffers.get(result).type(), schedule.lengths[result]);
+        place(result, Storage.allocate(type, schedule.length(result)));
       } else if (storages[result] == null) {
-        take(result);
+        place(result, take(result, type, schedule.length(result)));
       }
     }
   }
@@ -111,97 +133,126 @@ final class Run {
     for (int input : program.inputs) {
       if (cautious ? output.overlaps(storage(input)) : output.sharesAddresses(storage(input))) {
         overlaps = true;
-        Overlap overlap = Overlap.of(schedule, result, input, output.sameMemory(storage(input)));
+        Overlap overlap = schedule.overlap(result, input, output.sameMemory(storage(input)));
         if (overlap == Overlap.TEMPORARY) {
           return false;
         } else if (overlap == Overlap.TILE_BY_TILE) {
-          overwriting = overwriting == null ? new BitSet() : overwriting;
-          overwriting.set(result);
+          overwriting = with(overwriting, result);
         }
       }
     }
     return true;
   }
 
-  /** Runs {@code count} tasks at once. */
-  private void execute(int first, int count) {
-    Schedule.Entry[] entries = schedule.entries;
-    for (int i = first; i < first + count; i++) {
-      for (int buffer : entries[i].takes()) {
-        take(buffer);
+  private void execute(Schedule.Calls calls) {
+    if (calls.types().size() > storages.length) {
+      storages = Arrays.copyOf(storages, calls.types().size());
+    }
+    List<Schedule.Entry> entries = calls.entries();
+    for (int first = 0, count; first < entries.size(); first += count) {
+      // An output over an input is safe only in the schedule's order.
+      count = overlaps ? 1 : entries.get(first).wave();
+      for (int i = first; i < first + count; i++) {
+        for (int buffer : entries.get(i).takes()) {
+          storages[buffer] = take(buffer, calls.types().get(buffer), calls.lengths().get(buffer));
+        }
+      }
+      resources.kernelsRun().add(count);
+      if (count == 1) {
+        RunEvents.run(entries.get(first), this);
+      } else {
+        executeTogether(entries.subList(first, first + count));
+      }
+      Mistake found = mistake;
+      if (found != null) {
+        throw found.toException(walk, origin);
+      }
+      for (int i = first; i < first + count; i++) {
+        for (int buffer : entries.get(i).gives()) {
+          give(buffer);
+        }
       }
     }
-    resources.kernelsRun().add(count);
-    if (count == 1) {
-      RunEvents.run(entries[first], this);
-    } else {
-      share(
-          count,
-          false,
-          Sharing.WORTH_SHARING,
-          worker -> {
-            for (long task = worker.next(); task >= 0; task = worker.next()) {
-              RunEvents.run(entries[first + (int) task], this);
-            }
-          });
-    }
-    Mistake found = mistake;
-    if (found != null) {
-      throw found.toException(walk, origin);
-    }
-    for (int i = first; i < first + count; i++) {
-      for (int buffer : entries[i].gives()) {
-        give(buffer);
-      }
-    }
   }
 
-  private void take(int buffer) {
-    storages[buffer] = pool().take(buffers.get(buffer).type(), schedule.lengths[buffer]);
-    pooled.set(buffer);
-  }
-
-  private void give(int buffer) {
-    pool().give(storage(buffer));
-    pooled.clear(buffer);
-    storages[buffer] = null;
-  }
-
-  /** Runs a job's blocks on all threads, if that is worth it and allowed. */
-  void share(long blocks, boolean ascending, double work, Task.Job job) {
-    if (blocks <= 1 || confined || !Sharing.isWorthSharing(work)) {
-      perform(job, new Worker(this, null, blocks));
-      return;
-    }
+  private void executeTogether(List<Schedule.Entry> wave) {
     resources
         .workers()
         .bulk(
-            blocks,
-            ascending,
+            wave.size(),
             false,
-            new Consumer<Claims>() {
-              @Override
-              public void accept(Claims claims) {
-                perform(job, new Worker(Run.this, claims, blocks));
+            confined,
+            claims -> {
+              for (long entry = claims.next(); entry >= 0; entry = claims.next()) {
+                RunEvents.run(wave.get((int) entry), this);
               }
             });
   }
 
-  /** Runs a job on the caller, whose scratch may serve the jobs that it shares. */
-  void alone(Task.Job job) {
-    perform(job, new Worker(this, null, 0));
-  }
-
-  private static void perform(Task.Job job, Worker worker) {
-    try {
-      job.work(worker);
-    } finally {
-      worker.release(0);
+  /** Runs an entry's tasks in order. Those after one that faults would work on worthless values. */
+  void execute(Schedule.Entry entry) {
+    List<Task> tasks = entry.tasks();
+    for (int i = 0; i < tasks.size() && (i == 0 || mistake == null); i++) {
+      execute(tasks.get(i));
     }
   }
 
-  boolean hasFaulted() {
-    return mistake != null;
+  private void execute(Task task) {
+    // Tested first, so that a short program never links the switch.
+    if (task instanceof Task.Blocks blocks) {
+      new Job(this, blocks).run();
+    } else {
+      executeOther(task);
+    }
+  }
+
+  private void executeOther(Task task) {
+    switch (task) {
+      case Task.Blocks _ -> execute(task);
+      case Task.Copy copy -> {
+        if (!storage(copy.source()).sameMemory(storage(copy.target()))) {
+          execute(copy.task());
+        }
+      }
+      case Task.Sort sort -> sort(sort);
+      case Task.Product it ->
+          resources
+              .products()
+              .multiply(
+                  storage(it.left()),
+                  storage(it.right()),
+                  storage(it.result()),
+                  it.rows(),
+                  it.inner(),
+                  it.columns(),
+                  confined);
+    }
+  }
+
+  private void sort(Task.Sort sort) {
+    Storage values = storage(sort.values());
+    Ranges ranges =
+        sort.offsets() >= 0
+            ? Ranges.ofOffsets(storage(sort.offsets()))
+            : Ranges.even(values.length() / sort.row(), sort.row());
+    Sorter sorter = new Sorter(resources.workers(), resources.pool());
+    if (sort.positions()) {
+      sorter.sortIndex(values, storage(sort.result()), ranges, confined);
+    } else {
+      sorter.sort(values, storage(sort.result()), ranges, confined);
+    }
+  }
+
+  private Storage take(int buffer, ElementType type, long length) {
+    Storage storage = resources.pool().take(type, length);
+    pooled.set(buffer);
+    return storage;
+  }
+
+  private void give(int buffer) {
+    resources.pool().give(storage(buffer));
+    pooled.clear(buffer);
+    storages[buffer] = null;
   }
 
   synchronized void report(Mistake found) {
@@ -214,17 +265,8 @@ final class Run {
     return requireNonNull(storages[buffer]);
   }
 
-  BufferPool pool() {
-    return resources.pool();
-  }
-
   /** Whether only the caller may touch some of its memory. */
   boolean isConfined() {
     return confined;
-  }
-
-  /** Whether a result is being written over an input that the same task reads. */
-  boolean isOverwriting(int buffer) {
-    return overwriting != null && overwriting.get(buffer);
   }
 }

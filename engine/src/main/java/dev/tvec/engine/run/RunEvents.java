@@ -1,5 +1,6 @@
 package dev.tvec.engine.run;
 
+import dev.tvec.llo.schedule.Schedule;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
@@ -61,17 +62,16 @@ final class RunEvents {
 
   static void run(Schedule.Entry entry, Run run) {
     if (!FlightRecorder.isInitialized()) {
-      entry.task().run(run);
+      run.execute(entry);
       return;
     }
     KernelRun event = new KernelRun();
     event.begin();
-    entry.task().run(run);
+    run.execute(entry);
     if (event.shouldCommit()) {
-      Bound last = entry.lastPass();
-      event.kind = last.consumers().isEmpty() ? "map" : last.consumers().getFirst().label();
-      event.elements = last.domain.length();
-      event.stages = entry.phases().size();
+      event.kind = entry.label();
+      event.elements = entry.elements();
+      event.stages = entry.notes().size();
       event.commit();
     }
   }

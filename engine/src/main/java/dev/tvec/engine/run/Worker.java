@@ -1,62 +1,123 @@
 package dev.tvec.engine.run;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tvec.mm.ElementType;
+import dev.tvec.ir.Dims;
+import dev.tvec.llo.call.Box;
+import dev.tvec.llo.call.Step;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Claims;
 import dev.tvec.trt.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's part in one task: its blocks, its scratch and its view of the buffers. */
-final class Worker {
-  private static final Object[] NO_BUFFERS = {};
-  private static final long[] NO_SCALARS = {};
-  private static final int TYPES = ElementType.values().length;
-
-  final Run run;
+/**
+ * Takes one thread through the steps of its blocks. It only picks boxes; the kernels do the rest.
+ */
+final class Worker implements AutoCloseable {
+  private final Job job;
   private final @Nullable Claims claims;
-  private final long blocks;
-  private long claimed;
+  private final Frame frame;
 
-  private @Nullable Storage[] storages;
-  private long @Nullable [] origins;
-  private Object[] buffers = NO_BUFFERS;
-  private long[] scalars = NO_SCALARS;
-  private @Nullable Object[] scratch = NO_BUFFERS;
-  private final List<Storage> borrowed = new ArrayList<>();
+  /** One for each depth of steps. */
+  private final List<Box> boxes = new ArrayList<>();
 
-  /** The phase's place in its chain, and whether the current block has found a fault. */
-  int link;
+  private @Nullable Mover mover;
+  private long block;
 
-  boolean faulted;
+  /** The current stage's place in its chain. */
+  private int link;
 
-  /** Without claims it takes all the blocks. */
-  Worker(Run run, @Nullable Claims claims, long blocks) {
-    this.run = run;
+  /** Whether the current tile, or an earlier stage of the block, has met a fault. */
+  private boolean tileFaulted;
+
+  private boolean blockFaulted;
+  private boolean spoiled;
+
+  /** Without claims it works alone. */
+  Worker(Job job, @Nullable Claims claims) {
+    this.job = job;
     this.claims = claims;
-    this.blocks = blocks;
-    this.storages = run.storages;
+    this.frame = new Frame(job.run, job.task.memory());
   }
 
-  /** The next block, or -1. */
-  long next() {
-    faulted = false;
-    if (claims != null) {
-      return claims.next();
-    }
-    if (claimed == blocks) {
-      return -1;
-    }
-    Workers.poll();
-    return claimed++;
+  void run(long number) {
+    block = number;
+    link = 0;
+    blockFaulted = false;
+    spoiled = false;
+    tile(job.task.blocks(), job.task.grid(), number, 0);
   }
 
-  void poll() {
+  private Box box(int depth) {
+    if (depth == boxes.size()) {
+      boxes.add(new Box(Dims.MAXIMUM_RANK));
+    }
+    return boxes.get(depth);
+  }
+
+  private void tile(Step.Tiles tiles, Box whole, long index, int depth) {
+    Box tile = box(depth);
+    tiles.tiling().tile(whole, index, tile);
+    tileFaulted = false;
+    frame.enter(tiles.windows(), tile);
+    run(tiles.body(), tile, depth + 1);
+  }
+
+  private void run(Step[] steps, Box box, int depth) {
+    for (Step step : steps) {
+      // The commonest are tested first, so that a short program never links the switch.
+      if (step instanceof Step.Call call) {
+        Box part = within(call.cell(), box, depth);
+        if (part != null && frame.call(call, part, link)) {
+          tileFaulted = true;
+          blockFaulted = true;
+        }
+      } else if (step instanceof Step.Tiles tiles) {
+        long count = tiles.tiling().count(box);
+        for (long index = 0; index < count; index++) {
+          poll();
+          tile(tiles, box, index, depth);
+        }
+      } else if (step instanceof Step.Transfer transfer) {
+        Box part = within(transfer.cell(), box, depth);
+        if (part != null) {
+          mover = mover == null ? new Mover(frame, job.run.resources.pool()) : mover;
+          mover.transfer(transfer, part);
+        }
+      } else {
+        runOther(step, box, depth);
+      }
+    }
+  }
+
+  private void runOther(Step step, Box box, int depth) {
+    switch (step) {
+      case Step.Call _, Step.Tiles _, Step.Transfer _ -> run(new Step[] {step}, box, depth);
+      case Step.Link stage -> link(stage, box, depth);
+      case Step.Unflatten it -> unflatten(it, 0, box.low[0], box.high[0], depth);
+      case Step.Segments segments -> segments(segments, box, depth);
+      case Step.Rounds rounds -> rounds(rounds, box, depth);
+      case Step.Fill fill ->
+          fill(
+              frame.storage(fill.buffer()),
+              frame.address(fill.start(), box),
+              box.extent(fill.axis()),
+              frame.valueOf(fill.value(), box));
+      case Step.Append append -> append(append);
+      case Step.InTurn turn -> {
+        job.await(turn.number(), block, claims);
+        run(turn.body(), box, depth);
+        job.pass(turn.number(), block);
+      }
+    }
+  }
+
+  private @Nullable Box within(@Nullable Box cell, Box box, int depth) {
+    return cell == null ? box : box(depth).intersect(box, cell) ? box(depth) : null;
+  }
+
+  private void poll() {
     if (claims != null) {
       claims.poll();
     } else {
@@ -64,77 +125,109 @@ final class Worker {
     }
   }
 
-  /** Waits for an earlier block. Alone, it has done them all. */
-  void await(BooleanSupplier ready) {
-    if (claims != null) {
-      claims.await(ready);
+  private void link(Step.Link stage, Box units, int depth) {
+    long[] lengths = stage.lengths();
+    Box rows = box(depth);
+    Arrays.fill(rows.low, 0);
+    System.arraycopy(lengths, 0, rows.high, 0, lengths.length);
+    rows.low[0] = Math.max(0, units.low[0] * stage.scale() - stage.before());
+    if (units.high[0] < stage.units()) {
+      rows.high[0] = Math.min(lengths[0], units.high[0] * stage.scale() + stage.after());
+    }
+    spoiled = blockFaulted;
+    frame.enter(stage.windows(), rows);
+    if (rows.extent(0) > 0) {
+      run(stage.body(), rows, depth + 1);
+    }
+    link++;
+  }
+
+  /** The axes before {@code axis} are fixed, and the range counts the positions that they leave. */
+  private void unflatten(Step.Unflatten step, int axis, long from, long to, int depth) {
+    long[] lengths = step.lengths();
+    Box box = box(depth);
+    long inner = 1;
+    for (int each = axis + 1; each < lengths.length; each++) {
+      inner *= lengths[each];
+    }
+    for (long at = from; at < to; ) {
+      long index = at / inner;
+      long start = index * inner;
+      long whole = at == start ? (to - at) / inner : 0;
+      box.low[axis] = index;
+      box.high[axis] = index + Math.max(whole, 1);
+      if (whole > 0) {
+        Arrays.fill(box.low, axis + 1, lengths.length, 0);
+        System.arraycopy(lengths, axis + 1, box.high, axis + 1, lengths.length - axis - 1);
+        run(step.body(), box, depth + 1);
+      } else {
+        unflatten(step, axis + 1, at - start, Math.min(to - start, inner), depth);
+      }
+      at = start + Math.max(whole, 1) * inner;
     }
   }
 
-  Storage storage(int buffer) {
-    return requireNonNull(storages[buffer]);
+  private void segments(Step.Segments step, Box range, int depth) {
+    Box box = box(depth);
+    new SegmentIndex(frame.storage(step.offsets()))
+        .cover(range.low[0], range.high[0], step.leaf(), box);
+    frame.enter(step.windows(), box);
+    run(step.body(), box, depth + 1);
   }
 
-  /** The address of a buffer's first element: 0, unless this worker has a window on it. */
-  long origin(int buffer) {
-    return origins == null ? 0 : origins[buffer];
-  }
-
-  /** Gives this worker its own few rows of a buffer. */
-  void openWindow(int buffer, Storage window) {
-    if (origins == null) {
-      storages = storages.clone();
-      origins = new long[storages.length];
+  private void rounds(Step.Rounds loop, Box box, int depth) {
+    long times = frame.storage(loop.times()).get(0);
+    long together = Math.max(1, loop.work() / box.size(loop.rank()));
+    boolean[] active = loop.active() < 0 ? null : (boolean[]) frame.array(loop.active());
+    if (active != null) {
+      // A tile may leave gaps between its rows.
+      Arrays.fill(active, false);
     }
-    storages[buffer] = window;
-  }
-
-  void moveWindow(int buffer, long origin) {
-    requireNonNull(origins)[buffer] = origin;
-  }
-
-  /** The array for a kernel's buffers, to fill and pass at once. */
-  Object[] buffers(int count) {
-    return buffers = buffers.length < count ? new Object[count] : buffers;
-  }
-
-  long[] scalars(int count) {
-    return scalars = scalars.length < count ? new long[count] : scalars;
-  }
-
-  /** A tile's worth of scratch for a place. Regions share it, since one ends before the next. */
-  Object scratch(ElementType type, int place) {
-    int index = place * TYPES + type.ordinal();
-    if (index >= scratch.length) {
-      scratch = Arrays.copyOf(scratch, 2 * index + TYPES);
+    // A loop that runs on what a fault left behind might never end.
+    for (long round = 0; round < times && !tileFaulted && !spoiled; round += together) {
+      poll();
+      frame.setRounds(loop.depth(), round, Math.min(together, times - round));
+      run(loop.body(), box, depth);
+      for (int i = 0; i < loop.states().length; i++) {
+        frame.swap(loop.states()[i], loop.next()[i]);
+      }
+      if (active != null && !any(active)) {
+        break;
+      }
     }
-    Object array = scratch[index];
-    if (array == null) {
-      array = arrayOf(borrow(type, Tile.CAPACITY));
-      scratch[index] = array;
+    frame.setRounds(loop.depth(), 0, 1);
+  }
+
+  private static boolean any(boolean[] flags) {
+    return flags[0] || !Arrays.equals(flags, 0, flags.length - 1, flags, 1, flags.length);
+  }
+
+  private static void fill(Storage target, long start, long count, long bits) {
+    Object array = target.array();
+    if (array != null && count > 0) {
+      target.set(start, bits);
+      target.read(start, 0, 0, array, (int) start, 0, 1, (int) count);
     }
-    return array;
-  }
-
-  /** Pooled memory, which goes back when the task ends. */
-  Storage borrow(ElementType type, long length) {
-    Storage storage = run.pool().take(type, length);
-    borrowed.add(storage);
-    return storage;
-  }
-
-  int mark() {
-    return borrowed.size();
-  }
-
-  /** Gives back what was borrowed since {@code mark}. */
-  void release(int mark) {
-    while (borrowed.size() > mark) {
-      run.pool().give(borrowed.removeLast());
+    for (long i = 0; array == null && i < count; i++) {
+      target.set(start + i, bits);
     }
   }
 
-  static Object arrayOf(Storage storage) {
-    return requireNonNull(storage.array());
+  private void append(Step.Append append) {
+    int count = (int) frame.storage(append.count()).get(0);
+    job.await(append.turn(), block, claims);
+    long at = job.appended;
+    job.appended += count;
+    job.pass(append.turn(), block);
+    Storage target = frame.storage(append.target());
+    if (at + count > target.length()) {
+      throw new IllegalStateException("pack: wrapped memory changed after the length was counted");
+    }
+    target.write(at, 0, 1, frame.array(append.source()), 0, 0, 1, count);
+  }
+
+  @Override
+  public void close() {
+    frame.close();
   }
 }

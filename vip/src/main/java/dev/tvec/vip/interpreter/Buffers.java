@@ -2,9 +2,9 @@ package dev.tvec.vip.interpreter;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Instruction;
+import dev.tvec.vip.Faults;
 
 /** Reads and writes a kernel's array arguments. */
 final class Buffers {
@@ -15,6 +15,28 @@ final class Buffers {
       return booleans[index] ? 1 : 0;
     }
     return buffer instanceof byte[] bytes ? bytes[index] : ((short[]) buffer)[index];
+  }
+
+  static long readWide(Object buffer, int index) {
+    if (buffer instanceof float[] floats) {
+      return Float.floatToRawIntBits(floats[index]);
+    }
+    return buffer instanceof double[] doubles
+        ? Double.doubleToRawLongBits(doubles[index])
+        : Faults.integer(buffer, index);
+  }
+
+  static void gather(Step step, Frame frame, Object buffer) {
+    int[] indices = frame.ints(step.first);
+    if (step.type.bytes() >= Integer.BYTES) {
+      Storage.ofArray(requireNonNull(step.element), buffer)
+          .gather(indices, 0, frame.tiles[step.result], 0, frame.lanes);
+      return;
+    }
+    int[] tile = frame.ints(step.result);
+    for (int i = 0; i < frame.lanes; i++) {
+      tile[i] = (int) readNarrow(buffer, indices[i]);
+    }
   }
 
   static void write(Object buffer, int index, long bits) {
@@ -61,7 +83,7 @@ final class Buffers {
 
   static void copy(Step step, Object[] buffers, long[] values) {
     Instruction.Copy copy = requireNonNull(step.copy);
-    Storage.ofArray(ElementType.valueOf(step.type.name()), buffers[copy.source()])
+    Storage.ofArray(requireNonNull(step.element), buffers[copy.source()])
         .read(
             values[step.second],
             copy.step(),

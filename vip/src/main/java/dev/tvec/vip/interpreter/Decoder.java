@@ -2,12 +2,14 @@ package dev.tvec.vip.interpreter;
 
 import static dev.tvec.vip.interpreter.Step.NONE;
 
+import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import dev.tvec.vip.interpreter.Program.Action;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,6 +80,15 @@ final class Decoder {
         Step skip = emit(Action.SKIP_UNLESS, NONE, register(when.condition()), NONE);
         block(when.body());
         skip.partner = steps.getLast();
+      } else if (instruction instanceof Instruction.Reduce reduce) {
+        int value = operand(reduce.value(), true);
+        emit(Action.TILE_REDUCE, NONE, register(reduce.result()), value).opcode = reduce.opcode();
+      } else if (instruction instanceof Instruction.Position position) {
+        emit(Action.TILE_POSITION, define(position.result()), NONE, NONE);
+      } else if (instruction instanceof Instruction.Gather gather) {
+        gather(gather);
+      } else if (instruction instanceof Instruction.Check check) {
+        check(check);
       } else if (instruction instanceof Instruction.PrefixSum sum) {
         prefixSum(sum);
       } else if (instruction instanceof Instruction.Copy copy) {
@@ -147,6 +158,25 @@ final class Decoder {
     step.type = store.value().type();
   }
 
+  private void gather(Instruction.Gather gather) {
+    Step step = emit(Action.TILE_GATHER, define(gather.result()), register(gather.index()), NONE);
+    step.immediate = gather.buffer();
+    step.type = gather.result().type();
+    step.element = ElementType.valueOf(step.type.name());
+  }
+
+  private void check(Instruction.Check check) {
+    boolean varying = firstInside != NONE;
+    int bad = operand(check.bad(), varying);
+    int value = operand(check.value(), varying);
+    Step step = emit(varying ? Action.TILE_CHECK : Action.CHECK, NONE, bad, value);
+    step.third = register(check.round());
+    step.fourth = register(check.origin());
+    step.fifth = register(check.stride());
+    step.sourceBuffer = check.report();
+    step.immediate = check.place();
+  }
+
   private void compress(Instruction.Compress compress) {
     int sourceOffset = register(compress.sourceOffset());
     int maskOffset = register(compress.maskOffset());
@@ -170,11 +200,19 @@ final class Decoder {
         emit(Action.COPY, NONE, register(copy.targetOffset()), register(copy.sourceOffset()));
     step.third = register(copy.gap());
     step.fourth = register(copy.count());
-    step.type = buffers.get(copy.source());
+    step.element = ElementType.valueOf(buffers.get(copy.source()).name());
     step.copy = copy;
   }
 
   private void lanes(Instruction.Lanes lanes) {
+    List<Instruction.Reduce> reductions = Instructions.reductions(lanes.body());
+    for (Instruction.Reduce reduce : reductions) {
+      // Until the lanes end, the result stands for a tile of totals.
+      Step start = emit(Action.START_TOTALS, allocator.tile(reduce.result().type()), NONE, NONE);
+      start.opcode = reduce.opcode();
+      start.type = reduce.result().type();
+      registers.put(reduce.result().id(), start.result);
+    }
     Step enter = emit(Action.ENTER_LANES, NONE, register(lanes.count()), NONE);
     int start = steps.size();
     firstInside = allocator.uniform();
@@ -187,6 +225,10 @@ final class Decoder {
     broadcasts.clear();
     broadcastsOfKind = new int[Frame.KINDS];
     firstInside = NONE;
+    for (Instruction.Reduce reduce : reductions) {
+      int totals = register(reduce.result());
+      emit(Action.FINISH_TOTALS, define(reduce.result()), totals, NONE).opcode = reduce.opcode();
+    }
   }
 
   private void repeat(Instruction.Repeat repeat) {

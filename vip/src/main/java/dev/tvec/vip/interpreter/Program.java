@@ -5,6 +5,7 @@ import static java.lang.Double.longBitsToDouble;
 import static java.lang.Float.floatToRawIntBits;
 
 import dev.tvec.spi.Code;
+import dev.tvec.vip.Faults;
 import dev.tvec.vip.PrefixSums;
 
 /** A decoded kernel, and the loop that runs it. */
@@ -43,6 +44,9 @@ final class Program implements Code {
     COMPRESS,
     PREFIX_SUM,
     COPY,
+    CHECK,
+    START_TOTALS,
+    FINISH_TOTALS,
     SKIP_UNLESS,
     ENTER_LOOP,
     NEXT_ROUND,
@@ -54,6 +58,10 @@ final class Program implements Code {
     TILE_MOVE,
     TILE_LOAD,
     TILE_STORE,
+    TILE_GATHER,
+    TILE_CHECK,
+    TILE_POSITION,
+    TILE_REDUCE,
     TILE_ANY,
     TILE_PATCH,
     TILE_CONVERT,
@@ -144,6 +152,16 @@ final class Program implements Code {
                 (int) values[b],
                 (int) values[step.third]);
         case COPY -> Buffers.copy(step, buffers, values);
+        case CHECK -> {
+          if (values[a] != 0) {
+            Faults.note(
+                (long[]) buffers[step.sourceBuffer],
+                step.immediate,
+                values[step.third],
+                values[step.fourth],
+                values[b]);
+          }
+        }
         case SKIP_UNLESS -> {
           if (values[a] == 0) {
             step = step.partner;
@@ -178,7 +196,13 @@ final class Program implements Code {
         case TILE_MOVE -> System.arraycopy(frame.tiles[a], 0, frame.tiles[result], 0, frame.lanes);
         case TILE_LOAD -> Buffers.load(step, frame, buffers[step.immediate], (int) values[a]);
         case TILE_STORE -> Buffers.store(step, frame, buffers[step.immediate], (int) values[a]);
-        case TILE_BROADCAST,
+        case TILE_GATHER -> Buffers.gather(step, frame, buffers[step.immediate]);
+        case TILE_CHECK -> Tiles.check(step, frame, (long[]) buffers[step.sourceBuffer]);
+        case START_TOTALS,
+            FINISH_TOTALS,
+            TILE_REDUCE,
+            TILE_POSITION,
+            TILE_BROADCAST,
             TILE_FILL,
             TILE_ANY,
             TILE_PATCH,

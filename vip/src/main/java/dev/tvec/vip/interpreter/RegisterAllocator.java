@@ -89,6 +89,7 @@ final class RegisterAllocator {
       step.second = place(step.second);
       step.third = place(step.third);
       step.fourth = place(step.fourth);
+      step.fifth = place(step.fifth);
       step.result = place(step.result);
     }
     return needs;
@@ -120,6 +121,7 @@ final class RegisterAllocator {
       touch(step.second, index);
       touch(step.third, index);
       touch(step.fourth, index);
+      touch(step.fifth, index);
       touch(step.result, index);
       if (step.action == Action.ENTER_LOOP) {
         loopStarts.push(index);

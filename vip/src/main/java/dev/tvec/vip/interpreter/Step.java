@@ -1,5 +1,6 @@
 package dev.tvec.vip.interpreter;
 
+import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -23,6 +24,7 @@ final class Step {
   int second;
   int third = NONE;
   int fourth = NONE;
+  int fifth = NONE;
 
   Opcode opcode = Opcode.CONVERT;
   LaneType type = LaneType.I64;
@@ -35,6 +37,7 @@ final class Step {
 
   int sourceBuffer;
   int maskBuffer;
+  @Nullable ElementType element;
   @Nullable DoubleBinaryOperator routine;
 
   Instruction.@Nullable Copy copy;
@@ -52,7 +55,11 @@ final class Step {
   }
 
   boolean reads(int register) {
-    return first == register || second == register || third == register || fourth == register;
+    return first == register
+        || second == register
+        || third == register
+        || fourth == register
+        || fifth == register;
   }
 
   void rename(int from, int to) {
@@ -61,5 +68,6 @@ final class Step {
     second = second == from ? to : second;
     third = third == from ? to : third;
     fourth = fourth == from ? to : fourth;
+    fifth = fifth == from ? to : fifth;
   }
 }

@@ -1,10 +1,13 @@
 package dev.tvec.vip.interpreter;
 
+import dev.tvec.spi.Instruction;
+import dev.tvec.vip.Faults;
+import dev.tvec.vip.Totals;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
 
-/** Fills tiles, and chooses between them under a mask. */
+/** Fills tiles, totals them, and chooses between them under a mask. */
 final class Tiles implements Unit {
   static final Unit UNIT = new Tiles();
 
@@ -21,6 +24,25 @@ final class Tiles implements Unit {
       fill(frame.tiles[step.result], frame.uniforms[step.first], frame.lanes);
     } else if (action == Program.Action.TILE_ANY) {
       frame.uniforms[step.result] = count(frame.ints(step.first), frame.lanes);
+    } else if (action == Program.Action.TILE_REDUCE) {
+      Totals.add(
+          step.opcode,
+          frame.tiles[step.first],
+          0,
+          frame.tiles[step.second],
+          0,
+          frame.lanes,
+          Totals.mask(frame.position + frame.lanes));
+    } else if (action == Program.Action.START_TOTALS) {
+      fill(
+          frame.tiles[step.result],
+          Totals.identity(step.opcode, step.type),
+          Instruction.Reduce.WIDTH);
+    } else if (action == Program.Action.FINISH_TOTALS) {
+      Totals.finish(step.opcode, frame.tiles[step.first], 0);
+      frame.uniforms[step.result] = Buffers.readWide(frame.tiles[step.first], 0);
+    } else if (action == Program.Action.TILE_POSITION) {
+      number(frame.ints(step.result), frame.position, frame.lanes);
     } else {
       patch(step, frame);
     }
@@ -35,6 +57,28 @@ final class Tiles implements Unit {
       Arrays.fill(doubles, 0, lanes, Double.longBitsToDouble(bits));
     } else {
       Arrays.fill((long[]) tile, 0, lanes, bits);
+    }
+  }
+
+  private static void number(int[] tile, int first, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      tile[i] = first + i;
+    }
+  }
+
+  static void check(Step step, Frame frame, long[] report) {
+    int[] bad = frame.ints(step.first);
+    long[] values = frame.uniforms;
+    for (int i = count(bad, frame.lanes) == 0 ? frame.lanes : 0; i < frame.lanes; i++) {
+      if (bad[i] != 0) {
+        long element = values[step.fourth] + (frame.position + i) * values[step.fifth];
+        Faults.note(
+            report,
+            step.immediate,
+            values[step.third],
+            element,
+            Faults.integer(frame.tiles[step.second], i));
+      }
     }
   }
 

@@ -15,6 +15,9 @@ public final class RandomKernels {
   private static final int COUNTERS = 64;
   private static final int BYTES_PER_COUNTER = 16;
 
+  /** The greatest {@link #blockLength}. */
+  public static final int LONGEST_BLOCK = COUNTERS * BYTES_PER_COUNTER / Integer.BYTES;
+
   private RandomKernels() {}
 
   /** The number of positions in one block. */
@@ -23,20 +26,19 @@ public final class RandomKernels {
   }
 
   /**
-   * Buffer 0 is the output, and buffer 1 an {@code I32} array that holds 0 to 63. The scalars are
-   * the seed, the draw's number, the round and the first block, all {@code I64}, and then the
-   * number of blocks and the offset into the output, both {@code I32}.
+   * Its buffer is the output. The scalars are the seed, the draw's number, the round and the first
+   * block, all {@code I64}, and then the number of blocks, an {@code I32}.
    */
   public static Kernel of(Distribution distribution) {
     KernelBuilder builder = new KernelBuilder();
     int output = builder.buffer(KernelBuilder.laneType(distribution.type()));
-    int laneNumbers = builder.buffer(LaneType.I32);
+
     Term seed = wideParameter(builder);
     Term draw = wideParameter(builder);
     Term round = wideParameter(builder);
     Term firstBlock = wideParameter(builder);
     Value blocks = builder.parameter(LaneType.I32, 0, 4);
-    Term offset = new Term(builder, builder.parameter(LaneType.I32, 0, COUNTERS));
+
     Term[] key = {low(seed), high(seed), low(draw), high(draw)};
     Value zero = builder.integer(0);
     builder.each(
@@ -45,12 +47,12 @@ public final class RandomKernels {
         number -> {
           Term block = new Term(builder, number);
           Term base = firstBlock.add(block.convert(LaneType.I64)).mul(COUNTERS);
-          Value start = offset.add(block.mul(blockLength(distribution))).value();
+          Value start = block.mul(blockLength(distribution)).value();
           builder.lanes(
               builder.integer(COUNTERS),
               true,
               () -> {
-                Term lane = new Term(builder, builder.load(laneNumbers, zero));
+                Term lane = new Term(builder, builder.position());
                 Term[] counter = {low(base).add(lane), high(base), low(round), high(round)};
                 Term[] values = Variates.of(distribution, Threefry.encrypt(key, counter));
                 for (int i = 0; i < values.length; i++) {

@@ -260,7 +260,7 @@ class InterpreterTest {
     int count = 37;
     int target = builder.buffer(I32);
     int source = builder.buffer(I32);
-    builder.copy(
+    builder.add(
         new Instruction.Copy(
             target,
             zero,

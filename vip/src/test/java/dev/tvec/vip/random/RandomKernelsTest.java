@@ -30,21 +30,12 @@ class RandomKernelsTest {
     // These blocks cross the carry into the counter's second word.
     long firstBlock = (1L << 26) - 2;
     int blocks = 5;
-    int offset = 3;
-    Object output = distribution.type().newArray(offset + blocks * length);
-    run(
-        RandomKernels.of(distribution),
-        output,
-        laneNumbers(),
-        SEED,
-        DRAW,
-        ROUND,
-        firstBlock,
-        blocks,
-        offset);
+
+    Object output = distribution.type().newArray(blocks * length);
+    run(RandomKernels.of(distribution), output, null, SEED, DRAW, ROUND, firstBlock, blocks);
     for (int p = 0; p < blocks * length; p++) {
       int[] words = threefry((firstBlock + p / length) * 64 + p % 64);
-      assertValue(distribution, words, p % length / 64, Array.get(output, offset + p));
+      assertValue(distribution, words, p % length / 64, Array.get(output, p));
     }
   }
 
@@ -206,12 +197,8 @@ class RandomKernelsTest {
 
   private static Object draw(Distribution distribution, int blocks) {
     Object output = distribution.type().newArray(blocks * RandomKernels.blockLength(distribution));
-    run(RandomKernels.of(distribution), output, laneNumbers(), 42, 0, 0, 0, blocks, 0);
+    run(RandomKernels.of(distribution), output, null, 42, 0, 0, 0, blocks);
     return output;
-  }
-
-  private static int[] laneNumbers() {
-    return IntStream.range(0, 64).toArray();
   }
 
   private static void run(Kernel kernel, Object output, int[] input, long... scalars) {

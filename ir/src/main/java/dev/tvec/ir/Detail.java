@@ -1,0 +1,35 @@
+package dev.tvec.ir;
+
+/** What a plan may know of a term besides its {@link Kind}. */
+public sealed interface Detail {
+  /** What holds of a term of one kind, or {@link #NONE}. */
+  enum Flag implements Detail {
+    NONE,
+    /** A constant's value is one. */
+    IS_ONE,
+    /** A gather's bad index is a fault. */
+    FAULTS,
+    /** A reshape only adds and drops axes of length 1. */
+    KEEPS_AXES,
+    /** A slice's elements are one run of its operand's. */
+    ONE_RUN,
+    /** A shift has zeros outside. */
+    ZEROS_OUTSIDE,
+    /** A scatter's result may be written over its base. */
+    OVER_BASE,
+    /** A sort gives positions. */
+    POSITIONS
+  }
+
+  record Applies(Operation.Apply apply) implements Detail {}
+
+  record Collects(Operation.Collective collective) implements Detail {}
+
+  record Drawn(Distribution distribution) implements Detail {}
+
+  /** Which of a graph's loops a counter, a state or the loop itself belongs to. */
+  record InLoop(int number) implements Detail {}
+
+  /** Which part of a tuple a result is. */
+  record Component(int index) implements Detail {}
+}

@@ -1,0 +1,54 @@
+package dev.tvec.llo.address;
+
+/** An address at each position of a grid: a base, plus a function of each coordinate. */
+public record Access(long base, Polyline[] axes) {
+  public static Access affine(long[] lengths, long[] strides) {
+    Polyline[] axes = new Polyline[lengths.length];
+    for (int axis = 0; axis < axes.length; axis++) {
+      axes[axis] = Polyline.affine(lengths[axis], 0, strides[axis]);
+    }
+    return new Access(0, axes);
+  }
+
+  /** Its stride on an axis, borders apart. There is none on an axis that it does not have. */
+  public long stride(int axis) {
+    return axis >= 0 && axis < axes.length ? axes[axis].mainSlope() : 0;
+  }
+
+  /** Whether an axis has a border, or any other break. */
+  public boolean breaks(int axis) {
+    return axes[axis].count() > 1;
+  }
+
+  public boolean isAffine() {
+    boolean affine = true;
+    for (int axis = 0; axis < axes.length; axis++) {
+      affine &= !breaks(axis);
+    }
+    return affine;
+  }
+
+  /** Whether each position's address is that position, in row-major order. */
+  public boolean isIdentity() {
+    long start = base;
+    long stride = 1;
+    for (int axis = axes.length - 1; axis >= 0; axis--) {
+      long least = axes[axis].least(1, stride);
+      if (least != -axes[axis].least(-1, stride)) {
+        return false;
+      }
+      start += least;
+      stride *= axes[axis].length;
+    }
+    return start == 0;
+  }
+
+  /** The least of {@code sign * (address - row * step)}, where rows count along axis 0. */
+  public long least(int sign, long step) {
+    long least = sign * base;
+    for (int axis = 0; axis < axes.length; axis++) {
+      least += axes[axis].least(sign, axis == 0 ? step : 0);
+    }
+    return least;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.tvec.llo.call;
+
+import dev.tvec.ir.Distribution;
+import dev.tvec.vip.Launcher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something to do to a box of positions. Buffers have their numbers in the {@link Task}. A step
+ * that has a {@code cell} does only the part of the box that lies in it.
+ *
+ * <p>A <i>window</i> is scratch that stands for the current part of a large buffer. Entering a box
+ * moves the window's origin to that box's address.
+ */
+public sealed interface Step {
+  /**
+   * One call of a kernel.
+   *
+   * @param buffers its arrays, where {@link #REPORT} is the one that its checks write to
+   * @param checks the slot of the node behind each check
+   * @param loop the slot of the outermost loop around it, or -1
+   */
+  record Call(
+      Launcher kernel,
+      @Nullable Box cell,
+      int[] buffers,
+      Argument[] scalars,
+      int[] checks,
+      int loop)
+      implements Step {
+    public static final int REPORT = -1;
+  }
+
+  /**
+   * Moves elements between an array, where they are adjacent on the last of {@code axes}, and
+   * something that kernels do not address. It stays at the box's corner on other axes.
+   */
+  record Transfer(Far far, Address there, int near, Address here, int[] axes, @Nullable Box cell)
+      implements Step {}
+
+  /** The other end of a {@link Transfer}. */
+  sealed interface Far {
+    record Read(int buffer) implements Far {}
+
+    record Write(int buffer) implements Far {}
+
+    /** For each address, the segment that it lies in. */
+    record SegmentOf(int offsets) implements Far {}
+
+    /**
+     * A random stream, whose seed, draw and round are the first elements of the {@code key}
+     * buffers.
+     */
+    record Draw(Distribution distribution, Launcher kernel, int[] key) implements Far {}
+
+    /** The elements of {@code buffer} at the indices that are addressed; zero for a bad one. */
+    record Gather(int buffer, int indices) implements Far {}
+
+    /**
+     * Writes to {@code buffer} at the indices that are addressed, in order, and skips a bad one.
+     */
+    record Scatter(int buffer, int indices) implements Far {}
+  }
+
+  /** Sets as many adjacent elements as the box has on one axis. */
+  record Fill(int buffer, Address start, int axis, Argument value) implements Step {}
+
+  /**
+   * Adds the first elements of {@code source}, as many as {@code count} holds, to what earlier
+   * blocks kept.
+   */
+  record Append(int turn, int source, int count, int target) implements Step {}
+
+  /** Runs the body on each tile of the box. */
+  record Tiles(Tiling tiling, Address[] windows, Step[] body) implements Step {}
+
+  /**
+   * One stage of a chain. It takes a range of the chain's {@code units} to a range of the stage's
+   * first axis, with a halo. The last block goes to the end.
+   */
+  record Link(
+      long units,
+      long scale,
+      long before,
+      long after,
+      long[] lengths,
+      Address[] windows,
+      Step[] body)
+      implements Step {}
+
+  /** Takes a range of positions in row-major order, as the few boxes of a grid that make it up. */
+  record Unflatten(long[] lengths, Step[] body) implements Step {}
+
+  /**
+   * Takes a range to a box of elements (axis 0) and of the segments that they are in (axis 1).
+   *
+   * @param leaf 0 for a range of elements. Otherwise the range counts segments as well, so that
+   *     empty ones are shared too, and it cuts a segment only after a multiple of this many
+   *     elements
+   */
+  record Segments(int offsets, int leaf, Address[] windows, Step[] body) implements Step {}
+
+  /** Runs the body when all earlier blocks have, each for this {@code number}. */
+  record InTurn(int number, Step[] body) implements Step {}
+
+  /**
+   * Runs the body and then swaps each state with its next value, as often as the first element of
+   * {@code times} says, or until no element is active.
+   *
+   * @param rank that of the box
+   * @param depth how many loops enclose it
+   * @param work how many positions times rounds one run of the body takes on; 0 for a single round
+   * @param active the buffer of the flags, or -1
+   */
+  record Rounds(
+      int rank, int depth, int times, int[] states, int[] next, int active, long work, Step[] body)
+      implements Step {}
+}

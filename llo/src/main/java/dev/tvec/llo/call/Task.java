@@ -1,0 +1,35 @@
+package dev.tvec.llo.call;
+
+import dev.tvec.mm.ElementType;
+import org.jspecify.annotations.Nullable;
+
+/** Work that all threads share, and that ends before the next task starts. Immutable. */
+public sealed interface Task {
+  /**
+   * One of a task's buffers.
+   *
+   * @param shared the buffer of the plan that it is, or {@link #OWN} for each thread's own scratch
+   * @param table the array that it is instead, if any
+   */
+  record Memory(int shared, ElementType type, long length, int @Nullable [] table) {
+    public static final int OWN = -1;
+  }
+
+  /**
+   * Threads take the tiles of a grid as blocks.
+   *
+   * @param turns how many places there are where a block waits for the one before it
+   * @param shares whether it is worth other threads
+   */
+  record Blocks(Box grid, Step.Tiles blocks, Memory[] memory, int turns, boolean shares)
+      implements Task {}
+
+  /** A task that has nothing to do if two buffers of the plan turn out to be the same memory. */
+  record Copy(int source, int target, Task task) implements Task {}
+
+  /** Sorts each segment if there are {@code offsets}, which is otherwise -1, or else each row. */
+  record Sort(int values, int offsets, long row, boolean positions, int result) implements Task {}
+
+  record Product(int left, int right, int result, long rows, long inner, long columns)
+      implements Task {}
+}

@@ -1,0 +1,180 @@
+package dev.tvec.llo.nest;
+
+import dev.tvec.llo.call.Argument;
+import dev.tvec.spi.Instruction.Reduce;
+import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
+import dev.tvec.spi.Value;
+import dev.tvec.vip.KernelBuilder;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * Folds along an axis with the lanes across it, a few rows at a time in registers. A call goes on
+ * from the totals that the call before it left. Its own operands are the totals, a spare row, and
+ * for a scan the results.
+ *
+ * <p>To give the bits of {@link Reduce}, row {@code i} of a leaf goes to total {@code i} modulo its
+ * width. The totals lie in the order of their reversed bits, so combining neighbours pairwise, as
+ * leaves are combined, combines them by halves.
+ */
+public final class ColumnSink implements Sink {
+  /** How a call's rows relate to its totals. */
+  public enum Mode {
+    /** It has the whole axis, and takes it in one go. */
+    WHOLE,
+    /** It has part of one leaf, to add in sequence. */
+    LEAF,
+    /** It has part of one leaf, from a multiple of the width on, to deal to that many totals. */
+    DEALT,
+    /** It has the next rows of a scan. */
+    SCAN
+  }
+
+  /** Nibble {@code i} is the four bits of {@code i}, reversed. */
+  private static final long REVERSED = 0xF7B3_D591_E6A2_C480L;
+
+  private final Folder folder;
+  private final Body body;
+  private final Mode mode;
+  private final boolean scans;
+  private final int totals;
+  private final int low;
+  private final int together;
+  private final int totalStride;
+
+  /** {@code together} rows are added to a total before it goes back to memory. */
+  public ColumnSink(
+      Signature signature,
+      Fold fold,
+      Body body,
+      int totals,
+      Mode mode,
+      boolean scans,
+      int axis,
+      int together,
+      long totalStride) {
+    this.folder = new Folder(fold, signature);
+    this.body = body;
+    this.mode = mode;
+    this.scans = scans;
+    this.totals = totals;
+    signature.note(mode.ordinal());
+    this.low = signature.low(axis);
+    this.together =
+        signature.integer(
+            mode == Mode.DEALT ? 2 : 8, mode == Mode.DEALT ? 3 : 12, Argument.fixed(together));
+    this.totalStride = signature.integer(0, 128, Argument.fixed(totalStride));
+  }
+
+  @Override
+  public String write(NestWriter nest) {
+    folder.open(nest);
+    body.prepare(nest);
+    nest.rows(() -> columns(nest));
+    return folder.name(scans ? "scan columns" : "reduce columns", body);
+  }
+
+  private void columns(NestWriter nest) {
+    KernelBuilder builder = nest.builder();
+    Value rows = nest.foldedExtent();
+    if (mode == Mode.WHOLE) {
+      Span out = folder.span(totals);
+      nest.lanes(
+          null,
+          nest.count(),
+          true,
+          () -> keep(out, add(nest, folder.identity(), nest.zero(), rows, row -> row)));
+      return;
+    }
+    Value start = nest.scalar(low);
+    Value fresh =
+        nest.is(
+            mode == Mode.SCAN
+                ? start
+                : builder.compute(Opcode.AND, start, builder.constant(LaneType.I64, Fold.LEAF - 1)),
+            0);
+    if (mode != Mode.DEALT) {
+      chain(nest, folder.span(totals), fresh, rows, row -> row);
+      return;
+    }
+    Value width = builder.integer(Reduce.WIDTH);
+    Value few = builder.compute(Opcode.AND, fresh, builder.compute(Opcode.LT, rows, width));
+    Value step = builder.select(few, builder.integer(1), width);
+    builder.each(
+        nest.zero(),
+        width,
+        total -> {
+          Value dealt = nest.ceilOver(builder.subtract(rows, total), Reduce.WIDTH);
+          Value count =
+              builder.select(few, builder.select(nest.is(total, 0), rows, nest.zero()), dealt);
+          Value nibbles =
+              builder.compute(
+                  Opcode.USHR,
+                  builder.constant(LaneType.I64, REVERSED),
+                  builder.convert(nest.times(total, 4), LaneType.I64));
+          Value place =
+              builder.compute(
+                  Opcode.AND,
+                  builder.convert(nibbles, LaneType.I32),
+                  builder.integer(Reduce.WIDTH - 1));
+          Span own = folder.span(totals).at(builder.multiply(place, nest.scalar(totalStride)));
+          chain(nest, own, fresh, count, row -> builder.add(total, builder.multiply(row, step)));
+        });
+  }
+
+  /** Adds {@code count} rows to one total. It is read from a copy, so that lanes may run twice. */
+  private void chain(
+      NestWriter nest, Span total, Value fresh, Value count, UnaryOperator<Value> coordinate) {
+    KernelBuilder builder = nest.builder();
+    Span spare = folder.span(totals + folder.width);
+    Value size = nest.scalar(together);
+    Value groups = builder.compute(Opcode.DIV, builder.add(builder.add(count, size), -1), size);
+    builder.each(
+        nest.zero(),
+        nest.max(groups, builder.integer(1)),
+        group -> {
+          Value first = builder.compute(Opcode.AND, fresh, nest.is(group, 0));
+          builder.when(
+              builder.compute(Opcode.NOT, first),
+              () -> builder.lanes(nest.count(), true, () -> spare.store(total.load())));
+          Value from = builder.multiply(group, size);
+          Value to = nest.min(builder.add(from, size), count);
+          nest.lanes(
+              null,
+              nest.count(),
+              true,
+              () ->
+                  total.store(
+                      add(
+                          nest,
+                          folder.select(first, folder.identity(), spare.load()),
+                          from,
+                          to,
+                          coordinate)));
+        });
+  }
+
+  private void keep(Span out, List<Value> total) {
+    if (!scans) {
+      out.store(total);
+    }
+  }
+
+  private List<Value> add(
+      NestWriter nest, List<Value> start, Value from, Value to, UnaryOperator<Value> coordinate) {
+    return nest.builder()
+        .repeat(
+            from,
+            to,
+            start,
+            (row, total) -> nest.atFolded(coordinate.apply(row), () -> step(nest, total)));
+  }
+
+  private List<Value> step(NestWriter nest, List<Value> total) {
+    List<Value> element = body.write(nest).getFirst();
+    return scans
+        ? folder.scan(total, element, folder.span(totals + 2 * folder.width))
+        : folder.combine(total, element);
+  }
+}

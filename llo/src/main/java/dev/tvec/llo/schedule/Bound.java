@@ -1,0 +1,135 @@
+package dev.tvec.llo.schedule;
+
+import dev.tvec.hlo.Fusion;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Scope;
+import dev.tvec.ir.Term;
+import dev.tvec.ir.Walk;
+import dev.tvec.llo.Phase;
+import dev.tvec.llo.address.Access;
+import dev.tvec.llo.address.Grid;
+import dev.tvec.llo.body.Region;
+import dev.tvec.llo.body.Stream;
+import dev.tvec.llo.body.Stream.Role;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A phase with the lengths of one geometry. It holds nothing of a user's. */
+final class Bound {
+  /** What a loop's unknown number of rounds is taken to multiply the work by. */
+  private static final int ROUNDS = 64;
+
+  final Fusion fusion;
+  final Phase phase;
+  final Dims domain;
+  final List<Stream> streams;
+
+  /** It has no accesses if the domain is empty. */
+  final Grid grid;
+
+  /** The scope of its collectives, with this geometry's count of keys; null if it has none. */
+  final @Nullable Scope scope;
+
+  /** Roughly the instructions for each position. */
+  final long cost;
+
+  /** All that it reads or writes. */
+  final Set<Integer> buffers = new LinkedHashSet<>();
+
+  Bound(Fusion fusion, Phase phase, Walk walk) {
+    this.fusion = fusion;
+    this.phase = phase;
+    this.domain = walk.form(phase.stage().domain().slot()).dims();
+    this.streams = phase.region().streams();
+    this.scope =
+        !consumers().isEmpty()
+                && walk.form(consumers().getFirst().slot()).operation()
+                    instanceof Operation.Collective collective
+            ? collective.scope()
+            : null;
+    Access[] accesses = new Access[isEmpty() ? 0 : streams.size()];
+    for (int s = 0; s < accesses.length; s++) {
+      Stream stream = streams.get(s);
+      Form buffer =
+          stream.role() == Role.OUTPUT
+              ? walk.form(fusion.buffers().get(stream.buffer()).term().slot())
+              : null;
+      accesses[s] = Coordinates.of(stream, domain, walk, buffer);
+    }
+    this.grid =
+        new Grid(
+            isEmpty() ? Dims.SCALAR : domain,
+            accesses,
+            scope instanceof Scope.Axis along ? along.axis() : Grid.NO_AXIS);
+    this.cost = (phase.region().work() + 2L * consumers().size()) * (loops() ? ROUNDS : 1);
+    buffers.addAll(phase.written());
+    buffers.addAll(phase.readWhole());
+    for (Stream stream : streams) {
+      if (stream.role() == Role.INPUT) {
+        buffers.add(stream.buffer());
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return domain.length() == 0;
+  }
+
+  boolean loops() {
+    return phase.region().depth() > 0;
+  }
+
+  Kind kind() {
+    return phase.stage().kind();
+  }
+
+  List<Term> consumers() {
+    return phase.stage().consumers();
+  }
+
+  /** Whether it folds all positions, or along an axis. */
+  boolean isDense() {
+    return scope instanceof Scope.All || scope instanceof Scope.Axis;
+  }
+
+  Access accessOf(Stream stream) {
+    return grid.accesses[stream.index()];
+  }
+
+  /** The buffer of an operand of the first consumer. */
+  int operandBuffer(int index) {
+    return fusion.bufferOf(fusion.graph().operand(consumers().getFirst(), index));
+  }
+
+  /** The offsets of a segmented consumer. */
+  int offsetsBuffer() {
+    return operandBuffer(consumers().getFirst().arity() - 1);
+  }
+
+  /** The buffer of a component of its consumers' results, or else of an output. */
+  int result(int component) {
+    return phase.written().get(component);
+  }
+
+  double work() {
+    return (double) domain.length() * cost;
+  }
+
+  /** The buffer that it copies, element for element, if it does nothing else; otherwise -1. */
+  int copiedBuffer() {
+    Region region = phase.region();
+    boolean copies =
+        streams.size() == 2
+            && region.moves().size() == 1
+            && !isEmpty()
+            && consumers().isEmpty()
+            && grid.accesses[0].isIdentity()
+            && grid.accesses[1].isIdentity();
+    return copies ? region.moves().getFirst().from().buffer() : -1;
+  }
+}

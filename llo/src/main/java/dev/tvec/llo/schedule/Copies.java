@@ -1,0 +1,132 @@
+package dev.tvec.llo.schedule;
+
+import dev.tvec.llo.address.Cell;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.call.Step.Far;
+import dev.tvec.llo.nest.CopySink;
+import dev.tvec.llo.nest.Nest;
+import dev.tvec.llo.nest.Operand;
+import dev.tvec.llo.nest.Signature;
+import dev.tvec.llo.nest.Signature.Purpose;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The steps that copy a tile between an array with adjacent lanes and any other operand. A short
+ * stride, as between the pixels of one colour, gets a nest of vector shuffles.
+ */
+final class Copies {
+  /** Beyond this a vector of 64 bytes holds too few of the elements for shuffles to gain. */
+  static final int LONGEST_STEP = 16;
+
+  /** The most rows that one kernel interleaves: the shuffles grow with the square. */
+  private static final int MOST_WAYS = 8;
+
+  /** Shorter rows do not repay a kernel. */
+  private static final int SHORTEST_ROW = 32;
+
+  private Copies() {}
+
+  static List<Step> read(TileSteps tile, Operand from, Operand to) {
+    int[] axes = axesOf(to);
+    long step = axes.length == 0 ? 0 : from.stride(axes[axes.length - 1]);
+    explain(tile, from, step, "reads");
+    if (step == 0
+        || step == 1
+        || Math.abs(step) > LONGEST_STEP
+        || !suitsShuffles(tile, from, axes)) {
+      return transfer(tile, new Far.Read(from.buffer()), from, to);
+    }
+    List<Step> steps = new ArrayList<>();
+    for (Cell cell : Cell.of(tile.lengths, List.of(from.access()), 0)) {
+      boolean same = cell.strides(from.access())[axes[axes.length - 1]] == step;
+      steps.add(
+          same
+              ? shuffle(tile, cell, axes, List.of(to, from), 1, (int) step, 0)
+              : transfer(cell, new Far.Read(from.buffer()), from, to));
+    }
+    return steps;
+  }
+
+  static List<Step> write(TileSteps tile, Operand from, Operand to) {
+    int[] axes = axesOf(from);
+    long step = axes.length == 0 ? 0 : to.stride(axes[axes.length - 1]);
+    explain(tile, to, step, "writes");
+    if (axes.length >= 2 && tile.setting.regular() && suitsShuffles(tile, to, axes)) {
+      int across = axes[axes.length - 2];
+      if (to.stride(across) == 1
+          && step == tile.lengths[across]
+          && step <= MOST_WAYS
+          && tile.tiling.extents()[across] >= step) {
+        int[] others = Arrays.copyOf(axes, axes.length - 1);
+        others[axes.length - 2] = axes[axes.length - 1];
+        return List.of(
+            shuffle(
+                tile,
+                Cell.whole(tile.lengths),
+                others,
+                List.of(to, from),
+                (int) step,
+                1,
+                from.stride(across)));
+      }
+    }
+    return transfer(tile, new Far.Write(to.buffer()), to, from);
+  }
+
+  private static void explain(TileSteps tile, Operand far, long step, String verb) {
+    if (!tile.setting.space().isArray(far.buffer())) {
+      tile.setting.notes().add(verb.concat(" a MemorySegment through scratch"));
+    } else if (step != 0 && step != 1) {
+      tile.setting.notes().add(verb.concat(" strided elements by a copy"));
+    }
+  }
+
+  private static boolean suitsShuffles(TileSteps tile, Operand far, int[] axes) {
+    return tile.setting.space().isArray(far.buffer())
+        && far.type() != ElementType.BOOL
+        && tile.lengths[axes[axes.length - 1]] >= SHORTEST_ROW;
+  }
+
+  private static Step shuffle(
+      TileSteps tile, Cell cell, int[] axes, List<Operand> operands, int ways, int step, long gap) {
+    Signature signature = new Signature(Purpose.COPY);
+    CopySink sink = new CopySink(signature, ways, step, gap);
+    Nest.Loops loops =
+        new Nest.Loops(Arrays.copyOf(axes, axes.length - 1), axes[axes.length - 1], 0);
+    return tile.setting
+        .nest(signature, cell, loops.sampling(sink.sample()), operands)
+        .call(tile.setting.linker(), sink);
+  }
+
+  static List<Step> transfer(TileSteps tile, Far far, Operand there, Operand near) {
+    List<Step> steps = new ArrayList<>();
+    for (Cell cell : Cell.of(tile.lengths, List.of(there.access()), 0)) {
+      steps.add(transfer(cell, far, there, near));
+    }
+    return steps;
+  }
+
+  private static Step transfer(Cell cell, Far far, Operand there, Operand near) {
+    return new Step.Transfer(
+        far, there.addressIn(cell), near.buffer(), near.addressIn(cell), axesOf(near), cell.box());
+  }
+
+  /** The axes along which an array moves, the one with the least stride last. */
+  private static int[] axesOf(Operand near) {
+    int[] axes = new int[near.access().axes().length];
+    int count = 0;
+    for (int axis = 0; axis < axes.length; axis++) {
+      if (near.stride(axis) != 0) {
+        int at = count++;
+        for (; at > 0 && near.stride(axes[at - 1]) < near.stride(axis); at--) {
+          axes[at] = axes[at - 1];
+        }
+        axes[at] = axis;
+      }
+    }
+    return Arrays.copyOf(axes, count);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tvec.llo.schedule;
+
+import dev.tvec.llo.address.Cell;
+import dev.tvec.llo.body.Piece;
+import dev.tvec.llo.body.PieceBody;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.nest.Body;
+import dev.tvec.llo.nest.Nest;
+import dev.tvec.llo.nest.Operand;
+import dev.tvec.llo.nest.Signature;
+import dev.tvec.llo.nest.Sink;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a sink gets its values: from a piece in its own kernel, or else straight from its operands.
+ */
+record Feed(List<Operand> operands, @Nullable Piece piece, int outermostLoop) {
+  /** Makes a nest's sink. Its own operands start at {@code first}. */
+  interface SinkMaker {
+    Sink make(Signature signature, Body body, int first);
+  }
+
+  static Feed of(List<Operand> operands) {
+    return new Feed(operands, null, -1);
+  }
+
+  /** Roughly its vector instructions. */
+  int size() {
+    return piece == null ? operands.size() : piece.size();
+  }
+
+  boolean isPlain() {
+    return piece == null || piece.isPlain();
+  }
+
+  /** Its cells; bit {@code i} of {@code bordered} allows thin borders on axis {@code i}. */
+  List<Cell> cells(long[] lengths, int bordered) {
+    return Cell.of(lengths, Operand.accesses(operands), bordered);
+  }
+
+  /** One call of a nest with this body. */
+  Step call(
+      Setting setting,
+      Signature.Purpose purpose,
+      Cell cell,
+      Nest.Loops loops,
+      List<Operand> own,
+      SinkMaker maker) {
+    Signature signature = new Signature(purpose);
+    signature.note(piece == null ? ~operands.size() : operands.size());
+    List<Operand> all = new ArrayList<>(operands);
+    all.addAll(own);
+    Nest nest = setting.nest(signature, cell, loops, all);
+    Body body =
+        piece == null
+            ? new Body.Loads(operands.size())
+            : new PieceBody(piece, signature, setting, outermostLoop);
+    return nest.call(setting.linker(), maker.make(signature, body, operands.size()));
+  }
+}

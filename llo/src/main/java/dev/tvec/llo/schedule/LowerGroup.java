@@ -1,0 +1,204 @@
+package dev.tvec.llo.schedule;
+
+import dev.tvec.ir.Detail;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Scope;
+import dev.tvec.ir.Term;
+import dev.tvec.llo.call.Address;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.call.Task;
+import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.Fold;
+import dev.tvec.llo.nest.Signature;
+import dev.tvec.llo.schedule.Group.Member;
+import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a group of stages into its tasks. */
+final class LowerGroup {
+  private final Group group;
+  private final Temporaries plan;
+  private final Function<Kernel, Launcher> link;
+  private final int threads;
+  private final List<Task> before = new ArrayList<>();
+  private final List<Task> after = new ArrayList<>();
+  private final Workspace space;
+
+  /** For each stage, earliest first, why parts of it are slower than they could be. */
+  final List<Set<String>> notes = new ArrayList<>();
+
+  LowerGroup(Group group, Temporaries plan, Function<Kernel, Launcher> link, int threads) {
+    this.group = group;
+    this.plan = plan;
+    this.link = link;
+    this.threads = threads;
+    this.space = new Workspace(plan);
+  }
+
+  /** {@code windows} are the buffers of a chain that nothing else needs. */
+  List<Task> tasks(BitSet windows) {
+    Task main =
+        group.members.size() > 1 || !windows.isEmpty() ? chain(windows) : alone(group.last());
+    List<Task> tasks = new ArrayList<>(before);
+    if (main != null) {
+      tasks.add(main);
+    }
+    tasks.addAll(after);
+    return tasks;
+  }
+
+  private Setting setting(Bound bound, boolean chained, boolean regular) {
+    notes.add(new LinkedHashSet<>());
+    return new Setting(
+        bound,
+        space,
+        new Signature.Linker(bound.phase.kernels(), link),
+        threads,
+        chained,
+        regular,
+        notes.getLast());
+  }
+
+  private @Nullable Task alone(Bound bound) {
+    Setting setting = setting(bound, false, true);
+    Dims dims = bound.domain;
+    if (bound.isEmpty()) {
+      fillWithIdentities(setting);
+      return null;
+    } else if (bound.kind() == Kind.MATMUL) {
+      int left = bound.operandBuffer(0);
+      return new Task.Product(
+          left,
+          bound.operandBuffer(1),
+          bound.result(0),
+          dims.get(0),
+          plan.length(left) / dims.get(0),
+          dims.get(1));
+    } else if (bound.kind() == Kind.SORT) {
+      Term sort = bound.consumers().getFirst();
+      long row = dims.rank() == 0 ? 1 : dims.get(dims.rank() - 1);
+      return new Task.Sort(
+          bound.operandBuffer(0),
+          sort.arity() == 2 ? bound.offsetsBuffer() : -1,
+          row,
+          sort.has(Detail.Flag.POSITIONS),
+          bound.result(0));
+    }
+    Lowered lowered = lower(setting);
+    Task task = space.task(lowered.lengths(), lowered.blocks(), lowered.work());
+    int source = bound.copiedBuffer();
+    return source < 0 ? task : new Task.Copy(source, bound.result(0), task);
+  }
+
+  /** Of the stages without positions, only a reduction has results. */
+  private void fillWithIdentities(Setting stage) {
+    for (Fold fold :
+        stage.bound().kind() == Kind.REDUCE ? Folds.of(stage, _ -> false) : List.<Fold>of()) {
+      for (int i = 0; i < fold.width(); i++) {
+        Setting own = stage.apart();
+        after.add(
+            LowerMap.fill(
+                own, stage.bound().result(fold.first() + i), Folds.in(own, fold).seeds().get(i)));
+      }
+    }
+  }
+
+  private Lowered lower(Setting setting) {
+    Bound bound = setting.bound();
+    Lowered lowered;
+    if (bound.consumers().isEmpty()) {
+      lowered = LowerMap.of(setting);
+    } else if (bound.isDense()) {
+      lowered = bound.kind() == Kind.SCAN ? LowerScan.of(setting) : LowerReduce.of(setting);
+    } else if (bound.scope instanceof Scope.Keys keys) {
+      lowered = LowerKeys.of(setting, keys.count());
+    } else {
+      lowered = bound.scope == null ? LowerPermute.of(setting) : LowerSegments.of(setting);
+    }
+    before.addAll(lowered.before());
+    after.addAll(lowered.after());
+    return lowered;
+  }
+
+  private Task chain(BitSet windows) {
+    long units = group.units();
+    Tiling blocks =
+        new Tiling(
+            new long[] {group.unitsPerBlock()},
+            new long[] {group.carries() ? 1 : Math.min(LoopOrder.JAM, group.unitsPerBlock())});
+    long lastStart = (blocks.count(0, units) - 1) * group.unitsPerBlock();
+    List<Member> members = group.members.reversed();
+    Map<Integer, Member> lastUsers = new HashMap<>();
+    for (Member member : members) {
+      for (int buffer : member.bound().buffers) {
+        lastUsers.put(buffer, member);
+      }
+    }
+    List<Step> links = new ArrayList<>();
+    double work = 0;
+    for (Member member : members) {
+      long usual = group.unitsPerBlock() * member.scale() + member.before() + member.after();
+      long rows =
+          Math.min(
+              member.rows(),
+              Math.max(usual, member.rows() - lastStart * member.scale() + member.before()));
+      List<Address> origins = new ArrayList<>();
+      for (int buffer : member.bound().phase.written()) {
+        if (windows.get(buffer)) {
+          long rowLength = plan.length(buffer) / member.rows();
+          origins.add(
+              new Address(
+                  space.window(buffer, rows * rowLength),
+                  0,
+                  new long[] {rowLength},
+                  Address.Leaves.NONE));
+        }
+      }
+      Lowered lowered = lower(setting(member.bound(), true, isRegular(member, lastStart)));
+      work += lowered.work();
+      Step[] body = {
+        member.flat()
+            ? new Step.Unflatten(lowered.lengths(), new Step[] {lowered.blocks()})
+            : lowered.blocks()
+      };
+      long[] lengths = member.flat() ? new long[] {member.rows()} : lowered.lengths();
+      links.add(
+          new Step.Link(
+              units,
+              member.scale(),
+              member.before(),
+              member.after(),
+              lengths,
+              origins.toArray(new Address[0]),
+              body));
+      for (int buffer : member.bound().buffers) {
+        if (windows.get(buffer) && lastUsers.get(buffer) == member) {
+          space.release(space.local(buffer));
+        }
+      }
+    }
+    return space.task(
+        new long[] {units},
+        new Step.Tiles(blocks, new Address[0], links.toArray(new Step[0])),
+        work);
+  }
+
+  /** Whether every block has a few of its rows, and all of them if they are few. */
+  private boolean isRegular(Member member, long lastStart) {
+    long fewest =
+        Math.min(
+            group.unitsPerBlock() * member.scale(), member.rows() - lastStart * member.scale());
+    return !member.flat()
+        && (lastStart == 0 || (fewest >= LoopOrder.JAM && member.rows() > LoopOrder.VECTOR));
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tvec.llo.schedule;
+
+/** When threads share work, and in what portions. */
+final class Sharing {
+  /** Less work than this, in instructions on single elements, does not repay waking a thread. */
+  private static final double WORTH_SHARING = 150_000;
+
+  /** So many even out the speeds of the threads, and their claims still cost little. */
+  private static final int BLOCKS_PER_THREAD = 16;
+
+  /** The same for blocks that each repeat some work, or leave totals for a later step. */
+  private static final int DEAR_BLOCKS_PER_THREAD = 4;
+
+  /** Between two blocks a thread looks for a cancellation. */
+  static final long LARGEST_BLOCK = 1 << 16;
+
+  private static final long SMALLEST_BLOCK = 256;
+
+  private Sharing() {}
+
+  static boolean isWorthSharing(double work) {
+    return work >= WORTH_SHARING;
+  }
+
+  /** How many blocks to make of work that is dear to cut. */
+  static long dearBlocks(double work, int threads) {
+    return threads > 1 && isWorthSharing(work) ? (long) DEAR_BLOCKS_PER_THREAD * threads : 1;
+  }
+
+  /** A power of two of positions that is worth a claim, and leaves each thread several. */
+  static long blockLength(Bound bound, int threads) {
+    if (threads == 1 || !isWorthSharing(bound.work())) {
+      return LARGEST_BLOCK;
+    }
+    long balanced = bound.domain.length() / ((long) BLOCKS_PER_THREAD * threads);
+    long worthwhile = (long) (WORTH_SHARING / 2) / bound.cost;
+    return Math.clamp(
+        Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
+  }
+}
