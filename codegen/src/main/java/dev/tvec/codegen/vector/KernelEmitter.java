@@ -2,6 +2,7 @@ package dev.tvec.codegen.vector;
 
 import dev.tvec.codegen.GeneratedClass;
 import dev.tvec.spi.Code;
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
@@ -45,6 +46,11 @@ final class KernelEmitter {
 
   /** The bits of the constants met so far, by value id. They take no locals. */
   final Map<Integer, Long> constants = new HashMap<>();
+
+  /**
+   * Sums of an offset and a constant, as a stencil has many. They are added where they are used.
+   */
+  final Map<Integer, Instruction.Compute> neighbours = new HashMap<>();
 
   private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
   private final List<DoubleBinaryOperator> routines = new ArrayList<>();
@@ -132,6 +138,12 @@ final class KernelEmitter {
     body.accept(method);
     finish(method);
     return name;
+  }
+
+  /** The value that has a local, and that {@code value} is a constant away from. */
+  Value baseOf(Value value) {
+    Instruction.Compute neighbour = neighbours.get(value.id());
+    return neighbour == null ? value : baseOf(neighbour.operands().getFirst());
   }
 
   /** New values count downwards, clear of the kernel's own. */

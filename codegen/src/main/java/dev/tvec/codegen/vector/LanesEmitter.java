@@ -211,7 +211,9 @@ final class LanesEmitter {
         buffers.add(check.report());
       }
     }
-    List<Value> inputs = new ArrayList<>(Instructions.inputs(lanes.body()));
+    List<Value> inputs =
+        new ArrayList<>(
+            Instructions.inputs(lanes.body()).stream().map(owner::baseOf).distinct().toList());
     inputs.removeIf(input -> owner.constants.containsKey(input.id()));
     // The other method reads the kernel's arguments for itself.
     List<Instruction> arguments = new ArrayList<>();

@@ -24,6 +24,7 @@ import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.Faults;
 import dev.tvec.vip.Instructions;
@@ -82,10 +83,7 @@ final class ScalarEmitter extends BlockEmitter {
         operations.decode(argument.result().type());
         defineVariable(argument.result());
       }
-      case Compute compute -> {
-        operations.compute(compute);
-        defineVariable(compute.result());
-      }
+      case Compute compute -> compute(compute);
       case Patch patch -> patch(patch);
       case Load load -> {
         pushElement(load.buffer(), load.offset(), load.result().varying() ? position : null);
@@ -120,10 +118,26 @@ final class ScalarEmitter extends BlockEmitter {
     }
   }
 
+  private void compute(Compute compute) {
+    Value result = compute.result();
+    if (compute.opcode() == Opcode.ADD
+        && result.type() == LaneType.I32
+        && !result.varying()
+        && owner.constants.containsKey(compute.operands().getLast().id())) {
+      owner.neighbours.put(result.id(), compute);
+    } else {
+      operations.compute(compute);
+      defineVariable(result);
+    }
+  }
+
   void push(Value value) {
     Long bits = owner.constants.get(value.id());
+    Compute neighbour = owner.neighbours.get(value.id());
     if (bits != null) {
       method.push(value.type(), bits);
+    } else if (neighbour != null) {
+      operations.compute(neighbour);
     } else {
       method.load(Objects.requireNonNull(values.get(value.id())));
     }

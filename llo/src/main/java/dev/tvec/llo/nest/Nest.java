@@ -91,6 +91,9 @@ public final class Nest {
   /** The offset of an address that is 0 at every position, borders apart. */
   static final int NOWHERE = -1;
 
+  /** In place of a row's number among those that share a loop. */
+  private static final int ALONE = -1;
+
   private static final int SAMPLE = 1024;
   private static final int SHORTEST_SAMPLE = 80;
 
@@ -104,6 +107,11 @@ public final class Nest {
 
   final Signature signature;
   final Loops loops;
+
+  /**
+   * For each operand, one for each row that shares a loop; then, if their edges need it, one for
+   * any row.
+   */
   final Tap[][] taps;
 
   /** For each axis, the scalars of its extent and of how far the box reaches into its borders. */
@@ -119,6 +127,7 @@ public final class Nest {
   int table = -1;
 
   private final Cell cell;
+  private final int forms;
   private final List<int[]> rows = new ArrayList<>();
   private int tableLength;
   private final List<Stride> strides = new ArrayList<>();
@@ -140,7 +149,9 @@ public final class Nest {
     this.tails = new int[rank];
     this.head = cell.head();
     this.tail = cell.tail().clone();
-    this.taps = new Tap[operands.size()][loops.copies()];
+    this.forms =
+        loops.copies() > 1 && cell.hasBorder(loops.lanes()) ? loops.copies() + 1 : loops.copies();
+    this.taps = new Tap[operands.size()][forms];
     declareAxes();
     declareTaps(operands);
     if (tableLength > 0) {
@@ -154,7 +165,7 @@ public final class Nest {
     }
   }
 
-  private int jammedAxis() {
+  int jammedAxis() {
     return loops.copies() > 1 ? loops.outer()[loops.outer().length - 1] : Grid.NO_AXIS;
   }
 
@@ -195,23 +206,23 @@ public final class Nest {
   }
 
   private void declareTaps(List<Operand> operands) {
-    int copies = loops.copies();
-    Address[] addresses = new Address[operands.size() * copies];
+    Address[] addresses = new Address[operands.size() * forms];
     int[][] corrections = new int[addresses.length][];
     for (int i = 0; i < addresses.length; i++) {
-      Operand operand = operands.get(i / copies);
+      Operand operand = operands.get(i / forms);
       Address first = operand.addressIn(cell);
-      long ahead = copies > 1 ? i % copies * first.strides()[jammedAxis()] : 0;
+      boolean shares = loops.copies() > 1 && i % forms < loops.copies();
+      long ahead = shares ? i % forms * first.strides()[jammedAxis()] : 0;
       addresses[i] =
           new Address(first.window(), first.base() + ahead, first.strides(), first.leaves());
-      corrections[i] = corrections(operand.access(), first.strides(), i % copies);
+      corrections[i] = corrections(operand.access(), first.strides(), shares ? i % forms : ALONE);
     }
     int[] leaders = leaders(operands, addresses, corrections);
     for (int i = 0; i < addresses.length; i++) {
       Address leader = addresses[leaders[i]];
-      taps[i / copies][i % copies] =
+      taps[i / forms][i % forms] =
           tap(
-              operands.get(i / copies),
+              operands.get(i / forms),
               leader,
               (int) (addresses[i].base() - leader.base()),
               corrections[i]);
@@ -224,13 +235,13 @@ public final class Nest {
     int followers = 0;
     for (int i = 0; i < leaders.length; i++) {
       leaders[i] = i;
-      int buffer = operands.get(i / loops.copies()).buffer();
+      int buffer = operands.get(i / forms).buffer();
       for (int k = 0;
           k < leaders.length && buffer != Address.NONE && operands.size() > FEWEST_FOLLOWERS;
           k++) {
         if (addresses[k].base() < addresses[leaders[i]].base()
             && addresses[i].base() - addresses[k].base() <= FARTHEST
-            && operands.get(k / loops.copies()).buffer() == buffer
+            && operands.get(k / forms).buffer() == buffer
             && Arrays.equals(addresses[i].strides(), addresses[k].strides())
             && sharesRows(corrections[i], corrections[k])) {
           leaders[i] = k;
@@ -306,7 +317,7 @@ public final class Nest {
     for (int axis = 0; axis < slopes.length; axis++) {
       if (cell.hasBorder(axis) && access.breaks(axis)) {
         starts[axis] =
-            rowOf(access.axes()[axis], axis, slopes[axis], axis == jammedAxis() ? copy : 0);
+            rowOf(access.axes()[axis], axis, slopes[axis], axis == jammedAxis() ? copy : ALONE);
       }
     }
     return starts;
@@ -315,9 +326,11 @@ public final class Nest {
   /**
    * The row that says how far a line strays from its interior: at the head, inside, at the tail.
    */
-  private int rowOf(Polyline line, int axis, long slope, int ahead) {
+  private int rowOf(Polyline line, int axis, long slope, int copy) {
+    int ahead = Math.max(copy, 0);
     int[] row = new int[head[axis] + 1 + tail[axis]];
-    long last = line.length - (axis == jammedAxis() ? loops.copies() : 1);
+    // A group never starts later, so rows that differ only there can share their loads.
+    long last = line.length - (copy == ALONE ? 1 : loops.copies());
     long origin = line.at(head[axis]) - slope * head[axis];
     boolean strays = false;
     for (int i = 0; i < row.length; i++) {
@@ -345,7 +358,7 @@ public final class Nest {
   public int distinctTaps(int count) {
     List<Tap> distinct = new ArrayList<>();
     for (int operand = 0; operand < count; operand++) {
-      for (Tap tap : taps[operand]) {
+      for (Tap tap : Arrays.copyOf(taps[operand], loops.copies())) {
         boolean known = tap.buffer() == Address.NONE;
         for (int i = 0; i < distinct.size() && !known; i++) {
           known = distinct.get(i).isSameAs(tap);

@@ -32,6 +32,9 @@ public final class NestWriter {
   /** Whether a position is each of many lanes, which are never in a border. */
   private boolean inLanes;
 
+  /** Whether it is in a border of the lanes, which each row takes by itself. */
+  private boolean atEdge;
+
   private NestWriter(Nest nest) {
     this.nest = nest;
     this.loops = nest.loops;
@@ -54,7 +57,7 @@ public final class NestWriter {
 
   /** How many rows share each loop over lanes. */
   public int copies() {
-    return loops.copies();
+    return atEdge ? 1 : loops.copies();
   }
 
   Value zero() {
@@ -110,16 +113,42 @@ public final class NestWriter {
     Value edges = min(builder.add(before, scalar(nest.tails[axis])), count());
     Value interior = builder.subtract(count(), edges);
     lanes(before, interior, true, body);
+    atEdge = true;
+    eachRowOfGroup(
+        () ->
+            builder.each(
+                zero(),
+                edges,
+                edge -> {
+                  Value skipped =
+                      builder.select(builder.compute(Opcode.LT, edge, before), zero(), interior);
+                  enter(axis, builder.add(edge, skipped));
+                  body.run();
+                  open.removeLast();
+                }));
+    atEdge = false;
+  }
+
+  private void eachRowOfGroup(Runnable body) {
+    int axis = nest.jammedAxis();
+    if (axis == Grid.NO_AXIS) {
+      body.run();
+      return;
+    }
+    Value first = coordinates[axis];
     builder.each(
-        zero(),
-        edges,
-        edge -> {
-          Value skipped =
-              builder.select(builder.compute(Opcode.LT, edge, before), zero(), interior);
-          enter(axis, builder.add(edge, skipped));
+        first,
+        builder.add(first, loops.copies()),
+        row -> {
+          coordinates[axis] = row;
           body.run();
-          open.removeLast();
         });
+    coordinates[axis] = first;
+  }
+
+  private Tap tap(int operand, int copy) {
+    Tap[] taps = nest.taps[operand];
+    return taps[atEdge ? taps.length - 1 : copy];
   }
 
   /** Writes {@code body} for {@code count} lanes, from {@code first} on or else from the start. */
@@ -164,7 +193,7 @@ public final class NestWriter {
 
   /** The address of an operand at the current position, or at the first of the current lanes. */
   Value address(int operand, int copy) {
-    Tap tap = nest.taps[operand][copy];
+    Tap tap = tap(operand, copy);
     Value sum = tap.offset() == Nest.NOWHERE ? zero() : scalar(tap.offset());
     for (int axis : open) {
       Value coordinate = builder.convert(coordinates[axis], tap.type());
@@ -203,7 +232,7 @@ public final class NestWriter {
 
   /** The address of an operand in each lane. */
   public Value number(int operand, int copy) {
-    Tap tap = nest.taps[operand][copy];
+    Tap tap = tap(operand, copy);
     int stride = laneStride(tap);
     Value first = address(operand, copy);
     if (stride == Nest.ZERO) {
@@ -215,7 +244,7 @@ public final class NestWriter {
 
   /** Whether {@link #number} is sure to be 0 here. */
   public boolean isZero(int operand, int copy) {
-    Tap tap = nest.taps[operand][copy];
+    Tap tap = tap(operand, copy);
     boolean zero = tap.offset() == Nest.NOWHERE;
     for (int axis : open) {
       zero &= !isCorrected(tap, axis);
@@ -230,7 +259,7 @@ public final class NestWriter {
 
   /** Reads an operand that the kernel does not write. */
   public Value load(int operand, int copy) {
-    Tap tap = nest.taps[operand][copy];
+    Tap tap = tap(operand, copy);
     return laneStride(tap) == Nest.UNIT
         ? builder.read(tap.buffer(), address(operand, copy), true)
         : builder.gather(tap.buffer(), number(operand, copy));
