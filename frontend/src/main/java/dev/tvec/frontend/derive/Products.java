@@ -10,6 +10,12 @@ import dev.tvec.ir.Shapes;
 
 /** A matrix times a matrix or a vector. */
 public final class Products {
+  /**
+   * With no more terms than this, a product is element-wise work and fuses with its neighbours. The
+   * blocked kernel would spend more on storing its result than on computing it.
+   */
+  private static final int MOST_UNROLLED = 8;
+
   private Products() {}
 
   public static Node matmul(Node left, Node right) {
@@ -18,21 +24,34 @@ public final class Products {
     if (matrix.rank() != 2 || other.rank() < 1 || other.rank() > 2) {
       throw Shapes.mismatch("matmul", matrix, other, "must have rank 2, and rank 2 or 1");
     }
-    if (other.rank() == 2) {
-      return Node.of(new Operation.MatMul(), left.type(), left, right);
-    }
-    if (matrix.get(1) != Dims.UNKNOWN && other.isKnown() && matrix.get(1) != other.get(0)) {
+    long inner = matrix.get(1);
+    if (inner != Dims.UNKNOWN && other.get(0) != Dims.UNKNOWN && inner != other.get(0)) {
       throw Shapes.mismatch("matmul", matrix, other, "differ in their inner lengths");
     }
     if (!matrix.isKnown() || !other.isKnown()) {
       return Algebra.later(
           "matmul",
           left.type(),
-          matrix.without(1),
+          other.rank() == 1 ? matrix.without(1) : matrix.with(1, other.get(1)),
           in -> matmul(in.get(0), in.get(1)),
           left,
           right);
     }
-    return Aggregates.reduce(Operator.ADD, Nodes.apply(Operator.MUL, left, right), Over.axis(1));
+    if (other.rank() == 1) {
+      return Aggregates.reduce(Operator.ADD, Nodes.apply(Operator.MUL, left, right), Over.axis(1));
+    }
+    return inner >= 1 && inner <= MOST_UNROLLED
+        ? unrolled(left, right, inner)
+        : Node.of(new Operation.MatMul(), left.type(), left, right);
+  }
+
+  /** The same chain of fused multiply-adds as {@link Operation.MatMul}, and so the same bits. */
+  private static Node unrolled(Node left, Node right, long inner) {
+    Node sum = Algebra.number(left.type(), 0);
+    for (long k = 0; k < inner; k++) {
+      Node column = Slices.slice(left, 1, k, k + 1, 1);
+      sum = Nodes.apply(Operator.FMA, column, Slices.slice(right, 0, k, k + 1, 1), sum);
+    }
+    return sum;
   }
 }

@@ -85,7 +85,7 @@ final class ColumnSteps {
     List<Operand> spare =
         mode == Mode.WHOLE ? totals : Folds.each(fold, (_, type) -> tile.fixed(type, width));
     // Narrow rows follow each other in memory, so many of them are one stream.
-    int together = (int) Math.clamp(WIDEST / width, ROWS_TOGETHER, ROWS);
+    int together = Math.clamp(WIDEST / width, ROWS_TOGETHER, ROWS);
     int[] outer = new LoopOrder(tile.lanes, Grid.NO_AXIS, false).outer(lengths.length, axis);
     for (Cell cell : feed.cells(lengths, ~(1 << tile.lanes | 1 << axis))) {
       Nest.Loops loops =
