@@ -6,7 +6,7 @@ import dev.tvec.frontend.derive.Extremes;
 import dev.tvec.frontend.derive.Sorting;
 import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
@@ -139,8 +139,8 @@ final class Collectives {
     List<TVec<?>> left = parameters(trace, vectors);
     List<TVec<?>> right = parameters(trace, vectors);
     List<TVec<?>> combined = op.apply(left, right);
-    Combiner.Closure closure =
-        Combiner.traced(trace, nodes(left), nodes(right), nodes(combined), false);
+    CombinerCode.Closure closure =
+        CombinerCode.traced(trace, nodes(left), nodes(right), nodes(combined), false);
     operands.addAll(closure.captured());
 
     Nesting nesting = agreement.nesting();

@@ -42,15 +42,15 @@ class DifferentialTest {
 
   @Test
   void aFailureShrinksToTheStepThatCausesIt() {
-    Predicate<Program> fails = program -> program.toString().contains(".addScan()");
-    Program large =
+    Predicate<Script> fails = program -> program.toString().contains(".addScan()");
+    Script large =
         LongStream.range(0, 2000)
-            .mapToObj(seed -> Program.draw(seed, List.of(100, 50, 9, 8), 0))
+            .mapToObj(seed -> Script.draw(seed, List.of(100, 50, 9, 8), 0))
             .filter(program -> program.terms().size() > 15 && !program.toString().contains("->"))
             .filter(fails)
             .findFirst()
             .orElseThrow();
-    Program small = Shrinker.shrink(large, fails);
+    Script small = Shrinker.shrink(large, fails);
     Configuration.closeAll();
     assertEquals(2, small.terms().size(), small::toString);
   }

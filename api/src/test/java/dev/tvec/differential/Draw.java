@@ -1,7 +1,7 @@
 package dev.tvec.differential;
 
-import dev.tvec.differential.Term.Builder;
-import dev.tvec.differential.Term.Meaning;
+import dev.tvec.differential.Line.Builder;
+import dev.tvec.differential.Line.Meaning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,7 +25,7 @@ final class Draw {
     SHAPES_FROM_DATA
   }
 
-  record Rule(int weight, Freedom freedom, Function<Draw, Term> step) {}
+  record Rule(int weight, Freedom freedom, Function<Draw, Line> step) {}
 
   /** Abandons a step for which the program has no fitting operand. */
   static final class Unfit extends RuntimeException {
@@ -39,10 +39,10 @@ final class Draw {
   private static final List<List<Rule>> FAMILIES =
       List.of(
           Inputs.RULES,
-          Elementwise.RULES,
-          Views.RULES,
-          Collectives.RULES,
-          Permutations.RULES,
+          ElementwiseSteps.RULES,
+          ViewSteps.RULES,
+          CollectiveSteps.RULES,
+          PermutationSteps.RULES,
           Nestings.RULES,
           Functions.RULES);
 
@@ -56,7 +56,7 @@ final class Draw {
   final boolean tolerant;
 
   /** The vectors that later steps may use, oldest first. */
-  List<Term> pool = new ArrayList<>();
+  List<Line> pool = new ArrayList<>();
 
   Freedom freedom = Freedom.SHAPES_FROM_DATA;
   int depth;
@@ -82,7 +82,7 @@ final class Draw {
     this.favourite = oneOf(Type.values());
     // Programs that stress a few rules find more than those that take a little of everything.
     for (List<Rule> family : FAMILIES) {
-      int stress = family.equals(Elementwise.RULES) ? oneOf(1, 1, 2) : oneOf(0, 1, 1, 4);
+      int stress = family.equals(ElementwiseSteps.RULES) ? oneOf(1, 1, 2) : oneOf(0, 1, 1, 4);
       for (Rule rule : family) {
         rules.addAll(Collections.nCopies(rule.weight() * stress * oneOf(1, 1, 1, 3), rule));
       }
@@ -189,43 +189,43 @@ final class Draw {
             }));
   }
 
-  int axis(Term x) {
+  int axis(Line x) {
     return below(x.shape().rank());
   }
 
   /** A vector from the pool, most often a recent one. */
-  Optional<Term> find(Predicate<Term> wanted) {
-    List<Term> fitting = pool.reversed().stream().filter(wanted).toList();
+  Optional<Line> find(Predicate<Line> wanted) {
+    List<Line> fitting = pool.reversed().stream().filter(wanted).toList();
     int index = (int) (Math.pow(random.nextDouble(), 3) * fitting.size());
     return fitting.stream().skip(index).findFirst();
   }
 
-  Term pick(Predicate<Shape> wanted) {
+  Line pick(Predicate<Shape> wanted) {
     return find(term -> wanted.test(term.shape())).orElseThrow(Unfit::new);
   }
 
   /** Converts it if its type is not a wanted one. */
-  Term pick(Predicate<Shape> shape, Predicate<Type> type) {
-    Term term = pick(shape);
-    return type.test(term.type()) ? term : Elementwise.convert(this, term, type(type));
+  Line pick(Predicate<Shape> shape, Predicate<Type> type) {
+    Line term = pick(shape);
+    return type.test(term.type()) ? term : ElementwiseSteps.convert(this, term, type(type));
   }
 
   /** An operand that broadcasts with {@code shape}, and may widen it. */
-  Term beside(Type type, Shape shape) {
-    Term term = within(type, shape, other -> shape.broadcast(other).isPresent());
+  Line beside(Type type, Shape shape) {
+    Line term = within(type, shape, other -> shape.broadcast(other).isPresent());
     affordable(shape.broadcast(term.shape()).orElseThrow());
     return term;
   }
 
   /** An operand that broadcasts to {@code shape}. */
-  Term within(Type type, Shape shape) {
+  Line within(Type type, Shape shape) {
     return within(type, shape, shape::covers);
   }
 
-  private Term within(Type type, Shape shape, Predicate<Shape> wanted) {
-    Optional<Term> found = find(term -> wanted.test(term.shape()));
+  private Line within(Type type, Shape shape, Predicate<Shape> wanted) {
+    Optional<Line> found = find(term -> wanted.test(term.shape()));
     if (found.isPresent() && chance(75)) {
-      return Elementwise.convert(this, found.get(), type);
+      return ElementwiseSteps.convert(this, found.get(), type);
     } else if (chance(50) || shape.rank() == 0) {
       return exactly(type, shape);
     } else if (!shape.isDense()) {
@@ -238,25 +238,25 @@ final class Draw {
             Shape.table(shape.rank() - dropped, i -> chance(35) ? 1 : shape.dims[dropped + i])));
   }
 
-  Term exactly(Type type, Shape shape) {
+  Line exactly(Type type, Shape shape) {
     boolean reshapes = freedom != Freedom.ELEMENT_WISE && chance(30);
-    Optional<Term> found =
+    Optional<Line> found =
         find(term -> reshapes ? term.shape().count() == shape.count() : term.shape().equals(shape));
     if (found.isPresent() && chance(60)) {
-      return Elementwise.convert(this, Inputs.shaped(this, found.get(), shape), type);
+      return ElementwiseSteps.convert(this, Inputs.shaped(this, found.get(), shape), type);
     }
     return Inputs.fresh(this, type, affordable(shape));
   }
 
-  Term term(String text, List<Term> operands, Meaning meaning, Builder builder) {
-    return new Term(nextId++, text, operands, meaning, builder);
+  Line term(String text, List<Line> operands, Meaning meaning, Builder builder) {
+    return new Line(nextId++, text, operands, meaning, builder);
   }
 
   /** One call of the API. The receiver and arguments that are terms are the operands. */
-  Term call(Meaning meaning, Object receiver, String name, Object... arguments) {
+  Line call(Meaning meaning, Object receiver, String name, Object... arguments) {
     List<Object> all = Stream.concat(Stream.of(receiver), Arrays.stream(arguments)).toList();
-    List<Term> operands =
-        all.stream().filter(Term.class::isInstance).map(Term.class::cast).toList();
+    List<Line> operands =
+        all.stream().filter(Line.class::isInstance).map(Line.class::cast).toList();
     String list =
         Arrays.stream(arguments)
             .map(Api::print)
@@ -269,14 +269,14 @@ final class Draw {
         (_, built) -> {
           Object[] actual = all.toArray();
           for (int i = 0, next = 0; i < actual.length; i++) {
-            actual[i] = actual[i] instanceof Term ? built[next++] : actual[i];
+            actual[i] = actual[i] instanceof Line ? built[next++] : actual[i];
           }
           return Api.call(actual[0], name, Arrays.copyOfRange(actual, 1, actual.length));
         });
   }
 
   /** A call that takes an axis, unless it is {@link Shape#NO_AXIS}. */
-  Term callAlong(Meaning meaning, Term x, String name, int axis) {
+  Line callAlong(Meaning meaning, Line x, String name, int axis) {
     return axis == Shape.NO_AXIS ? call(meaning, x, name) : call(meaning, x, name, axis);
   }
 }

@@ -33,7 +33,7 @@ record Estimate(boolean product, double value, double size, int terms, boolean w
             : a * b);
   }
 
-  void store(Value result, int position) {
+  void store(Expected result, int position) {
     Type type = result.type;
     double epsilon = type.ulp(1);
     int range = type == Type.FLOAT ? 120 : 1000;

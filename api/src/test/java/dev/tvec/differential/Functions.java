@@ -3,8 +3,8 @@ package dev.tvec.differential;
 import static dev.tvec.differential.Draw.Freedom.ELEMENT_WISE;
 import static dev.tvec.differential.Draw.Freedom.FIXED_SHAPES;
 import static dev.tvec.differential.Draw.Freedom.SHAPES_FROM_DATA;
-import static dev.tvec.differential.Elementwise.binary;
-import static dev.tvec.differential.Elementwise.withScalar;
+import static dev.tvec.differential.ElementwiseSteps.binary;
+import static dev.tvec.differential.ElementwiseSteps.withScalar;
 
 import dev.tvec.Bool;
 import dev.tvec.I64;
@@ -42,8 +42,8 @@ final class Functions {
   private Functions() {}
 
   /** Puts a record's first vector in the pool, and returns its last. */
-  static Term components(Draw d, Term record) {
-    List<Term> components = new ArrayList<>();
+  static Line components(Draw d, Line record) {
+    List<Line> components = new ArrayList<>();
     for (int i = 0; i < record.value.components.size(); i++) {
       int index = i;
       components.add(
@@ -51,13 +51,13 @@ final class Functions {
               record + ".get(" + i + ")",
               List.of(record),
               v -> v[0].components.get(index).reshaped(v[0].components.get(index).shape),
-              (_, v) -> Pair.vectors(v[0]).get(index)));
+              (_, v) -> TwoVectors.vectors(v[0]).get(index)));
     }
     d.pool.addAll(components.subList(0, components.size() - 1));
     return components.getLast();
   }
 
-  private static List<Value> values(List<Term> terms) {
+  private static List<Expected> values(List<Line> terms) {
     return terms.stream().map(term -> term.value).toList();
   }
 
@@ -65,25 +65,25 @@ final class Functions {
     return List.of(all).subList(0, count);
   }
 
-  private static List<Term> latest(Draw d, Predicate<Shape> wanted) {
-    Term last = d.pool.getLast();
+  private static List<Line> latest(Draw d, Predicate<Shape> wanted) {
+    Line last = d.pool.getLast();
     Draw.require(wanted.test(last.shape()));
     return d.chance(30) ? List.of(d.pick(wanted), last) : List.of(last);
   }
 
-  private static Term map(Draw d) {
-    Term x = d.pick(shape -> shape.count() > 0);
-    List<Term> arguments = d.chance(50) ? List.of(x) : List.of(x, d.within(d.type(), x.shape()));
-    List<Value> samples =
+  private static Line map(Draw d) {
+    Line x = d.pick(shape -> shape.count() > 0);
+    List<Line> arguments = d.chance(50) ? List.of(x) : List.of(x, d.within(d.type(), x.shape()));
+    List<Expected> samples =
         arguments.stream().map(term -> term.value.at(Shape.SCALAR, new int[1])).toList();
-    Body body =
-        Body.draw(
+    Lambda body =
+        Lambda.draw(
             d,
             samples,
             ELEMENT_WISE,
             term -> term.shape().rank() == 0,
             _ -> latest(d, shape -> shape.rank() == 0));
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
           Shape shape =
               Arrays.stream(v)
@@ -91,16 +91,16 @@ final class Functions {
                   .map(value -> value.shape)
                   .reduce((a, b) -> a.broadcast(b).orElseThrow())
                   .orElseThrow();
-          List<Value> spread =
+          List<Expected> spread =
               first(v, arguments.size()).stream().map(value -> spread(value, shape)).toList();
-          return Value.record(
+          return Expected.record(
               body.evaluate(v, spread).stream().map(value -> spread(value, shape)).toList());
         };
-    Term.Builder builder =
+    Line.Builder builder =
         (memory, v) -> {
-          Function<Object, Object> one = a -> Pair.of(body.build(memory, v, List.of(a)));
+          Function<Object, Object> one = a -> TwoVectors.of(body.build(memory, v, List.of(a)));
           BiFunction<Object, Object, Object> two =
-              (a, b) -> Pair.of(body.build(memory, v, List.of(a, b)));
+              (a, b) -> TwoVectors.of(body.build(memory, v, List.of(a, b)));
           return arguments.size() == 1
               ? Api.call(TVecs.class, "map", one, v[0])
               : Api.call(TVecs.class, "map", two, v[0], v[1]);
@@ -114,23 +114,24 @@ final class Functions {
             builder));
   }
 
-  private static Value spread(Value value, Shape shape) {
+  private static Expected spread(Expected value, Shape shape) {
     Shape wide = shape.broadcast(value.shape).orElseThrow();
-    return new Value(value.type, wide, value.spreadOver(wide)).inherit(value);
+    return new Expected(value.type, wide, value.spreadOver(wide)).inherit(value);
   }
 
-  private static Term compile(Draw d) {
-    Term x = d.pick(_ -> true);
-    List<Term> arguments = d.chance(60) ? List.of(x) : List.of(x, d.pick(_ -> true));
+  private static Line compile(Draw d) {
+    Line x = d.pick(_ -> true);
+    List<Line> arguments = d.chance(60) ? List.of(x) : List.of(x, d.pick(_ -> true));
     boolean captures = d.chance(40);
     Freedom freedom = d.oneOf(FIXED_SHAPES, SHAPES_FROM_DATA);
-    Body body = Body.draw(d, values(arguments), freedom, _ -> captures, _ -> latest(d, _ -> true));
+    Lambda body =
+        Lambda.draw(d, values(arguments), freedom, _ -> captures, _ -> latest(d, _ -> true));
     String key =
-        arguments.stream().map(Term::type).toList() + body.toString().replaceAll(" // .*", "");
-    Term.Builder builder =
+        arguments.stream().map(Line::type).toList() + body.toString().replaceAll(" // .*", "");
+    Line.Builder builder =
         (memory, v) -> {
           Function<Object, Object> compiled =
-              TVecs.compile(a -> Pair.of(body.build(memory, v, Pair.vectors(a))));
+              TVecs.compile(a -> TwoVectors.of(body.build(memory, v, TwoVectors.vectors(a))));
           if (COMPILED.size() > 20) {
             COMPILED.clear();
           }
@@ -138,10 +139,13 @@ final class Functions {
               ? Objects.requireNonNullElse(COMPILED.putIfAbsent(key, compiled), compiled)
               : compiled;
         };
-    Term function =
+    Line function =
         d.term(
-            "TVecs.compile(" + body + ")", body.captured(), v -> Value.record(List.of(v)), builder);
-    Term result = apply(d, function, body, arguments);
+            "TVecs.compile(" + body + ")",
+            body.captured(),
+            v -> Expected.record(List.of(v)),
+            builder);
+    Line result = apply(d, function, body, arguments);
     if (freedom == FIXED_SHAPES && d.chance(50)) {
       d.pool.add(result);
       return apply(
@@ -153,7 +157,7 @@ final class Functions {
     return result;
   }
 
-  private static Term apply(Draw d, Term function, Body body, List<Term> arguments) {
+  private static Line apply(Draw d, Line function, Lambda body, List<Line> arguments) {
     int count = arguments.size();
     return components(
         d,
@@ -161,61 +165,62 @@ final class Functions {
             function + ".apply(" + arguments + ")",
             Stream.concat(arguments.stream(), Stream.of(function)).toList(),
             v ->
-                Value.record(
-                    body.evaluate(v[count].components.toArray(Value[]::new), first(v, count))),
-            (_, v) -> Api.call(v[count], "apply", Pair.of(first(v, count)))));
+                Expected.record(
+                    body.evaluate(v[count].components.toArray(Expected[]::new), first(v, count))),
+            (_, v) -> Api.call(v[count], "apply", TwoVectors.of(first(v, count)))));
   }
 
   /** A next value for a loop's variable, from the newest vector that fits it. */
-  private static Term next(Draw d, Term state) {
-    Term newest =
+  private static Line next(Draw d, Line state) {
+    Line newest =
         d.pool.reversed().stream()
             .filter(term -> state.shape().covers(term.shape()))
             .findFirst()
             .orElseThrow();
-    Term other =
-        Elementwise.convert(d, d.chance(70) ? newest : d.pick(state.shape()::covers), state.type());
+    Line other =
+        ElementwiseSteps.convert(
+            d, d.chance(70) ? newest : d.pick(state.shape()::covers), state.type());
     boolean replaces = d.chance(50) && other.shape().equals(state.shape()) && d.depth == 1;
     return replaces
         ? other
         : binary(d, state, state.type().isNumber() ? d.oneOf("add", "sub", "max") : "xor", other);
   }
 
-  private static Term loop(Draw d) {
-    Term x = d.pick(_ -> true);
-    List<Term> initial =
+  private static Line loop(Draw d) {
+    Line x = d.pick(_ -> true);
+    List<Line> initial =
         d.chance(60)
             ? List.of(x)
             : List.of(x, d.chance(70) ? d.exactly(d.type(), x.shape()) : d.pick(_ -> true));
     int width = initial.size();
     long times = d.oneOf(0, 1, 2, 2, 3, 3, 4, 5);
-    Body body =
-        Body.draw(
+    Lambda body =
+        Lambda.draw(
             d,
             withCounter(0, values(initial)),
             d.oneOf(ELEMENT_WISE, FIXED_SHAPES),
             _ -> true,
             parameters -> parameters.stream().skip(1).map(state -> next(d, state)).toList());
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
-          List<Value> state = first(v, width);
+          List<Expected> state = first(v, width);
           for (long round = 0; round < times; round++) {
             state = body.evaluate(v, withCounter(round, state));
           }
           // Invariant work may fault even if there are no rounds.
-          return Value.record(state).inherit(Value.record(values(body.results())));
+          return Expected.record(state).inherit(Expected.record(values(body.results())));
         };
-    Term.Builder builder =
+    Line.Builder builder =
         (memory, v) ->
             TVecs.loop(
                 times,
-                Pair.of(first(v, width)),
+                TwoVectors.of(first(v, width)),
                 (I64 round, Object state) ->
-                    Pair.of(
+                    TwoVectors.of(
                         body.build(
                             memory,
                             v,
-                            Stream.concat(Stream.of(round), Pair.vectors(state).stream())
+                            Stream.concat(Stream.of(round), TwoVectors.vectors(state).stream())
                                 .toList())));
     return components(
         d,
@@ -226,21 +231,22 @@ final class Functions {
             builder));
   }
 
-  private static List<Value> withCounter(long round, List<Value> state) {
-    return Stream.concat(Stream.of(Value.of(Type.LONG, Shape.SCALAR, _ -> round)), state.stream())
+  private static List<Expected> withCounter(long round, List<Expected> state) {
+    return Stream.concat(
+            Stream.of(Expected.of(Type.LONG, Shape.SCALAR, _ -> round)), state.stream())
         .toList();
   }
 
   /** A loop that counts down, for each element or as a whole. */
-  private static Term countdown(Draw d) {
-    Term x = d.pick(_ -> true);
+  private static Line countdown(Draw d) {
+    Line x = d.pick(_ -> true);
     boolean whole = d.freedom != ELEMENT_WISE && d.chance(40);
-    Term rounds =
+    Line rounds =
         withScalar(
             d, d.exactly(d.type(Type::isInteger), whole ? Shape.SCALAR : x.shape()), "and", 3);
     Draw.require(rounds.value.faults.isEmpty());
-    Body body =
-        Body.draw(
+    Lambda body =
+        Lambda.draw(
             d,
             List.of(rounds.value, x.value),
             d.oneOf(ELEMENT_WISE, FIXED_SHAPES),
@@ -250,12 +256,12 @@ final class Functions {
   }
 
   /** Euclid's algorithm: an element that has stopped would divide by zero. */
-  private static Term euclid(Draw d) {
-    Term a = withScalar(d, d.pick(_ -> true, Type::isInteger), "and", 127);
-    Term b = withScalar(d, d.exactly(a.type(), a.shape()), "and", 63);
+  private static Line euclid(Draw d) {
+    Line a = withScalar(d, d.pick(_ -> true, Type::isInteger), "and", 127);
+    Line b = withScalar(d, d.exactly(a.type(), a.shape()), "and", 63);
     Draw.require(!d.faulty);
-    Body body =
-        Body.draw(
+    Lambda body =
+        Lambda.draw(
             d,
             List.of(b.value, a.value),
             ELEMENT_WISE,
@@ -265,57 +271,59 @@ final class Functions {
   }
 
   /** A loop whose state gets shorter: it drops the elements that have counted down. */
-  private static Term frontier(Draw d) {
-    Term x = d.pick(Shape::isFlat, Type::isNumber);
-    Term rounds = withScalar(d, d.exactly(Type.INT, x.shape()), "and", 3);
-    Term total = Inputs.constant(d, x.type(), 0);
+  private static Line frontier(Draw d) {
+    Line x = d.pick(Shape::isFlat, Type::isNumber);
+    Line rounds = withScalar(d, d.exactly(Type.INT, x.shape()), "and", 3);
+    Line total = Inputs.constant(d, x.type(), 0);
     Draw.require(!d.faulty);
-    Body body =
-        Body.draw(
+    Lambda body =
+        Lambda.draw(
             d,
             List.of(rounds.value, total.value),
             ELEMENT_WISE,
             _ -> false,
             state -> {
-              Term less = withScalar(d, state.get(0), "sub", 1);
-              Term sum = Collectives.sum(d, Elementwise.convert(d, state.get(0), x.type()));
+              Line less = withScalar(d, state.get(0), "sub", 1);
+              Line sum =
+                  CollectiveSteps.sum(d, ElementwiseSteps.convert(d, state.get(0), x.type()));
               return List.of(
-                  Permutations.pack(d, less, withScalar(d, less, "gt", 0)),
+                  PermutationSteps.pack(d, less, withScalar(d, less, "gt", 0)),
                   binary(d, state.get(1), "add", sum));
             });
     return loopWhile(d, rounds, total, body, true);
   }
 
   /** Runs while the first variable is positive: each element, or with {@code any} one of them. */
-  private static Term loopWhile(Draw d, Term count, Term x, Body body, boolean any) {
-    Term.Meaning meaning =
+  private static Line loopWhile(Draw d, Line count, Line x, Lambda body, boolean any) {
+    Line.Meaning meaning =
         v -> {
-          List<Value> state = first(v, 2);
-          Set<Class<?>> faults = new HashSet<>(Value.record(values(body.results())).faults);
+          List<Expected> state = first(v, 2);
+          Set<Class<?>> faults = new HashSet<>(Expected.record(values(body.results())).faults);
           while (Arrays.stream(state.getFirst().elements).anyMatch(left -> left > 0)) {
-            Value left = state.getFirst();
-            Value going = Value.of(Type.BOOLEAN, left.shape, i -> left.elements[i] > 0 ? 1 : 0);
-            List<Value> next = body.evaluate(v, state);
-            faults.addAll(Value.record(next).faults);
+            Expected left = state.getFirst();
+            Expected going =
+                Expected.of(Type.BOOLEAN, left.shape, i -> left.elements[i] > 0 ? 1 : 0);
+            List<Expected> next = body.evaluate(v, state);
+            faults.addAll(Expected.record(next).faults);
             state =
                 any
                     ? next
                     : List.of(
-                        Elementwise.select(going, next.get(0), left),
-                        Elementwise.select(going, next.get(1), state.get(1)));
+                        ElementwiseSteps.select(going, next.get(0), left),
+                        ElementwiseSteps.select(going, next.get(1), state.get(1)));
           }
-          Value result = Value.record(state);
+          Expected result = Expected.record(state);
           result.faults.addAll(d.faulty ? faults : Set.of());
           return result;
         };
     Function<Object, Bool> positive =
-        state -> (Bool) Api.call(Pair.vectors(state).getFirst(), "gt", 0L);
-    Term.Builder builder =
+        state -> (Bool) Api.call(TwoVectors.vectors(state).getFirst(), "gt", 0L);
+    Line.Builder builder =
         (memory, v) ->
             TVecs.loopWhile(
-                Pair.of(first(v, 2)),
+                TwoVectors.of(first(v, 2)),
                 any ? positive.andThen(Bool::any) : positive,
-                state -> Pair.of(body.build(memory, v, Pair.vectors(state))));
+                state -> TwoVectors.of(body.build(memory, v, TwoVectors.vectors(state))));
     String text =
         "TVecs.loopWhile("
             + List.of(count, x)
@@ -327,7 +335,7 @@ final class Functions {
   }
 
   /** Each round draws afresh. */
-  private static Term walk(Draw d) {
+  private static Line walk(Draw d) {
     Draw.require(d.depth == 0 && !d.tolerant);
     Type type = d.type(Type::isReal);
     Shape shape = d.shape();

@@ -132,7 +132,7 @@ public final class Fuzz {
   private boolean passes(long seed, int variant, int twist) {
     Generator generator = option("nests") > 0 ? Generator.NESTS : Generator.GENERAL;
     List<Integer> lengths = generator.lengths(seed, variant, option("large") > 0);
-    Program program;
+    Script program;
     try {
       program = generator.draw(seed, lengths, twist);
     } catch (RuntimeException | AssertionError failure) {
@@ -151,15 +151,16 @@ public final class Fuzz {
               + (configuration.backend().equals("interpreter") ? 0 : option("hot") * 1_000_000);
       Optional<Throwable> failure;
       do {
-        failure = Run.of(program, configuration);
+        failure = Playback.of(program, configuration);
       } while (failure.isEmpty() && System.nanoTime() < hotUntil);
       if (failure.isPresent()) {
         long found = seconds();
         Class<?> kind = failure.get().getClass();
-        Program small =
+        Script small =
             Shrinker.shrink(
                 program,
-                candidate -> Run.of(candidate, configuration).filter(kind::isInstance).isPresent());
+                candidate ->
+                    Playback.of(candidate, configuration).filter(kind::isInstance).isPresent());
         report.accept(
             small
                 + "// "
@@ -169,7 +170,7 @@ public final class Fuzz {
                 + " after "
                 + found
                 + " s\n"
-                + describe(Run.of(small, configuration).orElse(failure.get())));
+                + describe(Playback.of(small, configuration).orElse(failure.get())));
         return false;
       }
     }

@@ -11,14 +11,14 @@ enum Generator {
 
   List<Integer> lengths(long seed, int variant, boolean large) {
     return switch (this) {
-      case GENERAL -> Program.lengths(seed, variant, large);
+      case GENERAL -> Script.lengths(seed, variant, large);
       case NESTS -> LoopNests.lengths(seed, variant, large);
     };
   }
 
-  Program draw(long seed, List<Integer> lengths, int twist) {
+  Script draw(long seed, List<Integer> lengths, int twist) {
     return switch (this) {
-      case GENERAL -> Program.draw(seed, lengths, twist);
+      case GENERAL -> Script.draw(seed, lengths, twist);
       case NESTS -> LoopNests.draw(seed, lengths, twist);
     };
   }

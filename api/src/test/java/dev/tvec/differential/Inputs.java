@@ -79,49 +79,49 @@ final class Inputs {
         : index % 8 == 0 ? type.least() : type.greatest();
   }
 
-  static Term fresh(Draw d, Type type, Shape shape) {
+  static Line fresh(Draw d, Type type, Shape shape) {
     LongSupplier elements = elements(d, type);
     int way = d.below(12);
     if (way == 0 || (shape.rank() == 0 && way < 8)) {
       return shaped(d, constant(d, type, elements.getAsLong(), shape.dims), shape);
     } else if (way == 1 && type.isNumber()) {
-      return Elementwise.convert(d, shaped(d, index(d, shape.count()), shape), type);
+      return ElementwiseSteps.convert(d, shaped(d, index(d, shape.count()), shape), type);
     }
-    return of(d, Value.of(type, shape, _ -> elements.getAsLong()));
+    return of(d, Expected.of(type, shape, _ -> elements.getAsLong()));
   }
 
-  static Term constant(Draw d, Type type, long element, int... dims) {
+  static Line constant(Draw d, Type type, long element, int... dims) {
     return d.call(
-        _ -> Value.of(type, Shape.dense(dims), _ -> element),
+        _ -> Expected.of(type, Shape.dense(dims), _ -> element),
         type.vector,
         "constant",
         type.box(element),
         Shape.longs(dims));
   }
 
-  static Term index(Draw d, int count) {
+  static Line index(Draw d, int count) {
     Type type = d.oneOf(Type.INT, Type.LONG);
     return d.call(
-        _ -> Value.of(type, Shape.dense(count), i -> i), type.vector, "index", (long) count);
+        _ -> Expected.of(type, Shape.dense(count), i -> i), type.vector, "index", (long) count);
   }
 
   /** These integers, in any type that holds them. */
-  static Term integers(Draw d, Shape shape, int[] values) {
+  static Line integers(Draw d, Shape shape, int[] values) {
     Type wish = d.oneOf(Type.BYTE, Type.SHORT, Type.INT, Type.INT, Type.INT, Type.LONG, Type.LONG);
     Type type = Arrays.stream(values).allMatch(value -> wish.of(value) == value) ? wish : Type.INT;
-    return of(d, new Value(type, shape, Shape.longs(values)));
+    return of(d, new Expected(type, shape, Shape.longs(values)));
   }
 
-  static Term of(Draw d, Value value) {
+  static Line of(Draw d, Expected value) {
     Type type = value.type;
     Shape shape = value.shape;
-    Value flat = value.reshaped(Shape.dense(shape.count()));
+    Expected flat = value.reshaped(Shape.dense(shape.count()));
     int way = d.below(10);
     Memory.Kind kind = d.chance(65) ? Memory.Kind.ARRAY : d.oneOf(Memory.Kind.values());
     if (way == 0 && (shape.levels.size() == 1 || (shape.rank() == 2 && shape.dims[0] > 0))) {
       return rows(d, value);
     }
-    Term term =
+    Line term =
         switch (way) {
           case 0, 1, 2 -> leaf(d, flat, "of", (_, _) -> flat.toVector());
           case 3 ->
@@ -130,8 +130,8 @@ final class Inputs {
                   flat,
                   "of /* strided */",
                   (_, _) -> {
-                    Value spread =
-                        Value.of(
+                    Expected spread =
+                        Expected.of(
                             type,
                             Shape.dense(3 * shape.count() + 2),
                             i -> i % 3 == 2 ? flat.elements[i / 3] : 0);
@@ -144,7 +144,7 @@ final class Inputs {
     return shaped(d, term, shape);
   }
 
-  private static Term rows(Draw d, Value value) {
+  private static Line rows(Draw d, Expected value) {
     String name = value.shape.isNested() ? "nested" : "of";
     int[][] groups = value.shape.groups(value.shape.isNested() ? Shape.NO_AXIS : 1);
     Object[] rows = (Object[]) Array.newInstance(value.type.primitive.arrayType(), groups.length);
@@ -154,37 +154,37 @@ final class Inputs {
         d, value, name + " /* rows */", (_, _) -> Api.call(value.type.vector, name, (Object) rows));
   }
 
-  private static Term leaf(Draw d, Value value, String name, Term.Builder builder) {
+  private static Line leaf(Draw d, Expected value, String name, Line.Builder builder) {
     return d.term(value.type + "." + name + "(" + value + ")", List.of(), _ -> value, builder);
   }
 
   /** The same elements in another shape. */
-  static Term shaped(Draw d, Term x, Shape shape) {
+  static Line shaped(Draw d, Line x, Shape shape) {
     if (x.shape().equals(shape)) {
       return x;
     }
     boolean reshapes = shape.isDense() && x.shape().isDense();
-    Term flat = reshapes || x.shape().isFlat() ? x : Views.flatten(d, x);
-    return shape.isDense() ? Views.reshape(d, flat, shape) : Nestings.impose(d, flat, shape);
+    Line flat = reshapes || x.shape().isFlat() ? x : ViewSteps.flatten(d, x);
+    return shape.isDense() ? ViewSteps.reshape(d, flat, shape) : Nestings.impose(d, flat, shape);
   }
 
-  private static Term identity(Draw d) {
+  private static Line identity(Draw d) {
     Type type = d.type(Type::isReal);
     int n = d.lengths[d.between(2, 3)];
     return d.call(
-        _ -> Value.of(type, Shape.dense(n, n), i -> type.of(i / n == i % n ? 1 : 0)),
+        _ -> Expected.of(type, Shape.dense(n, n), i -> type.of(i / n == i % n ? 1 : 0)),
         type.vector,
         "identity",
         (long) n);
   }
 
-  private static Term coordinates(Draw d) {
-    Term x = d.pick(shape -> shape.isDense() && shape.rank() > 0);
+  private static Line coordinates(Draw d) {
+    Line x = d.pick(shape -> shape.isDense() && shape.rank() > 0);
     int axis = d.axis(x);
     Shape shape = x.shape();
     if (d.chance(30)) {
       return d.call(
-          _ -> Value.of(Type.LONG, Shape.SCALAR, _ -> shape.dims[axis]).fromShapeAlone(),
+          _ -> Expected.of(Type.LONG, Shape.SCALAR, _ -> shape.dims[axis]).fromShapeAlone(),
           x,
           "size",
           axis);
@@ -192,14 +192,14 @@ final class Inputs {
     int[] along =
         Shape.positions(shape.rank(), a -> Shape.table(shape.dims[a], i -> a == axis ? i : 0));
     return d.call(
-        _ -> new Value(Type.LONG, shape, Shape.longs(along)).fromShapeAlone(),
+        _ -> new Expected(Type.LONG, shape, Shape.longs(along)).fromShapeAlone(),
         x,
         "indexAlong",
         axis);
   }
 
   /** A traced function draws afresh each time, so these stay outside. */
-  private static Term random(Draw d) {
+  private static Line random(Draw d) {
     Draw.require(d.depth == 0);
     Type type = d.type(Type::isReal);
     Shape shape = d.shape();
@@ -218,8 +218,8 @@ final class Inputs {
   }
 
   /** Any elements within {@code slack} of {@code centre}. */
-  static Value around(Type type, Shape shape, double centre, double slack) {
-    Value value = Value.of(type, shape, _ -> type.ofReal(centre));
+  static Expected around(Type type, Shape shape, double centre, double slack) {
+    Expected value = Expected.of(type, shape, _ -> type.ofReal(centre));
     value.slack = new double[shape.count()];
     Arrays.fill(value.slack, slack);
     return value;

@@ -22,7 +22,7 @@ final class LoopGathers {
 
   private LoopGathers() {}
 
-  static Term draw(Draw d) {
+  static Line draw(Draw d) {
     Form form = d.oneOf(Form.values());
     Type type = LoopNests.number(d);
     Shape shape = LoopNests.longAmongShort(d, d.between(1, 2));
@@ -42,11 +42,11 @@ final class LoopGathers {
       starts[chosen] = size - d.below(rounds);
       ends[chosen] = size;
     }
-    List<Term> operands =
+    List<Line> operands =
         List.of(
             LoopNests.data(d, type, Shape.dense(size)),
-            Inputs.of(d, new Value(Type.INT, shape, Shape.longs(starts))),
-            Inputs.of(d, new Value(Type.INT, shape, Shape.longs(ends))),
+            Inputs.of(d, new Expected(Type.INT, shape, Shape.longs(starts))),
+            Inputs.of(d, new Expected(Type.INT, shape, Shape.longs(ends))),
             Inputs.constant(d, type, 0, shape.dims));
     String text =
         "sum of %s.gather(i) for i from %s to %s /* %s, %d rounds */"
@@ -55,12 +55,13 @@ final class LoopGathers {
         text,
         operands,
         v -> sums(v[0], v[1], v[2]),
-        (_, v) -> build(form, rounds, v[0], new Pair((I32) v[1], (TVec<?>) v[3]), (I32) v[2]));
+        (_, v) ->
+            build(form, rounds, v[0], new TwoVectors((I32) v[1], (TVec<?>) v[3]), (I32) v[2]));
   }
 
-  private static Value sums(Value table, Value starts, Value ends) {
-    Operator.Element add = Operator.named("add").element();
-    Value sums = Value.of(table.type, starts.shape, _ -> 0);
+  private static Expected sums(Expected table, Expected starts, Expected ends) {
+    PlainOperator.Element add = PlainOperator.named("add").element();
+    Expected sums = Expected.of(table.type, starts.shape, _ -> 0);
     for (int i = 0; i < sums.elements.length; i++) {
       for (int at = (int) starts.elements[i]; at < ends.elements[i]; at++) {
         sums.elements[i] =
@@ -72,7 +73,7 @@ final class LoopGathers {
     return sums;
   }
 
-  private static TVec<?> build(Form form, int rounds, Object table, Pair start, I32 ends) {
+  private static TVec<?> build(Form form, int rounds, Object table, TwoVectors start, I32 ends) {
     return switch (form) {
       case COUNTED -> TVecs.loop(rounds, start, (_, state) -> step(table, state)).second();
       case ROUND_BY_ROUND ->
@@ -83,7 +84,7 @@ final class LoopGathers {
                     // No index is negative, so this adds nothing.
                     I32 index = (I32) state.first();
                     I32 same = index.add(index.minReduce().min(0));
-                    return step(table, new Pair(same, state.second()));
+                    return step(table, new TwoVectors(same, state.second()));
                   })
               .second();
       case UNTIL_EACH_ENDS ->
@@ -93,9 +94,9 @@ final class LoopGathers {
     };
   }
 
-  private static Pair step(Object table, Pair state) {
+  private static TwoVectors step(Object table, TwoVectors state) {
     I32 index = (I32) state.first();
-    return new Pair(
+    return new TwoVectors(
         index.add(1), (TVec<?>) Api.call(state.second(), "add", Api.call(table, "gather", index)));
   }
 }

@@ -1,7 +1,7 @@
 package dev.tvec.differential;
 
-import dev.tvec.differential.Program.Ask;
-import dev.tvec.differential.Program.Request;
+import dev.tvec.differential.Script.Ask;
+import dev.tvec.differential.Script.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ final class LoopNests {
   /** General steps after the nest would take the naive evaluator too long on more than this. */
   private static final int MOST_TO_CONTINUE = 20_000;
 
-  private static final List<Function<Draw, Term>> NESTS =
+  private static final List<Function<Draw, Line>> NESTS =
       List.of(
           Stencils::manyShifts,
           Stencils::manyShifts,
@@ -51,10 +51,10 @@ final class LoopNests {
         random.nextInt(2, 21));
   }
 
-  static Program draw(long seed, List<Integer> lengths, int twist) {
+  static Script draw(long seed, List<Integer> lengths, int twist) {
     Draw d =
         new Draw(seed, lengths.stream().mapToInt(length -> length).toArray(), twist, MOST_ELEMENTS);
-    Term nest = d.oneOf(NESTS).apply(d);
+    Line nest = d.oneOf(NESTS).apply(d);
     Ask ask = d.oneOf(Ask.COPY_OUT, Ask.COPY_OUT, Ask.INTO_MEMORY, Ask.INTO_INPUT, Ask.EVAL);
     int variant = d.below(1000);
     d.pool.add(nest);
@@ -67,7 +67,7 @@ final class LoopNests {
       requests.add(new Request(Ask.COPY_OUT, List.of(d.pool.getLast()), 0));
     }
     requests.add(new Request(ask, List.of(nest), variant));
-    return new Program(Generator.NESTS, seed, lengths, twist, requests, Set.of());
+    return new Script(Generator.NESTS, seed, lengths, twist, requests, Set.of());
   }
 
   /** Reals more often than not, since only their sums depend on the order. */
@@ -76,14 +76,14 @@ final class LoopNests {
   }
 
   /** Stored elements that all differ and round when added, where a NaN would hide a mistake. */
-  static Term data(Draw d, Type type, Shape shape) {
+  static Line data(Draw d, Type type, Shape shape) {
     if (d.chance(15)) {
       return Inputs.fresh(d, type, shape);
     }
     SplittableRandom random = d.fork();
     return Inputs.of(
         d,
-        Value.of(
+        Expected.of(
             type,
             shape,
             _ ->
@@ -102,7 +102,7 @@ final class LoopNests {
   }
 
   /** A lazy view of this shape, up to {@code depth} views away from stored data. */
-  static Term view(Draw d, Type type, Shape shape, int depth) {
+  static Line view(Draw d, Type type, Shape shape, int depth) {
     if (depth == 0) {
       return data(d, type, shape);
     }
@@ -113,41 +113,42 @@ final class LoopNests {
         int other = (axis + d.between(1, Math.max(1, shape.rank() - 1))) % shape.rank();
         int[] axes = Shape.table(shape.rank(), a -> a == axis ? other : a == other ? axis : a);
         Shape swapped = Shape.dense(Shape.table(axes.length, a -> shape.dims[axes[a]]));
-        yield Views.transpose(d, view(d, type, swapped, depth - 1), axes, true);
+        yield ViewSteps.transpose(d, view(d, type, swapped, depth - 1), axes, true);
       }
       case 2, 3 -> {
         int step = d.oneOf(1, 1, 2, 3);
         int from = d.detail(0, 2);
         int to = from + (length - 1) * step + 1;
-        Term whole = view(d, type, shape.with(axis, to + d.below(3)), depth - 1);
-        yield Views.slice(d, whole, axis, from, to, step);
+        Line whole = view(d, type, shape.with(axis, to + d.below(3)), depth - 1);
+        yield ViewSteps.slice(d, whole, axis, from, to, step);
       }
-      case 4 -> Views.reverse(d, view(d, type, shape, depth - 1), axis);
-      default -> Views.broadcast(d, view(d, type, shape.with(axis, 1), depth - 1), shape);
+      case 4 -> ViewSteps.reverse(d, view(d, type, shape, depth - 1), axis);
+      default -> ViewSteps.broadcast(d, view(d, type, shape.with(axis, 1), depth - 1), shape);
     };
   }
 
   /** A reduction or scan of a view, or of the product of two, as in a matrix times a vector. */
-  private static Term fold(Draw d) {
+  private static Line fold(Draw d) {
     Type type = number(d);
     Shape shape = longAmongShort(d, d.oneOf(1, 2, 2, 2, 3, 3));
-    Term x = view(d, type, shape, d.oneOf(0, 1, 1, 1, 2, 2, 3));
+    Line x = view(d, type, shape, d.oneOf(0, 1, 1, 1, 2, 2, 3));
     if (d.chance(35)) {
       Shape other = d.chance(60) ? shape.with(d.axis(x), 1) : shape;
-      x = Elementwise.binary(d, x, "mul", view(d, type, other, d.below(2)));
+      x = ElementwiseSteps.binary(d, x, "mul", view(d, type, other, d.below(2)));
     }
-    return Collectives.along(d, x, d.axis(x));
+    return CollectiveSteps.along(d, x, d.axis(x));
   }
 
-  private static Term shortProduct(Draw d) {
+  private static Line shortProduct(Draw d) {
     Type type = d.type(Type::isReal);
     int inner = d.between(1, 8);
     int[] outer = longAmongShort(d, 2).dims;
-    Term left = view(d, type, Shape.dense(outer[0], inner), d.below(3));
+    Line left = view(d, type, Shape.dense(outer[0], inner), d.below(3));
     Shape right = d.chance(25) ? Shape.dense(inner) : Shape.dense(inner, outer[1]);
-    Term product = Collectives.matmul(d, left, view(d, type, right, d.below(3)));
+    Line product = CollectiveSteps.matmul(d, left, view(d, type, right, d.below(3)));
     return d.chance(50)
         ? product
-        : Elementwise.binary(d, product, d.oneOf("add", "max"), data(d, type, product.shape()));
+        : ElementwiseSteps.binary(
+            d, product, d.oneOf("add", "max"), data(d, type, product.shape()));
   }
 }

@@ -64,7 +64,7 @@ final class Memory implements AutoCloseable {
 
   private final List<Arena> confined = new ArrayList<>();
 
-  Object wrap(Kind kind, Value value) {
+  Object wrap(Kind kind, Expected value) {
     Region region = allocate(kind, value.type, value.elements);
     wrapped.add(Map.entry(region, value.elements));
     return Api.call(value.type.vector, "wrap", region.memory());

@@ -30,9 +30,9 @@ final class Nestings {
 
   private Nestings() {}
 
-  private static Term line(Draw d) {
-    Term x = d.pick(shape -> shape.rank() > 0);
-    return x.shape().isFlat() ? x : Views.flatten(d, x);
+  private static Line line(Draw d) {
+    Line x = d.pick(shape -> shape.rank() > 0);
+    return x.shape().isFlat() ? x : ViewSteps.flatten(d, x);
   }
 
   /** Segments that hold {@code total} elements: few, many, mostly empty or very uneven. */
@@ -51,91 +51,93 @@ final class Nestings {
     return Shape.dense(count).refined(lengths);
   }
 
-  static Term of(Draw d, Term x) {
-    return d.call(v -> Value.nesting(v[0].shape), x, "nesting");
+  static Line of(Draw d, Line x) {
+    return d.call(v -> Expected.nesting(v[0].shape), x, "nesting");
   }
 
-  private static Term level(Draw d, int[] offsets) {
+  private static Line level(Draw d, int[] offsets) {
     int[] lengths = Shape.table(offsets.length - 1, i -> offsets[i + 1] - offsets[i]);
     boolean byLengths = d.chance(50);
     int[] data = byLengths ? lengths : offsets;
-    Term input = Inputs.integers(d, Shape.dense(data.length), data);
+    Line input = Inputs.integers(d, Shape.dense(data.length), data);
     return d.call(
-        _ -> Value.nesting(Shape.dense(lengths.length).refined(lengths)),
+        _ -> Expected.nesting(Shape.dense(lengths.length).refined(lengths)),
         Nesting.class,
         byLengths ? "ofLengths" : "ofOffsets",
         input);
   }
 
-  private static Term byKey(Draw d, Term keys, int count) {
+  private static Line byKey(Draw d, Line keys, int count) {
     return d.call(
-        v -> Value.nesting(Shape.keyed(v[0].ints(), count)),
+        v -> Expected.nesting(Shape.keyed(v[0].ints(), count)),
         Nesting.class,
         "byKey",
         keys,
         (long) count);
   }
 
-  private static Term apply(Draw d, Term flat, Term nesting) {
+  private static Line apply(Draw d, Line flat, Line nesting) {
     return d.call(v -> v[0].reshaped(v[1].shape), flat, "applyNesting", nesting);
   }
 
   /** Gives a flat vector this shape: with another vector's nesting, or with an equal new one. */
-  static Term impose(Draw d, Term flat, Shape shape) {
-    Optional<Term> model = d.find(term -> term.shape().equals(shape));
+  static Line impose(Draw d, Line flat, Shape shape) {
+    Optional<Line> model = d.find(term -> term.shape().equals(shape));
     if (model.isPresent() && d.chance(80)) {
       return apply(d, flat, of(d, model.get()));
     } else if (shape.isKeyed()) {
       return apply(d, flat, byKey(d, Inputs.integers(d, flat.shape(), shape.keys), shape.keyCount));
     }
-    Term x = apply(d, flat, level(d, shape.levels.getFirst()));
+    Line x = apply(d, flat, level(d, shape.levels.getFirst()));
     for (int[] offsets : shape.levels.subList(1, shape.levels.size())) {
       x = nest(d, x, offsets);
     }
     return x;
   }
 
-  private static Term segment(Draw d) {
-    Term flat = line(d);
+  private static Line segment(Draw d) {
+    Line flat = line(d);
     return impose(d, flat, partition(d, flat.shape().count()));
   }
 
-  private static Term nest(Draw d, Term x, int[] offsets) {
+  private static Line nest(Draw d, Line x, int[] offsets) {
     return d.call(v -> v[0].reshaped(v[0].shape.inside(v[1].shape)), x, "nest", level(d, offsets));
   }
 
-  private static Term nest(Draw d) {
-    Term x = d.pick(Shape::isNested);
+  private static Line nest(Draw d) {
+    Line x = d.pick(Shape::isNested);
     return nest(d, x, partition(d, x.shape().levels.getLast().length - 1).levels.getFirst());
   }
 
-  private static Term key(Draw d) {
-    Term flat = line(d);
+  private static Line key(Draw d) {
+    Line flat = line(d);
     int count = d.oneOf(d.small(), d.small(), d.lengths[2], d.length());
-    Term keys = Permutations.indices(d, flat.shape(), count, false);
+    Line keys = PermutationSteps.indices(d, flat.shape(), count, false);
     Draw.require(keys.value.faults.isEmpty());
     return apply(d, flat, byKey(d, keys, count));
   }
 
-  private static Term flag(Draw d) {
-    Term flat = line(d);
+  private static Line flag(Draw d) {
+    Line flat = line(d);
     int count = flat.shape().count();
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
           int[] offsets =
               IntStream.rangeClosed(0, count)
                   .filter(i -> i == 0 || i == count || v[0].elements[i] != 0)
                   .toArray();
-          return Value.nesting(
+          return Expected.nesting(
               Shape.SCALAR.refined(
                   Shape.table(offsets.length - 1, i -> offsets[i + 1] - offsets[i])));
         };
     return apply(
-        d, flat, d.call(meaning, Nesting.class, "ofFlags", Permutations.flags(d, flat.shape())));
+        d,
+        flat,
+        d.call(meaning, Nesting.class, "ofFlags", PermutationSteps.flags(d, flat.shape())));
   }
 
-  static Term distribute(Draw d, Term x, Term nesting) {
-    Term.Meaning meaning =
+  static Line distribute(Draw d, Line x, Line nesting) {
+    Line.Meaning meaning =
         v -> {
           int[][] groups = v[1].shape.groups(NO_AXIS);
           int[] positions = new int[v[1].shape.count()];
@@ -149,19 +151,19 @@ final class Nestings {
     return d.call(meaning, x, "distribute", nesting);
   }
 
-  private static Term spread(Draw d) {
-    Term x = d.pick(shape -> !shape.isDense());
+  private static Line spread(Draw d) {
+    Line x = d.pick(shape -> !shape.isDense());
     return distribute(d, d.exactly(d.type(), x.shape().reduced(NO_AXIS)), of(d, x));
   }
 
   /** Each element as many times as a computed count says. */
-  private static Term replicate(Draw d) {
-    Term x = line(d);
-    Term counts = Permutations.indices(d, x.shape(), 4, false);
+  private static Line replicate(Draw d) {
+    Line x = line(d);
+    Line counts = PermutationSteps.indices(d, x.shape(), 4, false);
     Draw.require(counts.value.faults.isEmpty());
-    Term nesting =
+    Line nesting =
         d.call(
-            v -> Value.nesting(Shape.SCALAR.refined(v[0].ints())),
+            v -> Expected.nesting(Shape.SCALAR.refined(v[0].ints())),
             Nesting.class,
             "ofLengths",
             counts);
@@ -169,22 +171,22 @@ final class Nestings {
     return distribute(d, x, nesting);
   }
 
-  private static Value regrouped(Value x, Shape outer, List<int[]> groups) {
+  private static Expected regrouped(Expected x, Shape outer, List<int[]> groups) {
     Shape shape = outer.refined(groups.stream().mapToInt(group -> group.length).toArray());
     return x.at(shape, groups.stream().flatMapToInt(Arrays::stream).toArray());
   }
 
-  private static Term group(Draw d) {
+  private static Line group(Draw d) {
     return d.call(
         v -> regrouped(v[0], Shape.SCALAR, List.of(v[0].shape.groups(NO_AXIS))),
         d.pick(Shape::isKeyed),
         "group");
   }
 
-  private static Term split(Draw d) {
-    Term x = d.pick(shape -> shape.rank() == 1);
+  private static Line split(Draw d) {
+    Line x = d.pick(shape -> shape.rank() == 1);
     d.affordable(Shape.dense(2, x.shape().reduced(NO_AXIS).count()));
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
           Shape shape = v[0].shape;
           long[] first = v[1].elements;
@@ -208,30 +210,30 @@ final class Nestings {
           }
           return regrouped(v[0], outer, halves);
         };
-    return d.call(meaning, x, "split", Permutations.flags(d, x.shape()));
+    return d.call(meaning, x, "split", PermutationSteps.flags(d, x.shape()));
   }
 
-  private static Term inspect(Draw d) {
-    Term x = d.pick(shape -> !shape.isDense());
+  private static Line inspect(Draw d) {
+    Line x = d.pick(shape -> !shape.isDense());
     if (d.chance(50)) {
       long[] within = new long[x.shape().count()];
       for (int[] group : x.shape().groups(NO_AXIS)) {
         IntStream.range(0, group.length).forEach(i -> within[group[i]] = i);
       }
       return d.call(
-          _ -> new Value(Type.LONG, x.shape(), within).fromShapeAlone(), x, "segmentIndex");
+          _ -> new Expected(Type.LONG, x.shape(), within).fromShapeAlone(), x, "segmentIndex");
     }
     String name = d.oneOf("lengths", "offsets");
     int[] lengths = x.shape().lengths();
     int[] data = name.equals("lengths") ? lengths : Shape.SCALAR.refined(lengths).levels.getFirst();
     return d.call(
-        _ -> new Value(Type.LONG, Shape.dense(data.length), Shape.longs(data)), of(d, x), name);
+        _ -> new Expected(Type.LONG, Shape.dense(data.length), Shape.longs(data)), of(d, x), name);
   }
 
   /** A reduction under a nesting with one bad key, length or offset. */
-  private static Term spoil(Draw d) {
+  private static Line spoil(Draw d) {
     Draw.require(d.faulty);
-    Term flat = Elementwise.convert(d, line(d), Type.INT);
+    Line flat = ElementwiseSteps.convert(d, line(d), Type.INT);
     int count = flat.shape().count();
     Draw.require(count > 0);
     Shape good = partition(d, count);
@@ -244,9 +246,9 @@ final class Nestings {
             : name.equals("ofLengths") ? good.lengths() : good.levels.getFirst().clone();
     int at = d.below(data.length);
     data[at] = d.oneOf(-3, count + groups + 1);
-    Term.Meaning meaning = _ -> Value.nesting(good);
-    Term input = Inputs.integers(d, Shape.dense(data.length), data);
-    Term nesting =
+    Line.Meaning meaning = _ -> Expected.nesting(good);
+    Line input = Inputs.integers(d, Shape.dense(data.length), data);
+    Line nesting =
         keyed
             ? d.call(meaning, Nesting.class, name, input, (long) groups)
             : d.call(meaning, Nesting.class, name, input);
@@ -254,7 +256,7 @@ final class Nestings {
     nesting.value.faults.add(exception);
     return d.call(
         _ -> {
-          Value result = Value.of(Type.INT, Shape.dense(groups), _ -> 0);
+          Expected result = Expected.of(Type.INT, Shape.dense(groups), _ -> 0);
           Arrays.fill(
               result.elements,
               result.fault(exception, keyed ? data[at] + " at position " + at + " " : ""));

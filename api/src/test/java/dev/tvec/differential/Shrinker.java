@@ -1,7 +1,7 @@
 package dev.tvec.differential;
 
-import dev.tvec.differential.Program.Ask;
-import dev.tvec.differential.Program.Request;
+import dev.tvec.differential.Script.Ask;
+import dev.tvec.differential.Script.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 final class Shrinker {
   private Shrinker() {}
 
-  static Program shrink(Program failing, Predicate<Program> fails) {
-    Program best = failing;
+  static Script shrink(Script failing, Predicate<Script> fails) {
+    Script best = failing;
     for (int i = 0; i < 4; i++) {
       for (int length : List.of(2, 3, 5, 9, 17, 65, 1025, 4097)) {
         List<Integer> lengths = new ArrayList<>(best.lengths());
@@ -25,7 +25,7 @@ final class Shrinker {
         }
       }
     }
-    for (Optional<Program> next = Optional.of(best);
+    for (Optional<Script> next = Optional.of(best);
         next.isPresent();
         next = simpler(best).filter(fails).findFirst()) {
       best = next.get();
@@ -34,9 +34,9 @@ final class Shrinker {
   }
 
   /** Each of these has fewer steps or asks for less. */
-  private static Stream<Program> simpler(Program program) {
-    List<Term> terms = program.terms();
-    List<Term> vectors =
+  private static Stream<Script> simpler(Script program) {
+    List<Line> terms = program.terms();
+    List<Line> vectors =
         terms.stream()
             .filter(
                 term ->
@@ -45,7 +45,7 @@ final class Shrinker {
                         && !term.text.matches("(?s)(Nesting|TVecs).*|.*nesting\\(\\)"))
             .toList();
     List<List<Request>> fewer = new ArrayList<>();
-    for (Term term : vectors) {
+    for (Line term : vectors) {
       if (term.id < terms.getLast().id) {
         fewer.add(List.of(new Request(Ask.COPY_OUT, List.of(term), 0)));
       }
@@ -56,15 +56,15 @@ final class Shrinker {
       List<Request> without = new ArrayList<>(requests);
       without.remove(i);
       fewer.add(without);
-      for (Term dropped : request.terms()) {
-        List<Term> rest = request.terms().stream().filter(term -> !term.equals(dropped)).toList();
+      for (Line dropped : request.terms()) {
+        List<Line> rest = request.terms().stream().filter(term -> !term.equals(dropped)).toList();
         if (!rest.isEmpty()) {
           fewer.add(new ArrayList<>(without));
           fewer.getLast().add(i, new Request(request.ask(), rest, request.variant()));
         }
       }
     }
-    Stream<Program> frozen =
+    Stream<Script> frozen =
         vectors.reversed().stream()
             .filter(term -> !program.isFrozen(term) && !term.operands.isEmpty())
             .map(program::freezing);

@@ -1,9 +1,9 @@
 package dev.tvec.codecache;
 
-import static dev.tvec.codecache.Kernels.check;
-import static dev.tvec.codecache.Kernels.installed;
-import static dev.tvec.codecache.Kernels.plugIn;
-import static dev.tvec.codecache.Kernels.scaling;
+import static dev.tvec.codecache.SmallKernels.check;
+import static dev.tvec.codecache.SmallKernels.installed;
+import static dev.tvec.codecache.SmallKernels.plugIn;
+import static dev.tvec.codecache.SmallKernels.scaling;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertSame;

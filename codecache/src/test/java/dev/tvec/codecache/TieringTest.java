@@ -1,12 +1,12 @@
 package dev.tvec.codecache;
 
-import static dev.tvec.codecache.Kernels.check;
-import static dev.tvec.codecache.Kernels.installed;
-import static dev.tvec.codecache.Kernels.plugIn;
-import static dev.tvec.codecache.Kernels.repeatUntil;
-import static dev.tvec.codecache.Kernels.runUntil;
-import static dev.tvec.codecache.Kernels.scaling;
-import static dev.tvec.codecache.Kernels.scalingOneByOne;
+import static dev.tvec.codecache.SmallKernels.check;
+import static dev.tvec.codecache.SmallKernels.installed;
+import static dev.tvec.codecache.SmallKernels.plugIn;
+import static dev.tvec.codecache.SmallKernels.repeatUntil;
+import static dev.tvec.codecache.SmallKernels.runUntil;
+import static dev.tvec.codecache.SmallKernels.scaling;
+import static dev.tvec.codecache.SmallKernels.scalingOneByOne;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;

@@ -23,7 +23,7 @@ public final class Recorder {
     Files.createDirectories(release.files());
     Files.write(release.surface(), Surface.of(root).promised());
     Map<String, String> streams = new LinkedHashMap<>();
-    Streams.all().forEach((name, program) -> streams.put(name, Text.digest(program.get())));
+    PinnedStreams.all().forEach((name, program) -> streams.put(name, Text.digest(program.get())));
     Release.writeTable(release.streams(), streams);
     Release.writeTable(release.contents(), StoredFiles.write(release.files()));
     Release.writeTable(release.pluginSources(), PluginSources.digests(root));

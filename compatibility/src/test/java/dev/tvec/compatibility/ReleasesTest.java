@@ -50,7 +50,7 @@ class ReleasesTest {
   @ParameterizedTest
   @ValueSource(strings = {"interpreter", "scalar", "vector"})
   void everyRandomStreamStays(String backend) throws IOException {
-    Map<String, Supplier<TVec<?>>> programs = Streams.all();
+    Map<String, Supplier<TVec<?>>> programs = PinnedStreams.all();
     try (Engine engine = Engine.builder().backend(backend).threads(2).build()) {
       checkEach(
           release.streams(),

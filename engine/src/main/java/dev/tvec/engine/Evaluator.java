@@ -7,7 +7,7 @@ import dev.tvec.engine.resolve.Resolver;
 import dev.tvec.engine.run.Resources;
 import dev.tvec.engine.stream.ChannelSink;
 import dev.tvec.engine.stream.ChannelSource;
-import dev.tvec.engine.stream.Sink;
+import dev.tvec.engine.stream.Outlet;
 import dev.tvec.engine.stream.Streams;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -150,7 +150,7 @@ public final class Evaluator implements AutoCloseable {
 
   /** Writes a node's elements to a channel, and evaluates others in the same pass. */
   public void copyOut(Node node, WritableByteChannel channel, List<Node> alongside) {
-    Sink sink = new ChannelSink(channel);
+    Outlet sink = new ChannelSink(channel);
     List<Node> roots = new ArrayList<>(alongside);
     roots.addFirst(node);
     if (Streams.read(resolver, roots, sink)) {

@@ -1,7 +1,7 @@
 package dev.tvec.hlo;
 
 import dev.tvec.hlo.Stage.Output;
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Detail;
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
@@ -237,7 +237,7 @@ final class Fuse {
   private void collect(Term term, Demand demand) {
     Stage stage = stageToJoin(term, Math.max(demand.levelBeforeUses(), floors[term.slot()]));
     stage.consumers().add(term);
-    Combiner combiner = term.collective().combiner();
+    CombinerCode combiner = term.collective().combiner();
     for (ElementType type : combiner.types()) {
       fusion.store(term, type, null, reasonFor(demand, "the " + term.label() + " ends here"));
     }

@@ -9,7 +9,7 @@ import static dev.tvec.mm.ElementType.F64;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Dump;
 import dev.tvec.ir.Node;
@@ -36,7 +36,7 @@ class OptimizerTest {
   }
 
   private static Node sum(Node node) {
-    Operation.Reduce reduce = new Operation.Reduce(Combiner.of(ADD, F64), new Scope.All());
+    Operation.Reduce reduce = new Operation.Reduce(CombinerCode.of(ADD, F64), new Scope.All());
     return Nodes.collective(reduce, List.of(node, constant(0))).getFirst();
   }
 

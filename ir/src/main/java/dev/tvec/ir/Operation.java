@@ -85,15 +85,15 @@ public sealed interface Operation {
    * tuple if it is wider than 1.
    */
   sealed interface Collective extends Operation {
-    Combiner combiner();
+    CombinerCode combiner();
 
     Scope scope();
   }
 
-  record Reduce(Combiner combiner, Scope scope) implements Collective {}
+  record Reduce(CombinerCode combiner, Scope scope) implements Collective {}
 
   /** Never with {@link Scope.All}: a flat vector scans along axis 0. */
-  record Scan(Combiner combiner, Scope scope, boolean exclusive) implements Collective {}
+  record Scan(CombinerCode combiner, Scope scope, boolean exclusive) implements Collective {}
 
   /** Operands: flat values, and flat booleans of which exactly {@code count} are true. */
   record Pack(long count) implements Operation {}

@@ -202,10 +202,10 @@ public final class Outline {
     }
   }
 
-  private void describe(Combiner combiner) {
+  private void describe(CombinerCode combiner) {
     structure.add(combiner.width() | (long) combiner.captured().size() << 32);
     structure.add(2L * combiner.steps().size() + (combiner.commutes() ? 1 : 0));
-    for (Combiner.Step step : combiner.steps()) {
+    for (CombinerCode.Step step : combiner.steps()) {
       structure.add(codeOf(step.apply()) << TYPE_BITS | step.type().ordinal());
       for (int operand : step.operands()) {
         structure.add(operand);

@@ -1,6 +1,6 @@
 package dev.tvec.lib;
 
-import static dev.tvec.lib.Refusals.assertRefused;
+import static dev.tvec.lib.Rejections.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;

@@ -6,7 +6,7 @@ import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.llo.body.Region;
-import dev.tvec.llo.nest.Kernels;
+import dev.tvec.llo.nest.KnownKernels;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -27,7 +27,7 @@ public final class Phase {
   private final BitSet gathered = new BitSet();
   private final Region region;
   private final List<Variant> variants = new ArrayList<>();
-  private final Kernels kernels = new Kernels();
+  private final KnownKernels kernels = new KnownKernels();
 
   Phase(Fusion fusion, Stage stage) {
     this.fusion = fusion;
@@ -93,7 +93,7 @@ public final class Phase {
     return written;
   }
 
-  public Kernels kernels() {
+  public KnownKernels kernels() {
     return kernels;
   }
 

@@ -4,7 +4,7 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** What a thread is working for, and so who can tell it to stop. */
-sealed interface Assignment permits Bulk, Task {
+sealed interface Assignment permits Bulk, Spawned {
   /** Set while a thread runs a task, or helps with another thread's bulk. */
   ThreadLocal<@Nullable Assignment> CURRENT = new ThreadLocal<>();
 
@@ -12,13 +12,13 @@ sealed interface Assignment permits Bulk, Task {
   void poll();
 
   /** The innermost task that this is part of. */
-  @Nullable Task<?> task();
+  @Nullable Spawned<?> task();
 
   static @Nullable Assignment current() {
     return CURRENT.get();
   }
 
-  static @Nullable Task<?> currentTask() {
+  static @Nullable Spawned<?> currentTask() {
     Assignment assignment = current();
     return assignment == null ? null : assignment.task();
   }

@@ -180,7 +180,7 @@ final class Bulk implements Assignment {
   }
 
   @Override
-  public @Nullable Task<?> task() {
+  public @Nullable Spawned<?> task() {
     return outer == null ? null : outer.task();
   }
 }

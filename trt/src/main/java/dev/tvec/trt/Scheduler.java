@@ -40,16 +40,16 @@ final class Scheduler {
   private static final long EXECUTOR_PATIENCE_MILLIS = 100;
 
   /** The unfinished tasks that a task's parent spawned, and those that it spawned itself. */
-  private record Family(Set<Task<?>> siblings, Set<Task<?>> children) {}
+  private record Family(Set<Spawned<?>> siblings, Set<Spawned<?>> children) {}
 
   private final @Nullable Executor executor;
   private final ForkJoinPool pool;
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
   // Guarded by this. No future is completed under the lock, since that runs user code.
-  private final Map<Task<?>, Family> unfinished = new HashMap<>();
-  private final Set<Task<?>> offered = new HashSet<>();
-  private final SequencedSet<Task<?>> queued = new LinkedHashSet<>();
+  private final Map<Spawned<?>, Family> unfinished = new HashMap<>();
+  private final Set<Spawned<?>> offered = new HashSet<>();
+  private final SequencedSet<Spawned<?>> queued = new LinkedHashSet<>();
   private boolean threadRequested;
   private boolean dismissed;
 
@@ -77,9 +77,9 @@ final class Scheduler {
     return thread;
   }
 
-  <T> Task<T> spawn(Supplier<T> work) {
-    Task<T> task = new Task<>(this, work);
-    Task<?> parent = Assignment.currentTask();
+  <T> Spawned<T> spawn(Supplier<T> work) {
+    Spawned<T> task = new Spawned<>(this, work);
+    Spawned<?> parent = Assignment.currentTask();
     register(task, parent);
     if (parent != null && parent.isDone()) {
       task.cancel(false);
@@ -91,18 +91,18 @@ final class Scheduler {
     return task;
   }
 
-  private synchronized void register(Task<?> task, @Nullable Task<?> parent) {
+  private synchronized void register(Spawned<?> task, @Nullable Spawned<?> parent) {
     if (dismissed) {
       throw new IllegalStateException("the engine is closed");
     }
     Family above = unfinished.get(parent);
-    Set<Task<?>> siblings = above == null ? new HashSet<>() : above.children();
+    Set<Spawned<?>> siblings = above == null ? new HashSet<>() : above.children();
     siblings.add(task);
     unfinished.put(task, new Family(siblings, new HashSet<>()));
     offered.add(task);
   }
 
-  private void offer(Task<?> task, Executor target) {
+  private void offer(Spawned<?> task, Executor target) {
     try {
       target.execute(
           () -> {
@@ -119,7 +119,7 @@ final class Scheduler {
         .execute(() -> enqueue(task, false));
   }
 
-  private synchronized void enqueue(Task<?> task, boolean first) {
+  private synchronized void enqueue(Spawned<?> task, boolean first) {
     if (offered.remove(task)) {
       if (first) {
         queued.addFirst(task);
@@ -139,7 +139,7 @@ final class Scheduler {
   }
 
   private void runNext() {
-    Task<?> task;
+    Spawned<?> task;
     synchronized (this) {
       threadRequested = false;
       if (queued.isEmpty() || dismissed) {
@@ -153,12 +153,12 @@ final class Scheduler {
   }
 
   /** Whether the current thread is the one to run {@code task}. */
-  synchronized boolean claim(Task<?> task) {
+  synchronized boolean claim(Spawned<?> task) {
     return queued.remove(task) || offered.remove(task);
   }
 
   /** Called when a task's work has ended. If it was told to stop, so are its children. */
-  void finish(Task<?> task, boolean stopped) {
+  void finish(Spawned<?> task, boolean stopped) {
     if (stopped && !isDismissed()) {
       cancelDescendants(task);
     } else {
@@ -171,7 +171,7 @@ final class Scheduler {
   }
 
   /** Forgets a task that has ended or will never begin, and returns its unfinished children. */
-  private synchronized List<Task<?>> retire(Task<?> task) {
+  private synchronized List<Spawned<?>> retire(Spawned<?> task) {
     claim(task);
     Family family = unfinished.remove(task);
     if (family == null) {
@@ -181,10 +181,10 @@ final class Scheduler {
     return List.copyOf(family.children());
   }
 
-  void cancelDescendants(Task<?> root) {
-    Deque<Task<?>> doomed = new ArrayDeque<>(retire(root));
+  void cancelDescendants(Spawned<?> root) {
+    Deque<Spawned<?>> doomed = new ArrayDeque<>(retire(root));
     while (!doomed.isEmpty()) {
-      Task<?> task = doomed.remove();
+      Spawned<?> task = doomed.remove();
       task.cancelAlone();
       doomed.addAll(retire(task));
     }
@@ -192,12 +192,12 @@ final class Scheduler {
 
   /** Fails the unfinished tasks, tells the threads to end, and returns them. */
   List<Thread> dismiss() {
-    List<Task<?>> abandoned;
+    List<Spawned<?>> abandoned;
     synchronized (this) {
       dismissed = true;
       abandoned = new ArrayList<>(unfinished.keySet());
     }
-    for (Task<?> task : abandoned) {
+    for (Spawned<?> task : abandoned) {
       task.failAlone(new IllegalStateException("the engine was closed before this task finished"));
       retire(task);
     }

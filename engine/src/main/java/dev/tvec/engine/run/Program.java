@@ -9,8 +9,8 @@ import dev.tvec.ir.Operation;
 import dev.tvec.ir.Outline;
 import dev.tvec.ir.Term;
 import dev.tvec.llo.Plan;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.RowScan;
-import dev.tvec.llo.nest.Signature;
 import dev.tvec.llo.schedule.Placement;
 import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.mm.Storage;
@@ -60,9 +60,9 @@ public final class Program {
         buffers.add(fusion.bufferOf(term));
       }
     }
-    this.constants = Signature.toArray(slots);
-    this.inputs = Signature.toArray(buffers);
-    this.results = Signature.toArray(fusion.results());
+    this.constants = CallSignature.toArray(slots);
+    this.inputs = CallSignature.toArray(buffers);
+    this.results = CallSignature.toArray(fusion.results());
     RunEvents.endOptimizing(event, size(), plan.phases().size());
   }
 

@@ -12,7 +12,7 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.WritableByteChannel;
 
 /** Writes elements to a channel, in native byte order. */
-public final class ChannelSink implements Sink {
+public final class ChannelSink implements Outlet {
   /** The JDK copies a heap buffer through a direct one of its size, which each thread keeps. */
   static final int BUFFER_BYTES = 1 << 16;
 

@@ -19,7 +19,7 @@ interface Drain {
 
   void finish();
 
-  static Drain into(Node node, Sink sink) {
+  static Drain into(Node node, Outlet sink) {
     return new Drain() {
       @Override
       public List<Node> operands() {

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Holds a streamed vector in memory, for a user who evaluates it. */
-final class Keeping implements Sink {
+final class Keeping implements Outlet {
   private final Resources resources;
   private final Node node;
   private final List<Storage> pieces = new ArrayList<>();

@@ -3,7 +3,7 @@ package dev.tvec.engine.stream;
 import dev.tvec.mm.Storage;
 
 /** Writes a stream into the user's memory, which must turn out to have its length. */
-final class MemorySink implements Sink {
+final class MemorySink implements Outlet {
   private final Storage target;
   private long filled;
 

@@ -1,7 +1,7 @@
 package dev.tvec.engine.stream;
 
 import dev.tvec.engine.resolve.Values;
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -46,7 +46,7 @@ final class Reducing implements Drain {
     if (!isKeyed()) {
       return !(reduce.scope() instanceof Scope.Segments);
     }
-    for (Combiner.Step step : reduce.combiner().steps()) {
+    for (CombinerCode.Step step : reduce.combiner().steps()) {
       Operator operator = step.apply().operator();
       if (step.type().isReal()
           && operator != Operator.MIN
@@ -101,11 +101,11 @@ final class Reducing implements Drain {
   }
 
   private List<Node> combine(List<Node> left, List<Node> right) {
-    Combiner combiner = reduce.combiner();
+    CombinerCode combiner = reduce.combiner();
     List<Node> numbered = new ArrayList<>(left);
     numbered.addAll(right);
     numbered.addAll(form.operands().subList(2 * width, 2 * width + combiner.captured().size()));
-    for (Combiner.Step step : combiner.steps()) {
+    for (CombinerCode.Step step : combiner.steps()) {
       Node[] operands = step.operands().stream().map(numbered::get).toArray(Node[]::new);
       numbered.add(Node.of(step.apply(), step.type(), operands));
     }

@@ -68,7 +68,7 @@ public final class Streams {
    * Returns whether the first root went to the sink, and so is gone. It does if it is streamed,
    * unless the sink would spoil what later pieces read: then it is held in memory.
    */
-  public static boolean read(Values values, List<Node> roots, Sink sink) {
+  public static boolean read(Values values, List<Node> roots, Outlet sink) {
     return new Streams(values).read(roots, sink);
   }
 
@@ -76,12 +76,12 @@ public final class Streams {
     return read(values, List.of(root), new MemorySink(into));
   }
 
-  private boolean read(List<Node> roots, @Nullable Sink first) {
+  private boolean read(List<Node> roots, @Nullable Outlet first) {
     Walk walk = Walk.of(roots, node -> node.footprint().pinned());
     for (int i = 0; i < walk.size(); i++) {
       classify(walk.node(i), walk.form(i));
     }
-    Sink sink =
+    Outlet sink =
         first != null && flows.containsKey(roots.getFirst()) && !spoils(first, roots)
             ? first
             : null;
@@ -106,7 +106,7 @@ public final class Streams {
     return sink != null;
   }
 
-  private static boolean spoils(Sink sink, List<Node> roots) {
+  private static boolean spoils(Outlet sink, List<Node> roots) {
     for (Node node : Walk.of(roots).nodes()) {
       if (node.form().operation() instanceof Stored stored && sink.overwrites(stored.storage())) {
         return true;

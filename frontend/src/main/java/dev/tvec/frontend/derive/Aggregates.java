@@ -2,7 +2,7 @@ package dev.tvec.frontend.derive;
 
 import static dev.tvec.frontend.derive.Algebra.number;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -44,12 +44,12 @@ public final class Aggregates {
   }
 
   public static Node reduce(Operator operator, Node values, Over over) {
-    Combiner combiner = Combiner.of(operator, values.type());
+    CombinerCode combiner = CombinerCode.of(operator, values.type());
     return run(new Operation.Reduce(combiner, over.scope()), operator, values, over);
   }
 
   public static Node scan(Operator operator, Node values, Over over, boolean exclusive) {
-    Combiner combiner = Combiner.of(operator, values.type());
+    CombinerCode combiner = CombinerCode.of(operator, values.type());
     return run(new Operation.Scan(combiner, over.scope(), exclusive), operator, values, over);
   }
 

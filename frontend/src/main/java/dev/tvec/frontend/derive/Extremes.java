@@ -9,7 +9,7 @@ import static dev.tvec.frontend.derive.Algebra.select;
 import static dev.tvec.mm.ElementType.I64;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -85,7 +85,7 @@ public final class Extremes {
     // In order, the identity stands before position 0, and wins only where that ties with it.
     Node none = inOrder ? number(type, 0) : Aggregates.identity(Operator.MIN, type);
     Node worst = Aggregates.identity(preferred, keys.type());
-    Combiner duel = duel(operator, preferred, keys.type(), type, inOrder);
+    CombinerCode duel = duel(operator, preferred, keys.type(), type, inOrder);
     Operation.Reduce reduce = new Operation.Reduce(duel, over.scope());
     Node winner = over.collect(reduce, List.of(keys, positions, worst, none)).get(1);
     return Nodes.convert(
@@ -93,7 +93,7 @@ public final class Extremes {
         I64);
   }
 
-  private static Combiner duel(
+  private static CombinerCode duel(
       Operator operator,
       Operator preferred,
       ElementType key,
@@ -110,6 +110,6 @@ public final class Extremes {
       loses = or(loses, and(Nodes.apply(Operator.EQ, a, b), Nodes.apply(Operator.GT, i, j)));
     }
     List<Node> results = List.of(select(loses, b, a), select(loses, j, i));
-    return Combiner.traced(trace, List.of(a, i), List.of(b, j), results, !inOrder).combiner();
+    return CombinerCode.traced(trace, List.of(a, i), List.of(b, j), results, !inOrder).combiner();
   }
 }

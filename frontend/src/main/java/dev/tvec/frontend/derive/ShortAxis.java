@@ -1,6 +1,6 @@
 package dev.tvec.frontend.derive;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
@@ -49,7 +49,7 @@ final class ShortAxis {
   }
 
   /** The results of a reduction with these operands; null if it had better stay one. */
-  static @Nullable List<Node> reduce(Combiner combiner, int axis, List<Node> operands) {
+  static @Nullable List<Node> reduce(CombinerCode combiner, int axis, List<Node> operands) {
     Dims domain = operands.getFirst().dims();
     if (!domain.isKnown()
         || domain.get(axis) < 2
@@ -98,7 +98,7 @@ final class ShortAxis {
     return form.arity() == 0 && !(form.operation() instanceof Operation.Random);
   }
 
-  private List<Node> fold(Combiner combiner, List<Node> operands) {
+  private List<Node> fold(CombinerCode combiner, List<Node> operands) {
     int width = combiner.width();
     List<Node> totals = operands.subList(width, 2 * width);
     for (int position = 0; position < length; position++) {
@@ -108,7 +108,7 @@ final class ShortAxis {
         values.add(at(value, position, plane));
       }
       values.addAll(operands.subList(2 * width, operands.size()));
-      for (Combiner.Step step : combiner.steps()) {
+      for (CombinerCode.Step step : combiner.steps()) {
         Node[] arguments = new Node[step.operands().size()];
         for (int i = 0; i < arguments.length; i++) {
           arguments[i] = values.get(step.operands().get(i));

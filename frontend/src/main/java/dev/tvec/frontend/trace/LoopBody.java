@@ -3,7 +3,7 @@ package dev.tvec.frontend.trace;
 import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.AwaitsShapes.Repeat;
 import dev.tvec.ir.AwaitsValues.Rounds;
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -244,7 +244,7 @@ record LoopBody(
   }
 
   private static Node any(Node flags) {
-    Reduce reduce = new Reduce(Combiner.of(Operator.OR, ElementType.BOOL), new Scope.All());
+    Reduce reduce = new Reduce(CombinerCode.of(Operator.OR, ElementType.BOOL), new Scope.All());
     return Nodes.collective(reduce, List.of(flags, Nodes.constant(ElementType.BOOL, 0))).getFirst();
   }
 }

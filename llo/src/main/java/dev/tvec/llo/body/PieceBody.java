@@ -8,8 +8,8 @@ import dev.tvec.llo.body.Stream.Role;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Argument.Source;
 import dev.tvec.llo.nest.Body;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.NestWriter;
-import dev.tvec.llo.nest.Signature;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -49,7 +49,7 @@ public final class PieceBody implements Body {
   private final int round;
 
   /** {@code outermost} is the slot of the outermost loop around the piece, or -1. */
-  public PieceBody(Piece piece, Signature signature, Sources sources, int outermost) {
+  public PieceBody(Piece piece, CallSignature signature, Sources sources, int outermost) {
     this.piece = piece;
     signature.note(piece.number);
     for (Item input : piece.inputs) {
@@ -84,7 +84,7 @@ public final class PieceBody implements Body {
             : signature.integer(1, SAMPLE_ROUNDS, Argument.of(Source.ROUNDS, 0));
   }
 
-  private static int counter(Signature signature, int depth) {
+  private static int counter(CallSignature signature, int depth) {
     return signature.scalar(LaneType.I64, 0, 63, Argument.of(Source.COUNTER, depth));
   }
 

@@ -31,7 +31,7 @@ public final class BinSink implements Sink {
   private final int first;
   private final int keys;
 
-  public BinSink(Signature signature, Fold fold, Body body, int bins, Mode mode) {
+  public BinSink(CallSignature signature, Fold fold, Body body, int bins, Mode mode) {
     this.folder = new Folder(fold, signature);
     this.body = body;
     this.mode = mode;

@@ -45,7 +45,7 @@ public final class ColumnSink implements Sink {
 
   /** {@code together} rows are added to a total before it goes back to memory. */
   public ColumnSink(
-      Signature signature,
+      CallSignature signature,
       Fold fold,
       Body body,
       int totals,

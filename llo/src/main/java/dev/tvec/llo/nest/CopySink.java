@@ -14,7 +14,7 @@ public final class CopySink implements Sink {
   private final int gap;
   private final int margin;
 
-  public CopySink(Signature signature, int ways, int step, long gap) {
+  public CopySink(CallSignature signature, int ways, int step, long gap) {
     this.ways = ways;
     this.step = step;
     signature.note((long) step << Integer.SIZE | ways);

@@ -2,7 +2,7 @@ package dev.tvec.llo.nest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Opcode;
@@ -29,14 +29,14 @@ final class Folder {
   final Fold fold;
   final int width;
   private final List<Integer> seeds = new ArrayList<>();
-  private final Combiner combiner;
+  private final CombinerCode combiner;
   private @Nullable NestWriter nest;
 
-  Folder(Fold fold, Signature signature) {
+  Folder(Fold fold, CallSignature signature) {
     this.fold = fold;
     this.width = fold.width();
     this.combiner =
-        fold.parts().size() == 1 ? fold.parts().getFirst() : Combiner.product(fold.parts());
+        fold.parts().size() == 1 ? fold.parts().getFirst() : CombinerCode.product(fold.parts());
     signature.note((long) fold.first() << Integer.SIZE | width);
     for (Argument seed : fold.seeds()) {
       int at = seeds.size();
@@ -78,7 +78,7 @@ final class Folder {
     List<Value> values = new ArrayList<>(left);
     values.addAll(right.subList(0, width));
     values.addAll(scalars(seeds.subList(width, seeds.size())));
-    for (Combiner.Step step : combiner.steps()) {
+    for (CombinerCode.Step step : combiner.steps()) {
       List<Value> operands = new ArrayList<>();
       for (int operand : step.operands()) {
         operands.add(values.get(operand));
@@ -161,7 +161,7 @@ final class Folder {
   /** How many chains to interleave: as many as stay within the size of a method. */
   int chains() {
     int cost = 0;
-    for (Combiner.Step step : combiner.steps()) {
+    for (CombinerCode.Step step : combiner.steps()) {
       cost += step.apply().operator().cost();
     }
     return cost <= 4 ? 4 : cost <= 24 ? 2 : 1;
@@ -194,7 +194,7 @@ final class Folder {
   /** A kernel's name. */
   String name(String what, Body body) {
     StringJoiner name = new StringJoiner(" ").add(what);
-    for (Combiner part : fold.parts()) {
+    for (CombinerCode part : fold.parts()) {
       name.add(part.label());
     }
     name.add(combiner.types().toString());

@@ -1,6 +1,6 @@
 package dev.tvec.llo.nest;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Operator;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.LaneType;
@@ -45,7 +45,7 @@ final class Leaf {
         () -> {
           for (List<Value> row : body.write(nest)) {
             List<Value> own = new ArrayList<>();
-            for (Combiner part : fold.parts()) {
+            for (CombinerCode part : fold.parts()) {
               Value value = row.get(own.size());
               // Narrow integers wrap alike in 32 bits, and flags are 0 and 1.
               boolean narrow = value.type().bytes() < Integer.BYTES;

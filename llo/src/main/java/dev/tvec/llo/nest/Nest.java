@@ -105,7 +105,7 @@ public final class Nest {
 
   private static final int FARTHEST = 32;
 
-  final Signature signature;
+  final CallSignature signature;
   final Loops loops;
 
   /**
@@ -135,7 +135,7 @@ public final class Nest {
 
   /** {@code tables} gives a constant array its number in the task. */
   public Nest(
-      Signature signature,
+      CallSignature signature,
       Cell cell,
       Loops loops,
       List<Operand> operands,
@@ -377,7 +377,7 @@ public final class Nest {
   }
 
   /** The call whose kernel {@code sink} writes, unless an equal one has been written before. */
-  public Step.Call call(Signature.Linker linker, Sink sink) {
+  public Step.Call call(CallSignature.Linker linker, Sink sink) {
     return signature.call(linker, cell.box(), () -> NestWriter.write(this, sink));
   }
 }

@@ -27,7 +27,13 @@ public final class PairwiseSink implements Sink {
    * @param count the totals in a row
    */
   public PairwiseSink(
-      Signature signature, Fold fold, int axis, int shift, int ways, long stride, Argument count) {
+      CallSignature signature,
+      Fold fold,
+      int axis,
+      int shift,
+      int ways,
+      long stride,
+      Argument count) {
     this.folder = new Folder(fold, signature);
     this.single = stride == 1;
     signature.note(single);

@@ -2,7 +2,7 @@ package dev.tvec.llo.nest;
 
 import static dev.tvec.spi.Instruction.PrefixSum.GROUP;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Operator;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.spi.Value;
@@ -25,7 +25,7 @@ public final class RowScan {
    * Scans each group of one leaf of each row by itself. Operands: the values, the local scan, the
    * totals.
    */
-  public static Sink local(Signature signature, Fold fold, boolean padded) {
+  public static Sink local(CallSignature signature, Fold fold, boolean padded) {
     Folder folder = new Folder(fold, signature);
     signature.note(padded);
     return nest -> {
@@ -47,7 +47,7 @@ public final class RowScan {
 
   /** Whether VIP can scan it by itself, best in whole groups. */
   public static boolean isWideSum(Fold fold) {
-    Combiner first = fold.parts().getFirst();
+    CombinerCode first = fold.parts().getFirst();
     return fold.width() == 1
         && first.isBuiltIn()
         && first.operator() == Operator.ADD
@@ -123,7 +123,7 @@ public final class RowScan {
   /**
    * Replaces each leaf's total with its carry. Operands: the totals, and what each row has reached.
    */
-  public static Sink carry(Signature signature, Fold fold, int axis, long leafStride) {
+  public static Sink carry(CallSignature signature, Fold fold, int axis, long leafStride) {
     Folder folder = new Folder(fold, signature);
     int low = signature.low(axis);
     int extent = signature.extent(axis, 1, 3 * LEAF);
@@ -153,7 +153,7 @@ public final class RowScan {
    * Puts the carry and the earlier groups before one leaf. Operands: the local scan, the carries,
    * the results.
    */
-  public static Sink update(Signature signature, Fold fold) {
+  public static Sink update(CallSignature signature, Fold fold) {
     Folder folder = new Folder(fold, signature);
     return nest -> {
       folder.open(nest);

@@ -18,7 +18,7 @@ public final class RowSink implements Sink {
   private final int totals;
   private final int leafStride;
 
-  public RowSink(Signature signature, Fold fold, Body body, int totals, long leafStride) {
+  public RowSink(CallSignature signature, Fold fold, Body body, int totals, long leafStride) {
     this.folder = new Folder(fold, signature);
     this.body = body;
     this.totals = totals;

@@ -48,7 +48,7 @@ public final class SegmentSinks {
    *
    * <p>Further operands: the owners, the results, the totals of leaves, and a spare tuple.
    */
-  public static Sink reduce(Signature signature, Fold fold, Body body, int bounds) {
+  public static Sink reduce(CallSignature signature, Fold fold, Body body, int bounds) {
     Folder folder = new Folder(fold, signature);
     int low = signature.low(0);
     int firstSegment = signature.low(1);
@@ -120,7 +120,7 @@ public final class SegmentSinks {
    * Combines the leaves of each long segment. Its one axis has the aligned leaves. Operands: the
    * owners, the offsets, the results, and the totals of leaves.
    */
-  public static Sink finish(Signature signature, Fold fold) {
+  public static Sink finish(CallSignature signature, Fold fold) {
     Folder folder = new Folder(fold, signature);
     return nest -> {
       KernelBuilder builder = folder.open(nest);
@@ -151,7 +151,7 @@ public final class SegmentSinks {
   }
 
   /** Scans the box's part of each segment. Further operands: the results, and the last total. */
-  public static Sink scan(Signature signature, Fold fold, Body body, int bounds) {
+  public static Sink scan(CallSignature signature, Fold fold, Body body, int bounds) {
     Folder folder = new Folder(fold, signature);
     int low = signature.low(0);
     return nest -> {
@@ -184,7 +184,7 @@ public final class SegmentSinks {
    * Swaps the box's last total for the carry into its first segment, and passes a carry on. Further
    * operands: that total, and the carry.
    */
-  public static Sink carry(Signature signature, Fold fold) {
+  public static Sink carry(CallSignature signature, Fold fold) {
     Folder folder = new Folder(fold, signature);
     int low = signature.low(0);
     int segments = signature.extent(1, 1, 2);
@@ -206,7 +206,7 @@ public final class SegmentSinks {
    * Puts the carry before a segment that began in an earlier box. Further operands: the carry, the
    * results.
    */
-  public static Sink update(Signature signature, Fold fold) {
+  public static Sink update(CallSignature signature, Fold fold) {
     Folder folder = new Folder(fold, signature);
     int low = signature.scalar(LaneType.I64, 0, 63, Argument.of(Argument.Source.LOW, 0));
     return nest -> {

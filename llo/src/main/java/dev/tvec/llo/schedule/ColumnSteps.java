@@ -4,12 +4,12 @@ import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.ColumnSink;
 import dev.tvec.llo.nest.ColumnSink.Mode;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature.Purpose;
 import java.util.List;
 
 /** The calls of a reduction or scan whose lanes run across the folded axis. */
@@ -74,7 +74,7 @@ final class ColumnSteps {
   static void add(
       TileSteps tile,
       int axis,
-      Feed feed,
+      SinkFeed feed,
       Fold fold,
       Mode mode,
       List<Operand> totals,

@@ -3,11 +3,11 @@ package dev.tvec.llo.schedule;
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Step.Far;
+import dev.tvec.llo.nest.CallSignature;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.CopySink;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,7 +92,7 @@ final class Copies {
 
   private static Step shuffle(
       TileSteps tile, Cell cell, int[] axes, List<Operand> operands, int ways, int step, long gap) {
-    Signature signature = new Signature(Purpose.COPY);
+    CallSignature signature = new CallSignature(Purpose.COPY);
     CopySink sink = new CopySink(signature, ways, step, gap);
     Nest.Loops loops =
         new Nest.Loops(Arrays.copyOf(axes, axes.length - 1), axes[axes.length - 1], 0);

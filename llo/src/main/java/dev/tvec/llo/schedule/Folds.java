@@ -1,7 +1,7 @@
 package dev.tvec.llo.schedule;
 
 import dev.tvec.hlo.Fusion;
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Term;
@@ -23,13 +23,13 @@ final class Folds {
   private Folds() {}
 
   /** Neighbours share a fold if both satisfy {@code joins}. */
-  static List<Fold> of(Setting setting, Predicate<Combiner> joins) {
+  static List<Fold> of(Setting setting, Predicate<CombinerCode> joins) {
     List<Fold> folds = new ArrayList<>();
     List<Term> group = new ArrayList<>();
     int first = 0;
     int steps = 0;
     for (Term consumer : setting.bound().consumers()) {
-      Combiner combiner = consumer.collective().combiner();
+      CombinerCode combiner = consumer.collective().combiner();
       steps += combiner.steps().size();
       if (!group.isEmpty()
           && (steps > MOST_STEPS
@@ -65,12 +65,12 @@ final class Folds {
   }
 
   private static Fold fold(Setting setting, List<Term> consumers, int first) {
-    List<Combiner> parts = new ArrayList<>();
+    List<CombinerCode> parts = new ArrayList<>();
     List<Argument> seeds = new ArrayList<>();
     List<Argument> captured = new ArrayList<>();
     Fusion fusion = setting.bound().fusion;
     for (Term consumer : consumers) {
-      Combiner combiner = consumer.collective().combiner();
+      CombinerCode combiner = consumer.collective().combiner();
       parts.add(combiner);
       for (int i = 0; i < combiner.width() + combiner.captured().size(); i++) {
         Term seed = fusion.graph().operand(consumer, combiner.width() + i);
@@ -90,7 +90,7 @@ final class Folds {
    */
   static List<Operand> each(Fold fold, BiFunction<Integer, ElementType, Operand> make) {
     List<Operand> operands = new ArrayList<>();
-    for (Combiner part : fold.parts()) {
+    for (CombinerCode part : fold.parts()) {
       for (ElementType type : part.types()) {
         operands.add(make.apply(fold.first() + operands.size(), type));
       }

@@ -5,7 +5,7 @@ import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.body.Stream;
 import dev.tvec.llo.body.Stream.Role;
 import dev.tvec.llo.call.Tiling;
-import dev.tvec.llo.nest.Signature;
+import dev.tvec.llo.nest.CallSignature;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -135,6 +135,6 @@ record LoopOrder(int lanes, int across, boolean transposes) {
     if (across != Grid.NO_AXIS && across != skipped) {
       axes.add(across);
     }
-    return Signature.toArray(axes);
+    return CallSignature.toArray(axes);
   }
 }

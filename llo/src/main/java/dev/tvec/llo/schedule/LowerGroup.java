@@ -9,8 +9,8 @@ import dev.tvec.llo.call.Address;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.Fold;
-import dev.tvec.llo.nest.Signature;
 import dev.tvec.llo.schedule.Group.Member;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
@@ -62,7 +62,7 @@ final class LowerGroup {
     return new Setting(
         bound,
         space,
-        new Signature.Linker(bound.phase.kernels(), link),
+        new CallSignature.Linker(bound.phase.kernels(), link),
         threads,
         chained,
         regular,

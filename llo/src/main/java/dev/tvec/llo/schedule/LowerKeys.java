@@ -10,11 +10,11 @@ import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Tiling;
 import dev.tvec.llo.nest.BinSink;
 import dev.tvec.llo.nest.BinSink.Mode;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.ColumnSink;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ final class LowerKeys {
     long wanted = Math.clamp(Math.min(affordable, MOST_BINS / Math.max(keys, 1)), 1, MOST_CHUNKS);
     this.chunkLength = Long.highestOneBit(2 * Math.ceilDiv(lengths[0], wanted) - 1);
     this.chunks = Math.ceilDiv(lengths[0], chunkLength);
-    this.work = bound.work() + Ragged.WORK * lengths[0];
+    this.work = bound.work() + RaggedFolds.WORK * lengths[0];
   }
 
   static Lowered of(Setting setting, long keys) {
@@ -85,7 +85,7 @@ final class LowerKeys {
     List<Task> after = new ArrayList<>();
     if (chunks == 1) {
       for (int component = 0; component < bound.phase.ports().size() - 1; component++) {
-        bins.add(Ragged.resultArray(stage, component, after));
+        bins.add(RaggedFolds.resultArray(stage, component, after));
       }
     } else {
       addBins();
@@ -131,7 +131,8 @@ final class LowerKeys {
       List<Operand> starts =
           Folds.each(
               fold, (component, _) -> block.writable(totals.get(component - fold.first()), true));
-      ColumnSteps.add(block, 0, Feed.of(totals), fold, ColumnSink.Mode.WHOLE, starts, 0, starts);
+      ColumnSteps.add(
+          block, 0, SinkFeed.of(totals), fold, ColumnSink.Mode.WHOLE, starts, 0, starts);
     }
     return setting.space().task(grid, block.tiles(), (double) chunks * lengths[1]);
   }
@@ -141,7 +142,7 @@ final class LowerKeys {
         new TileSteps(setting, lengths, Tiling.exact(chunkLength, Math.max(1, keys)), 0);
     TileSteps tile = block.inner(Tiling.exact(TILE, Math.max(1, keys)));
     List<Fold> folds = folds(setting);
-    List<Feed> feeds = Ragged.feeds(tile, folds, mode != Mode.FILTER);
+    List<SinkFeed> feeds = RaggedFolds.feeds(tile, folds, mode != Mode.FILTER);
     Leaves perChunk = new Leaves(0, Long.numberOfTrailingZeros(chunkLength), lengths[1]);
     Cell whole = Cell.whole(lengths);
     for (int i = 0; i < folds.size(); i++) {

@@ -4,10 +4,10 @@ import dev.tvec.ir.Kind;
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.CompressSink;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.mm.ElementType;
 import java.util.List;
 
@@ -41,7 +41,7 @@ final class LowerPermute {
     Operand kept = block.fixed(ports.getFirst().type(), block.capacity(0));
     Operand count = block.fixed(ElementType.I32, 1);
     block.add(
-        Feed.of(ports)
+        SinkFeed.of(ports)
             .call(
                 setting,
                 Purpose.COMPRESS,

@@ -1,6 +1,6 @@
 package dev.tvec.llo.schedule;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Scope;
 import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
@@ -10,6 +10,7 @@ import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.ColumnSink.Mode;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.Nest;
@@ -17,7 +18,6 @@ import dev.tvec.llo.nest.Operand;
 import dev.tvec.llo.nest.PairwiseSink;
 import dev.tvec.llo.nest.RowScan;
 import dev.tvec.llo.nest.RowSink;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.spi.Instruction.Reduce;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +66,7 @@ final class LowerReduce {
     this.flat = all && bound.grid.lengths.length > 1;
     this.lengths = all ? new long[] {bound.domain.length()} : bound.grid.lengths;
     this.axis = all ? 0 : bound.grid.pinned;
-    List<Fold> builtIn = Folds.of(setting, Combiner::isBuiltIn);
+    List<Fold> builtIn = Folds.of(setting, CombinerCode::isBuiltIn);
     boolean inSequence = !all && lengths[axis] < Scope.Axis.SHORTEST_SPLIT;
     boolean rounds = false;
     boolean commutes = true;
@@ -199,7 +199,7 @@ final class LowerReduce {
     List<Operand> ports = fuses ? List.of() : unfused(tile);
     for (int i = 0; i < folds.size(); i++) {
       Fold fold = folds.get(i);
-      Feed feed = fuses ? RegionSteps.fusing(tile, order) : Feed.of(Ports.of(fold, ports));
+      SinkFeed feed = fuses ? RegionSteps.fusing(tile, order) : SinkFeed.of(Ports.of(fold, ports));
       List<Operand> spare =
           fold.isBuiltIn()
               ? List.of()
@@ -244,7 +244,8 @@ final class LowerReduce {
     boolean fuses = ColumnSteps.canFuse(bound, folds, axis);
     List<Operand> ports = fuses ? List.of() : unfused(tile);
     for (int i = 0; i < folds.size(); i++) {
-      Feed feed = fuses ? RegionSteps.fusing(tile, order) : Feed.of(Ports.of(folds.get(i), ports));
+      SinkFeed feed =
+          fuses ? RegionSteps.fusing(tile, order) : SinkFeed.of(Ports.of(folds.get(i), ports));
       ColumnSteps.add(tile, axis, feed, folds.get(i), mode, totals.get(i), stride, List.of());
     }
     leaf.addAll(tile.close(false));
@@ -262,7 +263,7 @@ final class LowerReduce {
       long stride,
       Argument count) {
     Nest.Loops none = new Nest.Loops(new int[0], Grid.NO_AXIS, 1);
-    return Feed.of(totals)
+    return SinkFeed.of(totals)
         .call(
             tile.setting,
             Purpose.PAIRWISE,

@@ -7,12 +7,12 @@ import dev.tvec.llo.call.Address.Leaves;
 import dev.tvec.llo.call.Box;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.ColumnSink.Mode;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
 import dev.tvec.llo.nest.RowScan;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.spi.Instruction.PrefixSum;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,8 @@ final class LowerScan {
     List<Operand> ports = fuses ? List.of() : Ports.store(tile, false, true);
     Mode mode = lengths[axis] < Scope.Axis.SHORTEST_SPLIT ? Mode.WHOLE : Mode.SCAN;
     for (int i = 0; i < folds.size(); i++) {
-      Feed feed = fuses ? RegionSteps.fusing(tile, order) : Feed.of(Ports.of(folds.get(i), ports));
+      SinkFeed feed =
+          fuses ? RegionSteps.fusing(tile, order) : SinkFeed.of(Ports.of(folds.get(i), ports));
       ColumnSteps.add(
           tile, axis, feed, folds.get(i), mode, totals.get(i), 0, results(tile, folds.get(i)));
     }
@@ -192,7 +193,8 @@ final class LowerScan {
   }
 
   private Step call(
-      Purpose purpose, Nest.Loops loops, List<Operand> operands, Feed.SinkMaker maker) {
-    return Feed.of(operands).call(setting, purpose, Cell.whole(lengths), loops, List.of(), maker);
+      Purpose purpose, Nest.Loops loops, List<Operand> operands, SinkFeed.SinkMaker maker) {
+    return SinkFeed.of(operands)
+        .call(setting, purpose, Cell.whole(lengths), loops, List.of(), maker);
   }
 }

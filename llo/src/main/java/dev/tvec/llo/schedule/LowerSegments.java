@@ -1,6 +1,6 @@
 package dev.tvec.llo.schedule;
 
-import dev.tvec.ir.Combiner;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Kind;
 import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
@@ -10,12 +10,12 @@ import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Tiling;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
 import dev.tvec.llo.nest.RowScan;
 import dev.tvec.llo.nest.SegmentSinks;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Instruction.Reduce;
@@ -79,8 +79,8 @@ final class LowerSegments {
   private Lowered reduce() {
     long length = Math.clamp(setting.blockLength(), 2 * Fold.LEAF, LARGEST_BLOCK);
     TileSteps box = new TileSteps(setting, lengths, Tiling.exact(length + Fold.LEAF, 1), 0);
-    List<Fold> folds = Folds.of(setting, Combiner::isBuiltIn);
-    List<Feed> feeds = Ragged.feeds(box, folds, folds.getFirst().isBuiltIn());
+    List<Fold> folds = Folds.of(setting, CombinerCode::isBuiltIn);
+    List<SinkFeed> feeds = RaggedFolds.feeds(box, folds, folds.getFirst().isBuiltIn());
     Temporaries plan = setting.space().plan;
     long leaves = lengths[0] / Fold.LEAF + 1;
     int owners = plan.add(ElementType.I32, leaves);
@@ -95,7 +95,7 @@ final class LowerSegments {
           Folds.each(
               fold,
               (component, _) -> {
-                buffers.add(Ragged.resultArray(setting, component, copies));
+                buffers.add(RaggedFolds.resultArray(setting, component, copies));
                 return setting.space().operand(buffers.getLast(), bounds.getFirst().access());
               });
       List<Operand> totals =
@@ -133,7 +133,7 @@ final class LowerSegments {
     return new Lowered(
         new long[] {units},
         blocks(length, Fold.LEAF, box),
-        bound.work() + Ragged.WORK * units,
+        bound.work() + RaggedFolds.WORK * units,
         before,
         after);
   }
@@ -155,7 +155,7 @@ final class LowerSegments {
     TileSteps block = new TileSteps(own, leaves, Tiling.exact(Sharing.LARGEST_BLOCK), Grid.NO_AXIS);
     Nest.Loops loops = new Nest.Loops(new int[] {0}, Grid.NO_AXIS, 1).sampleRows(200);
     block.add(
-        Feed.of(operands)
+        SinkFeed.of(operands)
             .call(
                 own,
                 Purpose.LONG_SEGMENTS,
@@ -172,7 +172,7 @@ final class LowerSegments {
   private Lowered scan() {
     TileSteps box = new TileSteps(setting, lengths, Tiling.exact(RowScan.LEAF, 1), 0);
     List<Fold> folds = Folds.of(setting, _ -> true);
-    List<Feed> feeds = Ragged.feeds(box, folds, true);
+    List<SinkFeed> feeds = RaggedFolds.feeds(box, folds, true);
     Access nowhere = Access.affine(lengths, new long[2]);
     List<Step> carries = new ArrayList<>();
     List<Step> updates = new ArrayList<>();
@@ -200,7 +200,7 @@ final class LowerSegments {
                   (signature, body, first) -> SegmentSinks.scan(signature, fold, body, first)));
       Nest.Loops none = new Nest.Loops(new int[0], Grid.NO_AXIS, 1);
       carries.add(
-          Feed.of(bounds)
+          SinkFeed.of(bounds)
               .call(
                   setting,
                   Purpose.SEGMENT_CARRY,
@@ -210,7 +210,7 @@ final class LowerSegments {
                   (signature, _, _) -> SegmentSinks.carry(signature, fold)));
       Nest.Loops lanes = new Nest.Loops(new int[0], 0, 0);
       updates.add(
-          Feed.of(bounds)
+          SinkFeed.of(bounds)
               .call(
                   setting,
                   Purpose.SEGMENT_UPDATE,
@@ -224,6 +224,6 @@ final class LowerSegments {
     return new Lowered(
         new long[] {lengths[0]},
         blocks(RowScan.LEAF, 0, box),
-        bound.work() + Ragged.WORK * lengths[0]);
+        bound.work() + RaggedFolds.WORK * lengths[0]);
   }
 }

@@ -13,11 +13,11 @@ import dev.tvec.llo.body.Stream.Role;
 import dev.tvec.llo.call.Address;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Step.Far;
+import dev.tvec.llo.nest.CallSignature;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.MapSink;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature;
-import dev.tvec.llo.nest.Signature.Purpose;
 import dev.tvec.mm.ElementType;
 import dev.tvec.vip.Launcher;
 import dev.tvec.vip.random.RandomKernels;
@@ -100,7 +100,7 @@ final class RegionSteps {
   }
 
   /** Adds all the work but its last piece, which is left to share a kernel with a sink. */
-  static Feed fusing(TileSteps tile, LoopOrder order) {
+  static SinkFeed fusing(TileSteps tile, LoopOrder order) {
     RegionSteps steps = new RegionSteps(tile, order, false, true, List.of()).addAll();
     return steps.feedOf(requireNonNull(steps.region.tail()), -1);
   }
@@ -174,12 +174,12 @@ final class RegionSteps {
     };
   }
 
-  private Feed feedOf(Piece piece, int outermostLoop) {
+  private SinkFeed feedOf(Piece piece, int outermostLoop) {
     List<Operand> operands = new ArrayList<>();
     for (Place place : piece.places()) {
       operands.add(operandOf(place));
     }
-    return new Feed(operands, piece, outermostLoop);
+    return new SinkFeed(operands, piece, outermostLoop);
   }
 
   private List<Step> stepsOf(List<Part> parts, int outermostLoop) {
@@ -205,7 +205,7 @@ final class RegionSteps {
             operandOf(lookUp.target()));
       }
       case Part.Draw draw -> {
-        Signature signature = new Signature(Purpose.DRAW);
+        CallSignature signature = new CallSignature(Purpose.DRAW);
         signature.note(draw.distribution().ordinal());
         Launcher kernel =
             signature.kernel(setting.linker(), () -> RandomKernels.of(draw.distribution()));
@@ -241,7 +241,7 @@ final class RegionSteps {
   }
 
   private List<Step> calls(Piece piece, int outermostLoop) {
-    Feed feed = feedOf(piece, outermostLoop);
+    SinkFeed feed = feedOf(piece, outermostLoop);
     int bordered = piece.size() <= LONGEST_WITH_EDGES ? -1 : ~(1 << order.lanes());
     List<Step> calls = new ArrayList<>();
     for (Cell cell : feed.cells(tile.lengths, bordered)) {
@@ -260,7 +260,7 @@ final class RegionSteps {
   }
 
   /** The loops with as many rows at once as share enough of their loads, and fit one method. */
-  private Nest.Loops jammed(Feed feed, Cell cell, Nest.Loops loops) {
+  private Nest.Loops jammed(SinkFeed feed, Cell cell, Nest.Loops loops) {
     int axis = order.across();
     if (!jams
         || !feed.isPlain()
@@ -285,8 +285,8 @@ final class RegionSteps {
     return loops;
   }
 
-  private static Nest trial(Feed feed, Cell cell, Nest.Loops loops) {
+  private static Nest trial(SinkFeed feed, Cell cell, Nest.Loops loops) {
     return new Nest(
-        new Signature(Purpose.MAP), cell, loops, feed.operands(), _ -> Integer.MAX_VALUE);
+        new CallSignature(Purpose.MAP), cell, loops, feed.operands(), _ -> Integer.MAX_VALUE);
   }
 }

@@ -3,9 +3,9 @@ package dev.tvec.llo.schedule;
 import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.body.PieceBody;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature;
 import java.util.List;
 import java.util.Set;
 
@@ -19,7 +19,7 @@ import java.util.Set;
 record Setting(
     Bound bound,
     Workspace space,
-    Signature.Linker linker,
+    CallSignature.Linker linker,
     int threads,
     boolean chained,
     boolean regular,
@@ -58,7 +58,7 @@ record Setting(
     return space.plan.placement;
   }
 
-  Nest nest(Signature signature, Cell cell, Nest.Loops loops, List<Operand> operands) {
+  Nest nest(CallSignature signature, Cell cell, Nest.Loops loops, List<Operand> operands) {
     return new Nest(signature, cell, loops, operands, space::table);
   }
 

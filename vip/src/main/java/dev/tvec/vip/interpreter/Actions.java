@@ -2,7 +2,7 @@ package dev.tvec.vip.interpreter;
 
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
-import dev.tvec.vip.interpreter.Program.Action;
+import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /** Chooses the action that carries out an instruction. */
 final class Actions {

@@ -26,7 +26,7 @@ final class Buffers {
         : Faults.integer(buffer, index);
   }
 
-  static void gather(Step step, Frame frame, Object buffer) {
+  static void gather(Decoded step, RegisterFile frame, Object buffer) {
     int[] indices = frame.ints(step.first);
     if (step.type.bytes() >= Integer.BYTES) {
       Storage.ofArray(requireNonNull(step.element), buffer)
@@ -57,7 +57,7 @@ final class Buffers {
     }
   }
 
-  static void load(Step step, Frame frame, Object buffer, int offset) {
+  static void load(Decoded step, RegisterFile frame, Object buffer, int offset) {
     int start = offset + frame.position;
     int lanes = frame.lanes;
     switch (step.type) {
@@ -69,7 +69,7 @@ final class Buffers {
     }
   }
 
-  static void store(Step step, Frame frame, Object buffer, int offset) {
+  static void store(Decoded step, RegisterFile frame, Object buffer, int offset) {
     int start = offset + frame.position;
     int lanes = frame.lanes;
     switch (step.type) {
@@ -81,7 +81,7 @@ final class Buffers {
     }
   }
 
-  static void copy(Step step, Object[] buffers, long[] values) {
+  static void copy(Decoded step, Object[] buffers, long[] values) {
     Instruction.Copy copy = requireNonNull(step.copy);
     Storage.ofArray(requireNonNull(step.element), buffers[copy.source()])
         .read(
@@ -96,7 +96,7 @@ final class Buffers {
   }
 
   /** Writes every element and advances only past the kept ones, which takes no branch on data. */
-  static int compress(Step step, Object[] buffers, long[] values) {
+  static int compress(Decoded step, Object[] buffers, long[] values) {
     Object target = buffers[step.immediate];
     Object source = buffers[step.sourceBuffer];
     boolean[] mask = (boolean[]) buffers[step.maskBuffer];

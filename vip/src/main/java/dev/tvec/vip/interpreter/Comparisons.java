@@ -12,7 +12,7 @@ final class Comparisons implements Unit {
   private Comparisons() {}
 
   @Override
-  public void run(Step step, Frame frame) {
+  public void run(Decoded step, RegisterFile frame) {
     Opcode opcode = step.opcode;
     // Every relation is a < b or a != b, perhaps with its operands swapped, perhaps negated.
     boolean equality = opcode == Opcode.EQ || opcode == Opcode.NE;

@@ -7,15 +7,15 @@ final class Conversions implements Unit {
   private Conversions() {}
 
   @Override
-  public void run(Step step, Frame frame) {
-    if (step.action == Program.Action.TILE_CONVERT) {
+  public void run(Decoded step, RegisterFile frame) {
+    if (step.action == DecodedKernel.Action.TILE_CONVERT) {
       convert(step, frame);
     } else {
       reinterpret(step, frame);
     }
   }
 
-  private static void convert(Step step, Frame frame) {
+  private static void convert(Decoded step, RegisterFile frame) {
     Object from = frame.tiles[step.first];
     int lanes = frame.lanes;
     switch (step.type) {
@@ -29,7 +29,7 @@ final class Conversions implements Unit {
     }
   }
 
-  private static void reinterpret(Step step, Frame frame) {
+  private static void reinterpret(Decoded step, RegisterFile frame) {
     int lanes = frame.lanes;
     switch (step.type) {
       case I32 -> copyBits(frame.ints(step.result), frame.floats(step.first), lanes);

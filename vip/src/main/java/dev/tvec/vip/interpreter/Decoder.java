@@ -1,6 +1,6 @@
 package dev.tvec.vip.interpreter;
 
-import static dev.tvec.vip.interpreter.Step.NONE;
+import static dev.tvec.vip.interpreter.Decoded.NONE;
 
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
@@ -10,7 +10,7 @@ import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.Instructions;
-import dev.tvec.vip.interpreter.Program.Action;
+import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,28 +23,28 @@ final class Decoder {
   private static final int MOST_BROADCASTS = 96;
 
   private final List<LaneType> buffers;
-  private final List<Step> steps = new ArrayList<>();
+  private final List<Decoded> steps = new ArrayList<>();
   private final RegisterAllocator allocator = new RegisterAllocator();
   private final Map<Integer, Integer> registers = new HashMap<>();
   private final List<Long> constants = new ArrayList<>();
 
   // Of the Lanes being decoded. Registers below firstInside were made before it.
   private final Map<Integer, Integer> broadcasts = new HashMap<>();
-  private final List<Step> prologue = new ArrayList<>();
-  private int[] broadcastsOfKind = new int[Frame.KINDS];
+  private final List<Decoded> prologue = new ArrayList<>();
+  private int[] broadcastsOfKind = new int[RegisterFile.KINDS];
   private int firstInside = NONE;
 
   private Decoder(List<LaneType> buffers) {
     this.buffers = buffers;
   }
 
-  static Program decode(Kernel kernel) {
+  static DecodedKernel decode(Kernel kernel) {
     Decoder decoder = new Decoder(kernel.buffers());
     decoder.block(kernel.body());
     return decoder.finish();
   }
 
-  private Program finish() {
+  private DecodedKernel finish() {
     emit(Action.RETURN, NONE, NONE, NONE);
     for (int index = 1; index < steps.size(); index++) {
       steps.get(index - 1).next = steps.get(index);
@@ -53,7 +53,7 @@ final class Decoder {
     for (int index = 0; index < bits.length; index++) {
       bits[index] = constants.get(index);
     }
-    return new Program(steps.getFirst(), bits, allocator.allocate(steps));
+    return new DecodedKernel(steps.getFirst(), bits, allocator.allocate(steps));
   }
 
   // Not a pattern switch, whose bootstrap would take longer than a program's whole first call.
@@ -77,7 +77,7 @@ final class Decoder {
       } else if (instruction instanceof Instruction.Repeat repeat) {
         repeat(repeat);
       } else if (instruction instanceof Instruction.When when) {
-        Step skip = emit(Action.SKIP_UNLESS, NONE, register(when.condition()), NONE);
+        Decoded skip = emit(Action.SKIP_UNLESS, NONE, register(when.condition()), NONE);
         block(when.body());
         skip.partner = steps.getLast();
       } else if (instruction instanceof Instruction.Reduce reduce) {
@@ -111,7 +111,7 @@ final class Decoder {
     int a = operand(first, varying);
     int b = operands.size() < 2 ? a : operand(second, varying && action != Action.TILE_SHIFT);
     int c = operands.size() < 3 ? a : operand(third, varying);
-    Step step = emit(action, define(result), a, b);
+    Decoded step = emit(action, define(result), a, b);
     step.third = c;
     step.opcode = opcode;
     step.type = result.type();
@@ -126,7 +126,7 @@ final class Decoder {
     int usual = operand(patch.usual(), varying);
     int first = varying ? operand(patch.first(), true) : widened(patch.first());
     int second = varying ? operand(patch.second(), true) : widened(patch.second());
-    Step step =
+    Decoded step =
         emit(varying ? Action.TILE_PATCH : Action.PATCH, define(patch.result()), rare, usual);
     step.third = first;
     step.fourth = second;
@@ -135,7 +135,7 @@ final class Decoder {
   }
 
   private int widened(Value value) {
-    Step step = emit(Action.CONVERT, allocator.uniform(), register(value), NONE);
+    Decoded step = emit(Action.CONVERT, allocator.uniform(), register(value), NONE);
     step.operandType = value.type();
     step.type = LaneType.F64;
     return step.result;
@@ -144,7 +144,7 @@ final class Decoder {
   private void load(Instruction.Load load) {
     Value result = load.result();
     Action action = result.varying() ? Action.TILE_LOAD : Actions.uniformLoad(result.type());
-    Step step = emit(action, define(result), register(load.offset()), NONE);
+    Decoded step = emit(action, define(result), register(load.offset()), NONE);
     step.immediate = load.buffer();
     step.type = result.type();
   }
@@ -152,14 +152,15 @@ final class Decoder {
   private void store(Instruction.Store store) {
     boolean varying = firstInside != NONE;
     int value = operand(store.value(), varying);
-    Step step =
+    Decoded step =
         emit(varying ? Action.TILE_STORE : Action.STORE, NONE, register(store.offset()), value);
     step.immediate = store.buffer();
     step.type = store.value().type();
   }
 
   private void gather(Instruction.Gather gather) {
-    Step step = emit(Action.TILE_GATHER, define(gather.result()), register(gather.index()), NONE);
+    Decoded step =
+        emit(Action.TILE_GATHER, define(gather.result()), register(gather.index()), NONE);
     step.immediate = gather.buffer();
     step.type = gather.result().type();
     step.element = ElementType.valueOf(step.type.name());
@@ -169,7 +170,7 @@ final class Decoder {
     boolean varying = firstInside != NONE;
     int bad = operand(check.bad(), varying);
     int value = operand(check.value(), varying);
-    Step step = emit(varying ? Action.TILE_CHECK : Action.CHECK, NONE, bad, value);
+    Decoded step = emit(varying ? Action.TILE_CHECK : Action.CHECK, NONE, bad, value);
     step.third = register(check.round());
     step.fourth = register(check.origin());
     step.fifth = register(check.stride());
@@ -180,7 +181,7 @@ final class Decoder {
   private void compress(Instruction.Compress compress) {
     int sourceOffset = register(compress.sourceOffset());
     int maskOffset = register(compress.maskOffset());
-    Step step = emit(Action.COMPRESS, define(compress.result()), sourceOffset, maskOffset);
+    Decoded step = emit(Action.COMPRESS, define(compress.result()), sourceOffset, maskOffset);
     step.third = register(compress.count());
     step.immediate = compress.target();
     step.sourceBuffer = compress.source();
@@ -188,7 +189,7 @@ final class Decoder {
   }
 
   private void prefixSum(Instruction.PrefixSum sum) {
-    Step step =
+    Decoded step =
         emit(Action.PREFIX_SUM, NONE, register(sum.targetOffset()), register(sum.sourceOffset()));
     step.third = register(sum.count());
     step.immediate = sum.target();
@@ -196,7 +197,7 @@ final class Decoder {
   }
 
   private void copy(Instruction.Copy copy) {
-    Step step =
+    Decoded step =
         emit(Action.COPY, NONE, register(copy.targetOffset()), register(copy.sourceOffset()));
     step.third = register(copy.gap());
     step.fourth = register(copy.count());
@@ -208,22 +209,22 @@ final class Decoder {
     List<Instruction.Reduce> reductions = Instructions.reductions(lanes.body());
     for (Instruction.Reduce reduce : reductions) {
       // Until the lanes end, the result stands for a tile of totals.
-      Step start = emit(Action.START_TOTALS, allocator.tile(reduce.result().type()), NONE, NONE);
+      Decoded start = emit(Action.START_TOTALS, allocator.tile(reduce.result().type()), NONE, NONE);
       start.opcode = reduce.opcode();
       start.type = reduce.result().type();
       registers.put(reduce.result().id(), start.result);
     }
-    Step enter = emit(Action.ENTER_LANES, NONE, register(lanes.count()), NONE);
+    Decoded enter = emit(Action.ENTER_LANES, NONE, register(lanes.count()), NONE);
     int start = steps.size();
     firstInside = allocator.uniform();
     block(lanes.body());
-    Step next = emit(Action.NEXT_TILE, NONE, NONE, NONE);
+    Decoded next = emit(Action.NEXT_TILE, NONE, NONE, NONE);
     steps.addAll(start, prologue);
     enter.partner = next;
     next.partner = prologue.isEmpty() ? enter : prologue.getLast();
     prologue.clear();
     broadcasts.clear();
-    broadcastsOfKind = new int[Frame.KINDS];
+    broadcastsOfKind = new int[RegisterFile.KINDS];
     firstInside = NONE;
     for (Instruction.Reduce reduce : reductions) {
       int totals = register(reduce.result());
@@ -238,7 +239,7 @@ final class Decoder {
     }
     int counter = define(repeat.counter());
     int to = register(repeat.to());
-    Step enter = emit(Action.ENTER_LOOP, counter, register(repeat.from()), to);
+    Decoded enter = emit(Action.ENTER_LOOP, counter, register(repeat.from()), to);
     int start = steps.size();
     block(repeat.body());
     Value proceed = repeat.proceed();
@@ -248,7 +249,8 @@ final class Decoder {
       emit(proceed.varying() ? Action.TILE_ANY : Action.MOVE, goOn, register(proceed), NONE);
     }
     advance(repeat.carried(), start);
-    Step next = emit(proceed == null ? Action.NEXT_ROUND : Action.NEXT_ROUND_IF, NONE, counter, to);
+    Decoded next =
+        emit(proceed == null ? Action.NEXT_ROUND : Action.NEXT_ROUND_IF, NONE, counter, to);
     next.third = goOn;
     enter.partner = next;
     next.partner = enter;
@@ -295,12 +297,12 @@ final class Decoder {
     if (definition == steps.size()) {
       return false;
     }
-    for (Step later : steps.subList(definition + 1, steps.size())) {
+    for (Decoded later : steps.subList(definition + 1, steps.size())) {
       if (later.reads(variable)) {
         return false;
       }
     }
-    for (Step step : steps.subList(definition, steps.size())) {
+    for (Decoded step : steps.subList(definition, steps.size())) {
       step.rename(next, variable);
     }
     return true;
@@ -325,8 +327,9 @@ final class Decoder {
     if (register > firstInside || broadcasts.size() == MOST_BROADCASTS) {
       return emit(Action.TILE_FILL, allocator.tile(value.type()), register, NONE).result;
     }
-    int tile = allocator.broadcastTile(value.type(), broadcastsOfKind[Frame.kind(value.type())]++);
-    prologue.add(new Step(Action.TILE_BROADCAST, tile, register, NONE));
+    int tile =
+        allocator.broadcastTile(value.type(), broadcastsOfKind[RegisterFile.kind(value.type())]++);
+    prologue.add(new Decoded(Action.TILE_BROADCAST, tile, register, NONE));
     broadcasts.put(register, tile);
     return tile;
   }
@@ -346,8 +349,8 @@ final class Decoder {
     return like.varying() ? allocator.tile(like.type()) : allocator.uniform();
   }
 
-  private Step emit(Action action, int result, int first, int second) {
-    Step step = new Step(action, result, first, second);
+  private Decoded emit(Action action, int result, int first, int second) {
+    Decoded step = new Decoded(action, result, first, second);
     steps.add(step);
     return step;
   }

@@ -7,7 +7,7 @@ final class DoubleLoops implements Unit {
   private DoubleLoops() {}
 
   @Override
-  public void run(Step step, Frame frame) {
+  public void run(Decoded step, RegisterFile frame) {
     double[] out = frame.doubles(step.result);
     double[] a = frame.doubles(step.first);
     double[] b = frame.doubles(step.second);

@@ -7,7 +7,7 @@ final class FloatLoops implements Unit {
   private FloatLoops() {}
 
   @Override
-  public void run(Step step, Frame frame) {
+  public void run(Decoded step, RegisterFile frame) {
     float[] out = frame.floats(step.result);
     float[] a = frame.floats(step.first);
     float[] b = frame.floats(step.second);

@@ -19,27 +19,27 @@ final class FramePool {
   private static final int STRIDE = 32;
 
   private static final AtomicIntegerArray TAKEN = new AtomicIntegerArray((SLOTS + 1) * STRIDE);
-  private static final @Nullable Frame[] FRAMES = new Frame[SLOTS];
+  private static final @Nullable RegisterFile[] FRAMES = new RegisterFile[SLOTS];
 
   private FramePool() {}
 
-  static Frame acquire() {
+  static RegisterFile acquire() {
     int home = (int) Thread.currentThread().threadId() & (HOMES - 1);
     for (int probe = 0; probe < SLOTS; probe++) {
       int slot = (home + probe) & (SLOTS - 1);
       if (TAKEN.compareAndSet(flag(slot), 0, 1)) {
-        Frame frame = FRAMES[slot];
+        RegisterFile frame = FRAMES[slot];
         if (frame == null) {
-          frame = new Frame(slot);
+          frame = new RegisterFile(slot);
           FRAMES[slot] = frame;
         }
         return frame;
       }
     }
-    return new Frame(-1);
+    return new RegisterFile(-1);
   }
 
-  static void release(Frame frame) {
+  static void release(RegisterFile frame) {
     if (frame.slot >= 0) {
       if (frame.bytes() > LARGEST_KEPT_BYTES) {
         FRAMES[frame.slot] = null;

@@ -9,7 +9,7 @@ final class IntLoops implements Unit {
   private IntLoops() {}
 
   @Override
-  public void run(Step step, Frame frame) {
+  public void run(Decoded step, RegisterFile frame) {
     int[] out = frame.ints(step.result);
     int[] a = frame.ints(step.first);
     int[] b = frame.ints(step.second);

@@ -7,7 +7,7 @@ final class LongLoops implements Unit {
   private LongLoops() {}
 
   @Override
-  public void run(Step step, Frame frame) {
+  public void run(Decoded step, RegisterFile frame) {
     long[] out = frame.longs(step.result);
     long[] a = frame.longs(step.first);
     long[] b = frame.longs(step.second);

@@ -1,7 +1,7 @@
 package dev.tvec.vip.interpreter;
 
 import dev.tvec.spi.LaneType;
-import dev.tvec.vip.interpreter.Program.Action;
+import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +16,8 @@ final class RegisterAllocator {
 
   private static final class Register {
     final int bank;
-    int place = Step.NONE;
-    int born = Step.NONE;
+    int place = Decoded.NONE;
+    int born = Decoded.NONE;
     int lastUse;
 
     Register(int bank) {
@@ -25,16 +25,16 @@ final class RegisterAllocator {
     }
 
     boolean isWorkingTile() {
-      return bank != UNIFORM && bank < Frame.KINDS;
+      return bank != UNIFORM && bank < RegisterFile.KINDS;
     }
   }
 
   private final List<Register> registers = new ArrayList<>();
   private final List<ArrayDeque<Integer>> free = new ArrayList<>();
-  private final Frame.Needs needs = new Frame.Needs();
+  private final RegisterFile.Needs needs = new RegisterFile.Needs();
 
   RegisterAllocator() {
-    for (int kind = 0; kind < Frame.KINDS; kind++) {
+    for (int kind = 0; kind < RegisterFile.KINDS; kind++) {
       free.add(new ArrayDeque<>());
     }
   }
@@ -51,14 +51,14 @@ final class RegisterAllocator {
   }
 
   int tile(LaneType type) {
-    return add(Frame.kind(type));
+    return add(RegisterFile.kind(type));
   }
 
   /** The {@code number}th tile of this type's broadcast bank. */
   int broadcastTile(LaneType type, int number) {
-    int bank = Frame.KINDS + Frame.kind(type);
+    int bank = RegisterFile.KINDS + RegisterFile.kind(type);
     int register = add(bank);
-    registers.get(register).place = number * Frame.BANKS + bank;
+    registers.get(register).place = number * RegisterFile.BANKS + bank;
     needs.tiles[bank] = Math.max(needs.tiles[bank], number + 1);
     return register;
   }
@@ -69,14 +69,14 @@ final class RegisterAllocator {
   }
 
   /** Replaces the virtual registers in the steps with their places. */
-  Frame.Needs allocate(List<Step> steps) {
+  RegisterFile.Needs allocate(List<Decoded> steps) {
     findLifetimes(steps);
     List<List<Register>> deaths = new ArrayList<>();
     for (int index = 0; index <= steps.size(); index++) {
       deaths.add(new ArrayList<>());
     }
     for (Register register : registers) {
-      if (register.isWorkingTile() && register.born != Step.NONE) {
+      if (register.isWorkingTile() && register.born != Decoded.NONE) {
         deaths.get(Math.max(register.lastUse, register.born + 1)).add(register);
       }
     }
@@ -84,7 +84,7 @@ final class RegisterAllocator {
       for (Register dead : deaths.get(index)) {
         free.get(dead.bank).push(dead.place);
       }
-      Step step = steps.get(index);
+      Decoded step = steps.get(index);
       step.first = place(step.first);
       step.second = place(step.second);
       step.third = place(step.third);
@@ -96,16 +96,16 @@ final class RegisterAllocator {
   }
 
   private int place(int virtual) {
-    if (virtual == Step.NONE) {
-      return Step.NONE;
+    if (virtual == Decoded.NONE) {
+      return Decoded.NONE;
     }
     Register register = registers.get(virtual);
-    if (register.place == Step.NONE) {
+    if (register.place == Decoded.NONE) {
       int bank = register.bank;
       if (bank == UNIFORM) {
         register.place = needs.uniforms++;
       } else if (free.get(bank).isEmpty()) {
-        register.place = needs.tiles[bank]++ * Frame.BANKS + bank;
+        register.place = needs.tiles[bank]++ * RegisterFile.BANKS + bank;
       } else {
         register.place = free.get(bank).pop();
       }
@@ -113,10 +113,10 @@ final class RegisterAllocator {
     return register.place;
   }
 
-  private void findLifetimes(List<Step> steps) {
+  private void findLifetimes(List<Decoded> steps) {
     ArrayDeque<Integer> loopStarts = new ArrayDeque<>();
     for (int index = 0; index < steps.size(); index++) {
-      Step step = steps.get(index);
+      Decoded step = steps.get(index);
       touch(step.first, index);
       touch(step.second, index);
       touch(step.third, index);
@@ -138,10 +138,10 @@ final class RegisterAllocator {
   }
 
   private void touch(int virtual, int index) {
-    if (virtual != Step.NONE) {
+    if (virtual != Decoded.NONE) {
       Register register = registers.get(virtual);
       register.lastUse = index;
-      if (register.born == Step.NONE) {
+      if (register.born == Decoded.NONE) {
         register.born = index;
       }
     }

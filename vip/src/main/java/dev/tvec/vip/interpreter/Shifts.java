@@ -9,7 +9,7 @@ final class Shifts implements Unit {
   private Shifts() {}
 
   @Override
-  public void run(Step step, Frame frame) {
+  public void run(Decoded step, RegisterFile frame) {
     int count = (int) frame.uniforms[step.second];
     int width = Byte.SIZE * step.type.bytes();
     int distance = count & (width - 1);

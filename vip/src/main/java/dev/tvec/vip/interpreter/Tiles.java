@@ -14,17 +14,17 @@ final class Tiles implements Unit {
   private Tiles() {}
 
   @Override
-  public void run(Step step, Frame frame) {
-    Program.Action action = step.action;
-    if (action == Program.Action.TILE_BROADCAST) {
+  public void run(Decoded step, RegisterFile frame) {
+    DecodedKernel.Action action = step.action;
+    if (action == DecodedKernel.Action.TILE_BROADCAST) {
       frame.broadcast(step.result, frame.uniforms[step.first]);
-    } else if (action == Program.Action.TILE_SELECT) {
+    } else if (action == DecodedKernel.Action.TILE_SELECT) {
       select(step, frame);
-    } else if (action == Program.Action.TILE_FILL) {
+    } else if (action == DecodedKernel.Action.TILE_FILL) {
       fill(frame.tiles[step.result], frame.uniforms[step.first], frame.lanes);
-    } else if (action == Program.Action.TILE_ANY) {
+    } else if (action == DecodedKernel.Action.TILE_ANY) {
       frame.uniforms[step.result] = count(frame.ints(step.first), frame.lanes);
-    } else if (action == Program.Action.TILE_REDUCE) {
+    } else if (action == DecodedKernel.Action.TILE_REDUCE) {
       Totals.add(
           step.opcode,
           frame.tiles[step.first],
@@ -33,15 +33,15 @@ final class Tiles implements Unit {
           0,
           frame.lanes,
           Totals.mask(frame.position + frame.lanes));
-    } else if (action == Program.Action.START_TOTALS) {
+    } else if (action == DecodedKernel.Action.START_TOTALS) {
       fill(
           frame.tiles[step.result],
           Totals.identity(step.opcode, step.type),
           Instruction.Reduce.WIDTH);
-    } else if (action == Program.Action.FINISH_TOTALS) {
+    } else if (action == DecodedKernel.Action.FINISH_TOTALS) {
       Totals.finish(step.opcode, frame.tiles[step.first], 0);
       frame.uniforms[step.result] = Buffers.readWide(frame.tiles[step.first], 0);
-    } else if (action == Program.Action.TILE_POSITION) {
+    } else if (action == DecodedKernel.Action.TILE_POSITION) {
       number(frame.ints(step.result), frame.position, frame.lanes);
     } else {
       patch(step, frame);
@@ -66,7 +66,7 @@ final class Tiles implements Unit {
     }
   }
 
-  static void check(Step step, Frame frame, long[] report) {
+  static void check(Decoded step, RegisterFile frame, long[] report) {
     int[] bad = frame.ints(step.first);
     long[] values = frame.uniforms;
     for (int i = count(bad, frame.lanes) == 0 ? frame.lanes : 0; i < frame.lanes; i++) {
@@ -91,7 +91,7 @@ final class Tiles implements Unit {
     return count;
   }
 
-  private static void select(Step step, Frame frame) {
+  private static void select(Decoded step, RegisterFile frame) {
     int[] mask = frame.ints(step.first);
     int lanes = frame.lanes;
     // Blending reals does not vectorise, and most masks guard special cases that do not occur.
@@ -134,7 +134,7 @@ final class Tiles implements Unit {
     }
   }
 
-  private static void patch(Step step, Frame frame) {
+  private static void patch(Decoded step, RegisterFile frame) {
     int[] rare = frame.ints(step.first);
     if (count(rare, frame.lanes) == 0) {
       copy(frame, step.second, step.result);
@@ -159,7 +159,7 @@ final class Tiles implements Unit {
     return tile instanceof float[] floats ? floats[lane] : ((double[]) tile)[lane];
   }
 
-  private static void copy(Frame frame, int from, int to) {
+  private static void copy(RegisterFile frame, int from, int to) {
     if (from != to) {
       System.arraycopy(frame.tiles[from], 0, frame.tiles[to], 0, frame.lanes);
     }

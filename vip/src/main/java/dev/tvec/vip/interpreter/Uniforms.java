@@ -8,7 +8,7 @@ final class Uniforms {
   private Uniforms() {}
 
   /** Any opcode on integers or on {@code BOOL}. */
-  static long integer(Step step, long a, long b) {
+  static long integer(Decoded step, long a, long b) {
     int spare = step.immediate;
     int width = Long.SIZE - spare;
     int distance = (int) b & (width - 1);
@@ -48,7 +48,7 @@ final class Uniforms {
    * Any opcode on reals. A double has over twice a float's digits, so rounding through it gives the
    * float's own answer, for all but FMA.
    */
-  static long real(Step step, long first, long second, long third) {
+  static long real(Decoded step, long first, long second, long third) {
     LaneType type = step.operandType;
     double a = widen(type, first);
     double b = widen(type, second);
@@ -92,7 +92,7 @@ final class Uniforms {
   }
 
   /** A conversion from or to a real. */
-  static long convert(Step step, long bits) {
+  static long convert(Decoded step, long bits) {
     if (!step.operandType.isReal()) {
       return step.type == LaneType.F32
           ? Float.floatToRawIntBits((float) bits)
@@ -110,7 +110,7 @@ final class Uniforms {
   }
 
   /** A patch whose routine's operands are already {@code F64}. */
-  static long patch(Step step, long[] values) {
+  static long patch(Decoded step, long[] values) {
     if (values[step.first] == 0) {
       return values[step.second];
     }
@@ -119,7 +119,7 @@ final class Uniforms {
     return encode(step.type, Objects.requireNonNull(step.routine).applyAsDouble(first, second));
   }
 
-  static IllegalArgumentException undefined(Step step) {
+  static IllegalArgumentException undefined(Decoded step) {
     return new IllegalArgumentException(
         step.opcode + " is not defined from " + step.operandType + " to " + step.type);
   }

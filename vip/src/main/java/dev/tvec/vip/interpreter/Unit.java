@@ -1,15 +1,15 @@
 package dev.tvec.vip.interpreter;
 
-import dev.tvec.vip.interpreter.Program.Action;
+import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /**
  * Carries out one family of steps on tiles. The virtual call keeps C2 from inlining every loop into
- * {@link Program}, which it compiles again whenever a new kind of step turns up.
+ * {@link DecodedKernel}, which it compiles again whenever a new kind of step turns up.
  */
 interface Unit {
-  void run(Step step, Frame frame);
+  void run(Decoded step, RegisterFile frame);
 
-  /** The unit for an action. {@link Program} never calls that of a uniform one. */
+  /** The unit for an action. {@link DecodedKernel} never calls that of a uniform one. */
   static Unit of(Action action) {
     return switch (action) {
       case TILE_INTS -> IntLoops.UNIT;

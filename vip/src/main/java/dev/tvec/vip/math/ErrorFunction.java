@@ -14,14 +14,14 @@ final class ErrorFunction {
     return single ? 4 : 6;
   }
 
-  static Term erf(Term x, Accuracy accuracy) {
-    Term magnitude = x.abs().atMost(flat(x.isSingle()));
-    Term near =
+  static Formula erf(Formula x, Accuracy accuracy) {
+    Formula magnitude = x.abs().atMost(flat(x.isSingle()));
+    Formula near =
         accuracy == Accuracy.TIGHT
             ? nearTightly(magnitude)
             : magnitude.fma(magnitude.mul(magnitude).polynomial(Coefficients.ERF), magnitude);
-    Term rest = magnitude.sub(NEAR).polynomial(Coefficients.ERFC);
-    Term complement =
+    Formula rest = magnitude.sub(NEAR).polynomial(Coefficients.ERFC);
+    Formula complement =
         accuracy == Accuracy.TIGHT
             ? Exponentials.exp(Pair.product(magnitude.neg(), magnitude).plus(rest))
             : Exponentials.expInRange(magnitude.neg().fma(magnitude, rest));
@@ -29,10 +29,10 @@ final class ErrorFunction {
   }
 
   /** The same polynomial, with the linear and cubic terms summed in pairs. */
-  private static Term nearTightly(Term x) {
+  private static Formula nearTightly(Formula x) {
     Pair square = Pair.product(x, x);
     Pair linear = Pair.orderedFma(x, x.constant(x.part(Coefficients.ERF, 0)), x);
-    Term upper = square.high().upperTerms(Coefficients.ERF);
+    Formula upper = square.high().upperTerms(Coefficients.ERF);
     return square.times(x).times(upper).plusLarger(linear).round();
   }
 }

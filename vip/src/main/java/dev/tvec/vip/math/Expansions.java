@@ -24,9 +24,9 @@ public final class Expansions {
       Accuracy accuracy,
       LaneType resultType,
       List<Value> operands) {
-    Term first = new Term(builder, operands.getFirst());
-    Term last = new Term(builder, operands.getLast());
-    Term result =
+    Formula first = new Formula(builder, operands.getFirst());
+    Formula last = new Formula(builder, operands.getLast());
+    Formula result =
         switch (operator) {
           case SELECT,
               ADD,
@@ -91,8 +91,9 @@ public final class Expansions {
     return result.value();
   }
 
-  private static Term instruction(KernelBuilder builder, Operator operator, List<Value> operands) {
+  private static Formula instruction(
+      KernelBuilder builder, Operator operator, List<Value> operands) {
     Opcode opcode = Opcode.valueOf(operator.name());
-    return new Term(builder, builder.compute(opcode, operands.toArray(new Value[0])));
+    return new Formula(builder, builder.compute(opcode, operands.toArray(new Value[0])));
   }
 }

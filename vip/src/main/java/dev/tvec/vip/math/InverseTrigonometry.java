@@ -6,75 +6,75 @@ import dev.tvec.ir.Accuracy;
 final class InverseTrigonometry {
   private InverseTrigonometry() {}
 
-  static Term asin(Term x) {
-    Term far = x.abs().gt(0.5);
-    Term turns = x.constant(0).unless(far, 0.5);
+  static Formula asin(Formula x) {
+    Formula far = x.abs().gt(0.5);
+    Formula turns = x.constant(0).unless(far, 0.5);
     return offset(turns, x.constant(1).unless(far, -2), smallArcsine(x.abs(), far)).flip(x.sign());
   }
 
-  static Term acos(Term x) {
-    Term far = x.abs().gt(0.5);
-    Term turns = far.select(x.constant(0).unless(x.lt(0), 1), x.constant(0.5));
-    Term factor = x.constant(-1).unless(far, 2).flip(x.sign());
+  static Formula acos(Formula x) {
+    Formula far = x.abs().gt(0.5);
+    Formula turns = far.select(x.constant(0).unless(x.lt(0), 1), x.constant(0.5));
+    Formula factor = x.constant(-1).unless(far, 2).flip(x.sign());
     return offset(turns, factor, smallArcsine(x.abs(), far));
   }
 
   /** The arcsine of x, or where x is far from zero, of {@code √((1 - x) / 2)}. */
-  private static Pair smallArcsine(Term x, Term far) {
-    Term square = far.select(x.fma(-0.5, 0.5), x.mul(x));
-    Term root = square.sqrt();
-    Term lost = root.neg().fma(root, square).div(root.add(root));
-    Term sine = far.select(root, x);
-    Term low = far.and(square.gt(0)).select(lost, x.constant(0));
+  private static Pair smallArcsine(Formula x, Formula far) {
+    Formula square = far.select(x.fma(-0.5, 0.5), x.mul(x));
+    Formula root = square.sqrt();
+    Formula lost = root.neg().fma(root, square).div(root.add(root));
+    Formula sine = far.select(root, x);
+    Formula low = far.and(square.gt(0)).select(lost, x.constant(0));
     return new Pair(sine, sine.mul(square).fma(square.polynomial(Coefficients.ASIN), low));
   }
 
-  static Term atan(Term x, Accuracy accuracy) {
-    Term rise = x.abs().atMost(0x1p60);
-    Term one = x.constant(1);
-    Term steep = rise.gt(1);
+  static Formula atan(Formula x, Accuracy accuracy) {
+    Formula rise = x.abs().atMost(0x1p60);
+    Formula one = x.constant(1);
+    Formula steep = rise.gt(1);
     Octant octant = Octant.of(steep.select(one, rise), steep.select(rise, one), accuracy);
-    Term turns = steep.select(x.constant(0.5).sub(octant.turns), octant.turns);
+    Formula turns = steep.select(x.constant(0.5).sub(octant.turns), octant.turns);
     return offset(turns, one.unless(steep, -1), octant.rest).flip(x.sign());
   }
 
-  static Term atan2(Term y, Term x, Accuracy accuracy) {
-    Term steep = y.abs().gt(x.abs());
-    Term small = steep.select(x.abs(), y.abs());
-    Term large = steep.select(y.abs(), x.abs());
+  static Formula atan2(Formula y, Formula x, Accuracy accuracy) {
+    Formula steep = y.abs().gt(x.abs());
+    Formula small = steep.select(x.abs(), y.abs());
+    Formula large = steep.select(y.abs(), x.abs());
     // Scaling keeps the sum of the sides finite, and the remainder of their quotient normal.
-    Term scale = x.constant(0x1p60).unless(large.gt(0x1p60), 0.25);
-    Term infinite = large.eq(Double.POSITIVE_INFINITY);
-    Term besideInfinity = small.mul(0).unless(small.eq(large), 1);
+    Formula scale = x.constant(0x1p60).unless(large.gt(0x1p60), 0.25);
+    Formula infinite = large.eq(Double.POSITIVE_INFINITY);
+    Formula besideInfinity = small.mul(0).unless(small.eq(large), 1);
     Octant octant =
         Octant.of(
             infinite.select(besideInfinity, small.mul(scale)),
             large.mul(scale).unless(infinite.or(large.eq(0)), 1),
             accuracy);
-    Term backward = x.bits().lt(0);
-    Term axis = x.constant(0).unless(backward, 1).unless(steep, 0.5);
-    Term factor = x.constant(1).unless(steep.xor(backward), -1);
+    Formula backward = x.bits().lt(0);
+    Formula axis = x.constant(0).unless(backward, 1).unless(steep, 0.5);
+    Formula factor = x.constant(1).unless(steep.xor(backward), -1);
     return offset(octant.turns.fma(factor, axis), factor, octant.rest).flip(y.sign());
   }
 
   /** An angle from 0 to π/4, as {@code turns * π + rest}. */
-  private record Octant(Term turns, Pair rest) {
+  private record Octant(Formula turns, Pair rest) {
     /**
      * Above a slope of ½ it measures from the diagonal, where the difference of the sides is exact.
      */
-    static Octant of(Term rise, Term run, Accuracy accuracy) {
-      Term diagonal = rise.add(rise).gt(run);
-      Term zero = rise.constant(0);
-      Term dividend = diagonal.select(rise.sub(run), rise);
-      Term extra = diagonal.select(rise, zero);
-      Term divisor = run.add(extra);
-      Term slope = dividend.div(divisor);
-      Term square = slope.mul(slope);
-      Term tail = slope.mul(square).mul(square.polynomial(Coefficients.ATAN));
+    static Octant of(Formula rise, Formula run, Accuracy accuracy) {
+      Formula diagonal = rise.add(rise).gt(run);
+      Formula zero = rise.constant(0);
+      Formula dividend = diagonal.select(rise.sub(run), rise);
+      Formula extra = diagonal.select(rise, zero);
+      Formula divisor = run.add(extra);
+      Formula slope = dividend.div(divisor);
+      Formula square = slope.mul(slope);
+      Formula tail = slope.mul(square).mul(square.polynomial(Coefficients.ATAN));
       if (accuracy == Accuracy.TIGHT) {
-        Term negated = slope.neg();
-        Term lost = Pair.orderedSum(run, extra).low();
-        Term remainder = negated.fma(lost, negated.fma(divisor, dividend));
+        Formula negated = slope.neg();
+        Formula lost = Pair.orderedSum(run, extra).low();
+        Formula remainder = negated.fma(lost, negated.fma(divisor, dividend));
         tail = tail.add(remainder.div(square.fma(divisor, divisor)));
       }
       return new Octant(zero.unless(diagonal, 0.25), new Pair(slope, tail));
@@ -82,7 +82,7 @@ final class InverseTrigonometry {
   }
 
   /** {@code turns * π + factor * angle}, where the factor is ±1 or ±2. */
-  private static Term offset(Term turns, Term factor, Pair angle) {
+  private static Formula offset(Formula turns, Formula factor, Pair angle) {
     Pair base = Pair.constant(turns, Coefficients.PI).times(turns);
     Pair sum = Pair.orderedFma(factor, angle.high(), base.high());
     return sum.high().add(factor.fma(angle.low(), sum.low().add(base.low())));

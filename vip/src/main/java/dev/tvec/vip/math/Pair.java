@@ -1,48 +1,48 @@
 package dev.tvec.vip.math;
 
 /** A real held as an unevaluated sum, for steps that need more precision than one lane has. */
-record Pair(Term high, Term low) {
+record Pair(Formula high, Formula low) {
   /** The exact sum, where {@code larger} is zero or has at least the exponent of the other. */
-  static Pair orderedSum(Term larger, Term smaller) {
-    Term high = larger.add(smaller);
+  static Pair orderedSum(Formula larger, Formula smaller) {
+    Formula high = larger.add(smaller);
     return new Pair(high, larger.sub(high).add(smaller));
   }
 
   /** The exact sum of any two reals (Knuth's two-sum). */
-  static Pair sum(Term left, Term right) {
-    Term high = left.add(right);
-    Term fromRight = high.sub(left);
+  static Pair sum(Formula left, Formula right) {
+    Formula high = left.add(right);
+    Formula fromRight = high.sub(left);
     return new Pair(high, left.sub(high.sub(fromRight)).add(right.sub(fromRight)));
   }
 
   /** The exact product. */
-  static Pair product(Term left, Term right) {
-    Term high = left.mul(right);
+  static Pair product(Formula left, Formula right) {
+    Formula high = left.mul(right);
     return new Pair(high, left.fma(right, high.neg()));
   }
 
   /** {@code left * right + larger}, where {@code larger} is zero or outweighs the product. */
-  static Pair orderedFma(Term left, Term right, Term larger) {
-    Term high = left.fma(right, larger);
+  static Pair orderedFma(Formula left, Formula right, Formula larger) {
+    Formula high = left.fma(right, larger);
     return new Pair(high, left.fma(right, larger.sub(high)));
   }
 
   /** The first two parts of a constant, in the type of {@code like}. */
-  static Pair constant(Term like, Coefficients constant) {
+  static Pair constant(Formula like, Coefficients constant) {
     return new Pair(like.constant(like.part(constant, 0)), like.constant(like.part(constant, 1)));
   }
 
-  Pair plus(Term other) {
+  Pair plus(Formula other) {
     return sum(high, other).plusSmall(low);
   }
 
   /** Adds to the low part. */
-  Pair plusSmall(Term small) {
+  Pair plusSmall(Formula small) {
     return new Pair(high, low.add(small));
   }
 
   /** Adds a term that is zero or outweighs this pair. */
-  Pair plusLarger(Term larger) {
+  Pair plusLarger(Formula larger) {
     return orderedSum(larger, high).plusSmall(low);
   }
 
@@ -50,7 +50,7 @@ record Pair(Term high, Term low) {
     return plusLarger(larger.high).plusSmall(larger.low);
   }
 
-  Pair times(Term factor) {
+  Pair times(Formula factor) {
     Pair product = product(high, factor);
     return new Pair(product.high, low.fma(factor, product.low));
   }
@@ -62,16 +62,16 @@ record Pair(Term high, Term low) {
   }
 
   /** Multiplies exactly, by a power of two. */
-  Pair scale(Term power) {
+  Pair scale(Formula power) {
     return new Pair(high.mul(power), low.mul(power));
   }
 
   /** The divisor must be normalized. */
   Pair over(Pair divisor) {
-    Term inverse = divisor.high.reciprocal();
-    Term quotient = high.mul(inverse);
-    Term negated = quotient.neg();
-    Term remainder = negated.fma(divisor.high, high).add(negated.fma(divisor.low, low));
+    Formula inverse = divisor.high.reciprocal();
+    Formula quotient = high.mul(inverse);
+    Formula negated = quotient.neg();
+    Formula remainder = negated.fma(divisor.high, high).add(negated.fma(divisor.low, low));
     return new Pair(quotient, remainder.mul(inverse));
   }
 
@@ -81,11 +81,11 @@ record Pair(Term high, Term low) {
   }
 
   /** This, except where the condition holds. */
-  Pair unless(Term condition, Pair other) {
+  Pair unless(Formula condition, Pair other) {
     return new Pair(condition.select(other.high, high), condition.select(other.low, low));
   }
 
-  Term round() {
+  Formula round() {
     return high.add(low);
   }
 }

@@ -5,7 +5,7 @@ import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
-import dev.tvec.vip.math.Term;
+import dev.tvec.vip.math.Formula;
 
 /**
  * Kernels that write whole blocks of a random stream. A block has 64 counters, and each counter's
@@ -33,28 +33,28 @@ public final class RandomKernels {
     KernelBuilder builder = new KernelBuilder();
     int output = builder.buffer(KernelBuilder.laneType(distribution.type()));
 
-    Term seed = wideParameter(builder);
-    Term draw = wideParameter(builder);
-    Term round = wideParameter(builder);
-    Term firstBlock = wideParameter(builder);
+    Formula seed = wideParameter(builder);
+    Formula draw = wideParameter(builder);
+    Formula round = wideParameter(builder);
+    Formula firstBlock = wideParameter(builder);
     Value blocks = builder.parameter(LaneType.I32, 0, 4);
 
-    Term[] key = {low(seed), high(seed), low(draw), high(draw)};
+    Formula[] key = {low(seed), high(seed), low(draw), high(draw)};
     Value zero = builder.integer(0);
     builder.each(
         zero,
         blocks,
         number -> {
-          Term block = new Term(builder, number);
-          Term base = firstBlock.add(block.convert(LaneType.I64)).mul(COUNTERS);
+          Formula block = new Formula(builder, number);
+          Formula base = firstBlock.add(block.convert(LaneType.I64)).mul(COUNTERS);
           Value start = block.mul(blockLength(distribution)).value();
           builder.lanes(
               builder.integer(COUNTERS),
               true,
               () -> {
-                Term lane = new Term(builder, builder.position());
-                Term[] counter = {low(base).add(lane), high(base), low(round), high(round)};
-                Term[] values = Variates.of(distribution, Threefry.encrypt(key, counter));
+                Formula lane = new Formula(builder, builder.position());
+                Formula[] counter = {low(base).add(lane), high(base), low(round), high(round)};
+                Formula[] values = Variates.of(distribution, Threefry.encrypt(key, counter));
                 for (int i = 0; i < values.length; i++) {
                   builder.store(output, builder.add(start, i * COUNTERS), values[i].value());
                 }
@@ -63,15 +63,15 @@ public final class RandomKernels {
     return builder.build("random ".concat(distribution.name()));
   }
 
-  private static Term wideParameter(KernelBuilder builder) {
-    return new Term(builder, builder.parameter(LaneType.I64, 0, Integer.MAX_VALUE));
+  private static Formula wideParameter(KernelBuilder builder) {
+    return new Formula(builder, builder.parameter(LaneType.I64, 0, Integer.MAX_VALUE));
   }
 
-  private static Term low(Term wide) {
+  private static Formula low(Formula wide) {
     return wide.convert(LaneType.I32);
   }
 
-  private static Term high(Term wide) {
+  private static Formula high(Formula wide) {
     return low(wide.ushr(Integer.SIZE));
   }
 }

@@ -1,6 +1,6 @@
 package dev.tvec.vip.random;
 
-import dev.tvec.vip.math.Term;
+import dev.tvec.vip.math.Formula;
 
 /** Threefry4x32-20 (Salmon, Moraes, Dror and Shaw, 2011), which needs no multiplication. */
 final class Threefry {
@@ -15,10 +15,10 @@ final class Threefry {
   private Threefry() {}
 
   /** Four random words from the four words of a key and of a counter. */
-  static Term[] encrypt(Term[] key, Term[] counter) {
-    Term parity = key[0].integer(KEY_PARITY).xor(key[0]).xor(key[1]).xor(key[2]).xor(key[3]);
-    Term[] schedule = {key[0], key[1], key[2], key[3], parity};
-    Term[] words = counter.clone();
+  static Formula[] encrypt(Formula[] key, Formula[] counter) {
+    Formula parity = key[0].integer(KEY_PARITY).xor(key[0]).xor(key[1]).xor(key[2]).xor(key[3]);
+    Formula[] schedule = {key[0], key[1], key[2], key[3], parity};
+    Formula[] words = counter.clone();
     inject(words, schedule, 0);
     for (int round = 0; round < ROUNDS; round++) {
       int partner = round % 2 == 0 ? 1 : 3;
@@ -31,14 +31,14 @@ final class Threefry {
     return words;
   }
 
-  private static void mix(Term[] words, int sum, int rotated, int rotation) {
+  private static void mix(Formula[] words, int sum, int rotated, int rotation) {
     words[sum] = words[sum].add(words[rotated]);
     words[rotated] = words[rotated].rotate(rotation).xor(words[sum]);
   }
 
-  private static void inject(Term[] words, Term[] schedule, int number) {
+  private static void inject(Formula[] words, Formula[] schedule, int number) {
     for (int i = 0; i < words.length; i++) {
-      Term subkey = schedule[(number + i) % schedule.length];
+      Formula subkey = schedule[(number + i) % schedule.length];
       words[i] = words[i].add(i == 3 && number > 0 ? subkey.add(number) : subkey);
     }
   }

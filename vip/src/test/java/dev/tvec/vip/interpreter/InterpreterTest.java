@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InterpreterTest {
-  private static final int LENGTH = 2 * Frame.TILE + 5;
+  private static final int LENGTH = 2 * RegisterFile.TILE + 5;
 
   private final KernelBuilder builder = new KernelBuilder();
   private final Value zero = builder.integer(0);
@@ -155,7 +155,7 @@ class InterpreterTest {
           });
       int[] actual = new int[LENGTH];
       code(kernel).run(new Object[] {input, actual}, new long[0]);
-      for (int i : new int[] {0, Frame.TILE, LENGTH - 1}) {
+      for (int i : new int[] {0, RegisterFile.TILE, LENGTH - 1}) {
         int expected =
             new Evaluated().draw(seed, 0, List.of(3, input[i]), 4).stream().reduce(0, Integer::sum);
         assertEquals(expected, actual[i], "trial " + trial);

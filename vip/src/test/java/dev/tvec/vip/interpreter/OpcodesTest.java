@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every opcode on every type that the verifier accepts, beside plain Java. */
 class OpcodesTest {
-  private static final int LENGTH = Frame.TILE + 77;
+  private static final int LENGTH = RegisterFile.TILE + 77;
 
   private enum Form {
     UNIFORM,

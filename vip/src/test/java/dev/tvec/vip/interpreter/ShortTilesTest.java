@@ -23,7 +23,7 @@ class ShortTilesTest {
         () -> builder.store(data, zero, builder.add(builder.load(data, zero), addend)));
     Code code = InterpreterBackend.interpret(builder.build("add"));
     for (int tiles = 3; tiles >= 0; tiles--) {
-      Frame.shortTiles = tiles;
+      RegisterFile.shortTiles = tiles;
       int[] values = IntStream.range(0, 2500).toArray();
       code.run(new Object[] {values}, new long[] {values.length, 100 + tiles});
       assertArrayEquals(IntStream.range(100 + tiles, 2600 + tiles).toArray(), values);

@@ -42,14 +42,15 @@ class ExactOperatorsTest {
   }
 
   private static void check(LaneType type, Operator operator, DoubleBinaryOperator java) {
-    for (Samples samples : List.of(Samples.special(type), Samples.random(type, 20_000))) {
+    for (ArgumentPairs samples :
+        List.of(ArgumentPairs.special(type), ArgumentPairs.random(type, 20_000))) {
       double[] results =
           new Expansion(operator, type, Accuracy.STANDARD).apply(samples.x, samples.y);
       for (int i = 0; i < results.length; i++) {
         double x = samples.x[i];
         double y = samples.y[i];
         assertEquals(
-            Samples.narrow(type, java.applyAsDouble(x, y)),
+            ArgumentPairs.narrow(type, java.applyAsDouble(x, y)),
             results[i],
             () -> operator + " of " + x + ", " + y);
       }

@@ -35,13 +35,14 @@ class MathFunctionsTest {
     for (LaneType type : REALS) {
       // Beside a double, the reference's own error counts.
       double slack = type == LaneType.F32 ? 0 : function == Operator.ERF ? 40 : 2;
-      for (Samples samples : List.of(Samples.special(type), Samples.random(type, 20_000))) {
+      for (ArgumentPairs samples :
+          List.of(ArgumentPairs.special(type), ArgumentPairs.random(type, 20_000))) {
         for (Accuracy accuracy : Accuracy.values()) {
           Expansion expansion = new Expansion(function, type, accuracy);
           double[] results = expansion.apply(samples.x, samples.y);
           for (int i = 0; i < results.length; i++) {
             double expected = truth.strict().applyAsDouble(samples.x[i], samples.y[i]);
-            double rounded = Samples.narrow(type, expected);
+            double rounded = ArgumentPairs.narrow(type, expected);
             boolean right =
                 expected == 0 || !Double.isFinite(rounded)
                     ? Double.compare(rounded, results[i]) == 0
@@ -60,7 +61,7 @@ class MathFunctionsTest {
   @MethodSource("functions")
   void keepsItsToleranceAgainstHigherPrecision(Operator function) {
     Truth truth = Truth.about(function);
-    Samples samples = Samples.random(LaneType.F64, 150);
+    ArgumentPairs samples = ArgumentPairs.random(LaneType.F64, 150);
     List<Expansion> levels =
         Arrays.stream(Accuracy.values())
             .map(level -> new Expansion(function, LaneType.F64, level))
@@ -105,13 +106,13 @@ class MathFunctionsTest {
   void specialArgumentsGiveJavasBits(Operator function) {
     Truth truth = Truth.about(function);
     for (LaneType type : REALS) {
-      Samples samples = Samples.special(type);
+      ArgumentPairs samples = ArgumentPairs.special(type);
       for (Accuracy accuracy : Accuracy.values()) {
         Expansion expansion = new Expansion(function, type, accuracy);
         double[] results = expansion.apply(samples.x, samples.y);
         for (int i = 0; i < results.length; i++) {
           double expected =
-              Samples.narrow(type, truth.strict().applyAsDouble(samples.x[i], samples.y[i]));
+              ArgumentPairs.narrow(type, truth.strict().applyAsDouble(samples.x[i], samples.y[i]));
           boolean special =
               !isOrdinary(samples.x[i]) || (function.arity() == 2 && !isOrdinary(samples.y[i]));
           if ((special || (function == Operator.POW && samples.y[i] == 1))
@@ -225,7 +226,7 @@ class MathFunctionsTest {
   }
 
   private static String describe(
-      Expansion expansion, Samples samples, int i, double result, double expected) {
+      Expansion expansion, ArgumentPairs samples, int i, double result, double expected) {
     return "%s of %s, %s gave %s, not %s"
         .formatted(expansion, samples.x[i], samples.y[i], result, expected);
   }

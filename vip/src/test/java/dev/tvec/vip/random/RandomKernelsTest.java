@@ -10,7 +10,7 @@ import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
 import dev.tvec.vip.interpreter.InterpreterBackend;
-import dev.tvec.vip.math.Term;
+import dev.tvec.vip.math.Formula;
 import java.lang.reflect.Array;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -70,11 +70,11 @@ class RandomKernelsTest {
         builder.integer(1),
         true,
         () -> {
-          Term[] words =
+          Formula[] words =
               IntStream.range(0, 4)
-                  .mapToObj(i -> new Term(builder, builder.load(source, builder.integer(i))))
-                  .toArray(Term[]::new);
-          Term[] values = Variates.of(distribution, words);
+                  .mapToObj(i -> new Formula(builder, builder.load(source, builder.integer(i))))
+                  .toArray(Formula[]::new);
+          Formula[] values = Variates.of(distribution, words);
           for (int i = 0; i < count; i++) {
             Value position = builder.integer(i);
             builder.store(target, position, values[i].value());

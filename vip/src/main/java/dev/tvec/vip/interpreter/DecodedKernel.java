@@ -9,7 +9,7 @@ import dev.tvec.vip.Faults;
 import dev.tvec.vip.PrefixSums;
 
 /** A decoded kernel, and the loop that runs it. */
-final class Program implements Code {
+final class DecodedKernel implements Code {
   /**
    * What a step does. The commonest uniform operations have actions of their own, which spares them
    * a second dispatch. Nested here, so that javac switches on the ordinal without a table.
@@ -76,12 +76,12 @@ final class Program implements Code {
     RETURN
   }
 
-  private final Step entry;
+  private final Decoded entry;
   private final long[] constants;
-  private final Frame.Needs needs;
+  private final RegisterFile.Needs needs;
 
   /** The constants are the values of the first uniform registers. */
-  Program(Step entry, long[] constants, Frame.Needs needs) {
+  DecodedKernel(Decoded entry, long[] constants, RegisterFile.Needs needs) {
     this.entry = entry;
     this.constants = constants;
     this.needs = needs;
@@ -89,7 +89,7 @@ final class Program implements Code {
 
   @Override
   public void run(Object[] buffers, long[] scalars) {
-    Frame frame = FramePool.acquire();
+    RegisterFile frame = FramePool.acquire();
     try {
       frame.provide(needs);
       System.arraycopy(constants, 0, frame.uniforms, 0, constants.length);
@@ -99,9 +99,9 @@ final class Program implements Code {
     }
   }
 
-  private void execute(Frame frame, Object[] buffers, long[] scalars) {
+  private void execute(RegisterFile frame, Object[] buffers, long[] scalars) {
     long[] values = frame.uniforms;
-    for (Step step = entry; ; step = step.next) {
+    for (Decoded step = entry; ; step = step.next) {
       int result = step.result;
       int a = step.first;
       int b = step.second;
@@ -223,7 +223,7 @@ final class Program implements Code {
     }
   }
 
-  private static long narrow(long value, Step step) {
+  private static long narrow(long value, Decoded step) {
     return (value << step.immediate) >> step.immediate;
   }
 

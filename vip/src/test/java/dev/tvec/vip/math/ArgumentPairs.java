@@ -5,17 +5,17 @@ import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 
 /** Pairs of arguments, each exact in the type under test. */
-final class Samples {
+final class ArgumentPairs {
   final double[] x;
   final double[] y;
 
-  private Samples(int count) {
+  private ArgumentPairs(int count) {
     x = new double[count];
     y = new double[count];
   }
 
   /** Every pair of special values, with both signs. */
-  static Samples special(LaneType type) {
+  static ArgumentPairs special(LaneType type) {
     boolean single = type == LaneType.F32;
     double least = single ? Float.MIN_VALUE : Double.MIN_VALUE;
     double normal = single ? Float.MIN_NORMAL : Double.MIN_NORMAL;
@@ -60,7 +60,7 @@ final class Samples {
             .flatMap(value -> DoubleStream.of(value, -value))
             .map(value -> narrow(type, value))
             .toArray();
-    Samples samples = new Samples(values.length * values.length);
+    ArgumentPairs samples = new ArgumentPairs(values.length * values.length);
     for (int i = 0; i < samples.x.length; i++) {
       samples.x[i] = values[i % values.length];
       samples.y[i] = values[i / values.length];
@@ -69,10 +69,10 @@ final class Samples {
   }
 
   /** A mixture of all bit patterns, everyday sizes, and the places where reductions cancel. */
-  static Samples random(LaneType type, int count) {
+  static ArgumentPairs random(LaneType type, int count) {
     SplittableRandom random = new SplittableRandom(count);
     double range = type == LaneType.F32 ? 105 : 746;
-    Samples samples = new Samples(count);
+    ArgumentPairs samples = new ArgumentPairs(count);
     for (int i = 0; i < count; i++) {
       double x = draw(type, random, range);
       // Ordinary powers are rare among independent pairs, so half the pairs aim for one.

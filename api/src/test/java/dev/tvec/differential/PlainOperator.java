@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 /**
  * An element-wise operator and its meaning in plain Java; one of one operand ignores the second.
  */
-record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Element element) {
+record PlainOperator(String name, int arity, Kind kind, Predicate<Type> domain, Element element) {
   enum Kind {
     EXACT,
     TEST,
@@ -29,7 +29,7 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
   }
 
   // A float's sum, product, quotient and root round the same by way of a double.
-  static final List<Operator> ALL =
+  static final List<PlainOperator> ALL =
       List.of(
           number("add", 2, (a, b) -> a + b, (a, b) -> a + b),
           number("sub", 2, (a, b) -> a - b, (a, b) -> a - b),
@@ -59,7 +59,7 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
           exact("floor", Math::floor),
           exact("ceil", Math::ceil),
           exact("rint", Math::rint),
-          new Operator("flushToZero", 1, Kind.EXACT, Type::isReal, Operator::flushToZero),
+          new PlainOperator("flushToZero", 1, Kind.EXACT, Type::isReal, PlainOperator::flushToZero),
           test("isNaN", Double::isNaN),
           test("isFinite", Double::isFinite),
           math("rsqrt", x -> 1 / Math.sqrt(x)),
@@ -78,12 +78,12 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
           math("sinh", Math::sinh),
           math("cosh", Math::cosh),
           math("tanh", Math::tanh),
-          math("erf", Operator::erf),
+          math("erf", PlainOperator::erf),
           math("pow", 2, Math::pow),
           math("atan2", 2, Math::atan2),
           math("hypot", 2, Math::hypot));
 
-  static Operator named(String name) {
+  static PlainOperator named(String name) {
     return ALL.stream().filter(operator -> operator.name.equals(name)).findFirst().orElseThrow();
   }
 
@@ -91,12 +91,12 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
     return type.isInteger() && (name.equals("div") || name.equals("rem"));
   }
 
-  Value apply(Value left, Value right) {
+  Expected apply(Expected left, Expected right) {
     Type type = left.type;
     Shape shape = left.shape.broadcast(right.shape).orElseThrow();
     long[] a = left.spreadOver(shape);
     long[] b = right.spreadOver(shape);
-    Value result = Value.of(kind == Kind.TEST ? Type.BOOLEAN : type, shape, _ -> 0);
+    Expected result = Expected.of(kind == Kind.TEST ? Type.BOOLEAN : type, shape, _ -> 0);
     boolean divides = divides(type);
     if (divides && Arrays.stream(right.elements).anyMatch(divisor -> divisor == 0)) {
       result.faults.add(ArithmeticException.class);
@@ -124,9 +124,9 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
     return result;
   }
 
-  private static Operator number(
+  private static PlainOperator number(
       String name, int arity, LongBinaryOperator integers, DoubleBinaryOperator reals) {
-    return new Operator(
+    return new PlainOperator(
         name,
         arity,
         Kind.EXACT,
@@ -137,8 +137,8 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
                 : t.of(integers.applyAsLong(a, b)));
   }
 
-  private static Operator comparison(String name, Comparison comparison) {
-    return new Operator(
+  private static PlainOperator comparison(String name, Comparison comparison) {
+    return new PlainOperator(
         name,
         2,
         Kind.TEST,
@@ -151,30 +151,31 @@ record Operator(String name, int arity, Kind kind, Predicate<Type> domain, Eleme
                 : 0);
   }
 
-  private static Operator logic(String name, int arity, LongBinaryOperator logic) {
-    return new Operator(
+  private static PlainOperator logic(String name, int arity, LongBinaryOperator logic) {
+    return new PlainOperator(
         name, arity, Kind.EXACT, t -> !t.isReal(), (t, a, b) -> t.of(logic.applyAsLong(a, b)));
   }
 
-  private static Operator bits(String name, int arity, Element element) {
-    return new Operator(name, arity, Kind.EXACT, Type::isInteger, element);
+  private static PlainOperator bits(String name, int arity, Element element) {
+    return new PlainOperator(name, arity, Kind.EXACT, Type::isInteger, element);
   }
 
-  private static Operator exact(String name, DoubleUnaryOperator function) {
-    return new Operator(
+  private static PlainOperator exact(String name, DoubleUnaryOperator function) {
+    return new PlainOperator(
         name, 1, Kind.EXACT, Type::isReal, (t, a, _) -> t.ofReal(function.applyAsDouble(real(a))));
   }
 
-  private static Operator test(String name, DoublePredicate test) {
-    return new Operator(name, 1, Kind.TEST, Type::isReal, (_, a, _) -> test.test(real(a)) ? 1 : 0);
+  private static PlainOperator test(String name, DoublePredicate test) {
+    return new PlainOperator(
+        name, 1, Kind.TEST, Type::isReal, (_, a, _) -> test.test(real(a)) ? 1 : 0);
   }
 
-  private static Operator math(String name, DoubleUnaryOperator function) {
+  private static PlainOperator math(String name, DoubleUnaryOperator function) {
     return math(name, 1, (a, _) -> function.applyAsDouble(a));
   }
 
-  private static Operator math(String name, int arity, DoubleBinaryOperator function) {
-    return new Operator(
+  private static PlainOperator math(String name, int arity, DoubleBinaryOperator function) {
+    return new PlainOperator(
         name,
         arity,
         Kind.APPROXIMATE,

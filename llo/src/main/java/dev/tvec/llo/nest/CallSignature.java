@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * and addresses are arguments, so one kernel serves them all, and it is written only if the key is
  * new.
  */
-public final class Signature {
+public final class CallSignature {
   /** Where calls get their kernels. */
-  public record Linker(Kernels known, Function<Kernel, Launcher> link) {}
+  public record Linker(KnownKernels known, Function<Kernel, Launcher> link) {}
 
   /** The kinds of kernel, which starts a key. */
   public enum Purpose {
@@ -61,7 +61,7 @@ public final class Signature {
   private int loop = -1;
   private int report;
 
-  public Signature(Purpose purpose) {
+  public CallSignature(Purpose purpose) {
     key.add(purpose.ordinal());
   }
 

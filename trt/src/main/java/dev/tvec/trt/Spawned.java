@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A spawned piece of work, and its future. Completing the future from outside stops the work. */
-final class Task<T> extends CompletableFuture<T> implements Assignment {
+final class Spawned<T> extends CompletableFuture<T> implements Assignment {
   /** Past this many tasks on one stack, a wait takes another thread, and so another stack. */
   private static final int MAXIMUM_DEPTH = 32;
 
@@ -18,7 +18,7 @@ final class Task<T> extends CompletableFuture<T> implements Assignment {
 
   private int depth;
 
-  Task(Scheduler scheduler, Supplier<T> work) {
+  Spawned(Scheduler scheduler, Supplier<T> work) {
     this.scheduler = scheduler;
     this.work = work;
   }
@@ -76,7 +76,7 @@ final class Task<T> extends CompletableFuture<T> implements Assignment {
 
   @Override
   public T join() {
-    Task<?> waiter = waiterAfterHelping();
+    Spawned<?> waiter = waiterAfterHelping();
     if (waiter != null) {
       eitherEnds(waiter).join();
       pollUnlessDone(waiter);
@@ -86,7 +86,7 @@ final class Task<T> extends CompletableFuture<T> implements Assignment {
 
   @Override
   public T get() throws InterruptedException, ExecutionException {
-    Task<?> waiter = waiterAfterHelping();
+    Spawned<?> waiter = waiterAfterHelping();
     if (waiter != null) {
       eitherEnds(waiter).get();
       pollUnlessDone(waiter);
@@ -98,8 +98,8 @@ final class Task<T> extends CompletableFuture<T> implements Assignment {
    * A task that needs this one runs it, if nobody has begun to. It never runs any other, which
    * might wait for the task beneath it on the stack. Returns the task that still has to wait.
    */
-  private @Nullable Task<?> waiterAfterHelping() {
-    Task<?> waiter = isDone() ? null : Assignment.currentTask();
+  private @Nullable Spawned<?> waiterAfterHelping() {
+    Spawned<?> waiter = isDone() ? null : Assignment.currentTask();
     if (waiter != null
         && waiter.scheduler == scheduler
         && waiter.depth < MAXIMUM_DEPTH
@@ -110,11 +110,11 @@ final class Task<T> extends CompletableFuture<T> implements Assignment {
     return isDone() ? null : waiter;
   }
 
-  private CompletableFuture<Boolean> eitherEnds(Task<?> waiter) {
+  private CompletableFuture<Boolean> eitherEnds(Spawned<?> waiter) {
     return anyOf(this, waiter).handle((_, _) -> true);
   }
 
-  private void pollUnlessDone(Task<?> waiter) {
+  private void pollUnlessDone(Spawned<?> waiter) {
     if (!isDone()) {
       waiter.poll();
     }
@@ -128,7 +128,7 @@ final class Task<T> extends CompletableFuture<T> implements Assignment {
   }
 
   @Override
-  public Task<?> task() {
+  public Spawned<?> task() {
     return this;
   }
 }

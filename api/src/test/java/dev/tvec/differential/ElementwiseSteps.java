@@ -7,27 +7,28 @@ import dev.tvec.differential.Draw.Rule;
 import java.util.List;
 
 /** Element-wise steps. */
-final class Elementwise {
+final class ElementwiseSteps {
   static final List<Rule> RULES =
       List.of(
-          new Rule(6, ELEMENT_WISE, d -> operate(d, Operator.named(d.oneOf("add", "sub", "mul")))),
-          new Rule(14, ELEMENT_WISE, d -> operate(d, d.oneOf(Operator.ALL))),
+          new Rule(
+              6, ELEMENT_WISE, d -> operate(d, PlainOperator.named(d.oneOf("add", "sub", "mul")))),
+          new Rule(14, ELEMENT_WISE, d -> operate(d, d.oneOf(PlainOperator.ALL))),
           new Rule(2, ELEMENT_WISE, d -> convert(d, d.pick(_ -> true), d.type())),
-          new Rule(2, ELEMENT_WISE, Elementwise::select),
-          new Rule(1, ELEMENT_WISE, Elementwise::fma),
-          new Rule(1, ELEMENT_WISE, Elementwise::polynomial),
-          new Rule(1, ELEMENT_WISE, Elementwise::reversed),
-          new Rule(1, ELEMENT_WISE, Elementwise::unsigned),
-          new Rule(1, ELEMENT_WISE, Elementwise::repeat),
-          new Rule(4, ELEMENT_WISE, Elementwise::tolerance));
+          new Rule(2, ELEMENT_WISE, ElementwiseSteps::select),
+          new Rule(1, ELEMENT_WISE, ElementwiseSteps::fma),
+          new Rule(1, ELEMENT_WISE, ElementwiseSteps::polynomial),
+          new Rule(1, ELEMENT_WISE, ElementwiseSteps::reversed),
+          new Rule(1, ELEMENT_WISE, ElementwiseSteps::unsigned),
+          new Rule(1, ELEMENT_WISE, ElementwiseSteps::repeat),
+          new Rule(4, ELEMENT_WISE, ElementwiseSteps::tolerance));
 
-  private Elementwise() {}
+  private ElementwiseSteps() {}
 
-  private static Term operate(Draw d, Operator operator) {
+  private static Line operate(Draw d, PlainOperator operator) {
     return operate(d, operator, d.pick(_ -> true, operator.domain()));
   }
 
-  private static Term operate(Draw d, Operator operator, Term x) {
+  private static Line operate(Draw d, PlainOperator operator, Line x) {
     Type type = x.type();
     if (operator.arity() == 1) {
       return d.call(v -> operator.apply(v[0], v[0]), x, operator.name());
@@ -36,7 +37,7 @@ final class Elementwise {
       Draw.require(scalar != 0 || !operator.divides(type) || d.faulty);
       return withScalar(d, x, operator.name(), scalar);
     }
-    Term y = d.beside(type, x.shape());
+    Line y = d.beside(type, x.shape());
     if (operator.divides(type)) {
       return binary(d, x, operator.name(), divisor(d, y));
     }
@@ -51,18 +52,18 @@ final class Elementwise {
         : any;
   }
 
-  private static Term divisor(Draw d, Term y) {
+  private static Line divisor(Draw d, Line y) {
     return d.faulty && d.chance(70) ? y : withScalar(d, y, "or", 1L << d.below(3));
   }
 
-  static Term binary(Draw d, Term x, String name, Term y) {
-    Operator operator = Operator.named(name);
+  static Line binary(Draw d, Line x, String name, Line y) {
+    PlainOperator operator = PlainOperator.named(name);
     return d.call(v -> operator.apply(v[0], v[1]), x, name, y);
   }
 
-  static Term withScalar(Draw d, Term x, String name, long element) {
-    Operator operator = Operator.named(name);
-    Value scalar = Value.of(x.type(), Shape.SCALAR, _ -> element);
+  static Line withScalar(Draw d, Line x, String name, long element) {
+    PlainOperator operator = PlainOperator.named(name);
+    Expected scalar = Expected.of(x.type(), Shape.SCALAR, _ -> element);
     return d.call(v -> operator.apply(v[0], scalar), x, name, argument(x.type(), element));
   }
 
@@ -70,31 +71,31 @@ final class Elementwise {
     return type.isReal() ? (Object) real(element) : (Object) element;
   }
 
-  private static Term reversed(Draw d) {
-    Operator operator = Operator.named(d.oneOf("sub", "div"));
-    Term x = d.pick(_ -> true, Type::isNumber);
+  private static Line reversed(Draw d) {
+    PlainOperator operator = PlainOperator.named(d.oneOf("sub", "div"));
+    Line x = d.pick(_ -> true, Type::isNumber);
     long element = scalar(d, x.type());
-    Value scalar = Value.of(x.type(), Shape.SCALAR, _ -> element);
-    Term y = operator.divides(x.type()) ? divisor(d, x) : x;
+    Expected scalar = Expected.of(x.type(), Shape.SCALAR, _ -> element);
+    Line y = operator.divides(x.type()) ? divisor(d, x) : x;
     return d.call(
         v -> operator.apply(scalar, v[0]), y, "r" + operator.name(), argument(x.type(), element));
   }
 
   /** A step again, for common subexpressions; or an operator on its own result. */
-  private static Term repeat(Draw d) {
-    Term x = d.pick(_ -> true);
+  private static Line repeat(Draw d) {
+    Line x = d.pick(_ -> true);
     if (d.chance(50)) {
       Draw.require(!x.operands.isEmpty());
       // In a traced function a step that draws would draw afresh, and so be no repeat.
       Draw.require(d.depth == 0 || !x.text.contains("rng."));
       return d.term(x.text, x.operands, x::evaluate, x.builder);
     }
-    Operator operator = d.oneOf(Operator.ALL);
-    Draw.require(operator.kind() == Operator.Kind.EXACT && operator.domain().test(x.type()));
+    PlainOperator operator = d.oneOf(PlainOperator.ALL);
+    Draw.require(operator.kind() == PlainOperator.Kind.EXACT && operator.domain().test(x.type()));
     return operate(d, operator, operate(d, operator, x));
   }
 
-  static Term convert(Draw d, Term x, Type type) {
+  static Line convert(Draw d, Line x, Type type) {
     Type from = x.type();
     if (from == type) {
       return x;
@@ -103,7 +104,7 @@ final class Elementwise {
     }
     return d.call(
         v ->
-            Value.of(
+            Expected.of(
                 type,
                 v[0].shape,
                 i ->
@@ -114,10 +115,12 @@ final class Elementwise {
         "to" + type);
   }
 
-  private static Term unsigned(Draw d) {
-    Term x = d.pick(_ -> true, type -> type == Type.BYTE || type == Type.SHORT);
+  private static Line unsigned(Draw d) {
+    Line x = d.pick(_ -> true, type -> type == Type.BYTE || type == Type.SHORT);
     return d.call(
-        v -> Value.of(Type.INT, v[0].shape, i -> Operator.unsigned(x.type(), v[0].elements[i])),
+        v ->
+            Expected.of(
+                Type.INT, v[0].shape, i -> PlainOperator.unsigned(x.type(), v[0].elements[i])),
         x,
         "toUnsigned");
   }
@@ -126,25 +129,25 @@ final class Elementwise {
     long of(long a, long b, long c);
   }
 
-  private static Value ternary(Value[] v, Ternary element) {
+  private static Expected ternary(Expected[] v, Ternary element) {
     Shape shape = v[0].shape.broadcast(v[1].shape).flatMap(v[2].shape::broadcast).orElseThrow();
     long[] a = v[0].spreadOver(shape);
     long[] b = v[1].spreadOver(shape);
     long[] c = v[2].spreadOver(shape);
-    return Value.of(v[2].type, shape, i -> element.of(a[i], b[i], c[i]));
+    return Expected.of(v[2].type, shape, i -> element.of(a[i], b[i], c[i]));
   }
 
-  static Value select(Value... v) {
+  static Expected select(Expected... v) {
     return ternary(v, (condition, a, b) -> condition != 0 ? a : b);
   }
 
-  private static Term select(Draw d) {
-    Term x = d.pick(_ -> true);
-    Term condition = d.beside(Type.BOOLEAN, x.shape());
-    Term y = d.within(x.type(), x.shape());
+  private static Line select(Draw d) {
+    Line x = d.pick(_ -> true);
+    Line condition = d.beside(Type.BOOLEAN, x.shape());
+    Line y = d.within(x.type(), x.shape());
     return d.chance(50)
-        ? d.call(Elementwise::select, condition, "select", x, y)
-        : d.call(Elementwise::select, condition, "select", y, x);
+        ? d.call(ElementwiseSteps::select, condition, "select", x, y)
+        : d.call(ElementwiseSteps::select, condition, "select", y, x);
   }
 
   private static long fma(Type type, long a, long b, long c) {
@@ -154,8 +157,8 @@ final class Elementwise {
             : Math.fma(real(a), real(b), real(c)));
   }
 
-  private static Term fma(Draw d) {
-    Term x = d.pick(_ -> true, Type::isReal);
+  private static Line fma(Draw d) {
+    Line x = d.pick(_ -> true, Type::isReal);
     Type type = x.type();
     return d.call(
         v -> ternary(v, (a, b, c) -> fma(type, a, b, c)),
@@ -165,13 +168,13 @@ final class Elementwise {
         d.within(type, x.shape()));
   }
 
-  private static Term polynomial(Draw d) {
-    Term x = d.pick(_ -> true, Type::isReal);
+  private static Line polynomial(Draw d) {
+    Line x = d.pick(_ -> true, Type::isReal);
     Type type = x.type();
     double[] coefficients = d.fork().doubles(d.between(1, 5), -2, 2).toArray();
     return d.call(
         v ->
-            Value.of(
+            Expected.of(
                 type,
                 v[0].shape,
                 i -> {
@@ -186,14 +189,14 @@ final class Elementwise {
         (Object) coefficients);
   }
 
-  private static Term tolerance(Draw d) {
+  private static Line tolerance(Draw d) {
     Draw.require(d.tolerant && d.depth == 0);
-    Term x = d.pick(_ -> true, Type::isReal);
+    Line x = d.pick(_ -> true, Type::isReal);
     Draw.require(Double.isInfinite(x.value.ulps));
     double ulps = d.oneOf(1.0, 2.0, 100.0);
     return d.call(
         v -> {
-          Value same = v[0].reshaped(v[0].shape);
+          Expected same = v[0].reshaped(v[0].shape);
           same.ulps = ulps;
           return same;
         },

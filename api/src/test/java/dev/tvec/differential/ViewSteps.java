@@ -12,35 +12,35 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Steps that move the elements of dense vectors by arithmetic on their coordinates. */
-final class Views {
+final class ViewSteps {
   static final List<Rule> RULES =
       List.of(
           new Rule(1, FIXED_SHAPES, d -> flatten(d, d.pick(_ -> true))),
-          new Rule(2, FIXED_SHAPES, Views::refactor),
-          new Rule(1, FIXED_SHAPES, Views::expand),
-          new Rule(2, FIXED_SHAPES, Views::transpose),
-          new Rule(1, FIXED_SHAPES, Views::broadcast),
-          new Rule(1, FIXED_SHAPES, Views::reverse),
+          new Rule(2, FIXED_SHAPES, ViewSteps::refactor),
+          new Rule(1, FIXED_SHAPES, ViewSteps::expand),
+          new Rule(2, FIXED_SHAPES, ViewSteps::transpose),
+          new Rule(1, FIXED_SHAPES, ViewSteps::broadcast),
+          new Rule(1, FIXED_SHAPES, ViewSteps::reverse),
           new Rule(2, FIXED_SHAPES, d -> slice(d, false)),
           new Rule(1, FIXED_SHAPES, d -> slice(d, true)),
           new Rule(
               3,
               FIXED_SHAPES,
               d -> shift(d, d.pick(shape -> shape.rank() > 0), d.oneOf(Border.values()), 15)),
-          new Rule(2, FIXED_SHAPES, Views::stencil),
-          new Rule(2, FIXED_SHAPES, Views::concat));
+          new Rule(2, FIXED_SHAPES, ViewSteps::stencil),
+          new Rule(2, FIXED_SHAPES, ViewSteps::concat));
 
-  private Views() {}
+  private ViewSteps() {}
 
-  static Term withAxes(Draw d) {
+  static Line withAxes(Draw d) {
     return d.pick(shape -> shape.isDense() && shape.rank() > 0);
   }
 
-  static Term flatten(Draw d, Term x) {
+  static Line flatten(Draw d, Line x) {
     return d.call(v -> v[0].reshaped(Shape.dense(v[0].shape.count())), x, "flatten");
   }
 
-  static Term reshape(Draw d, Term x, Shape shape) {
+  static Line reshape(Draw d, Line x, Shape shape) {
     long[] dims = Shape.longs(shape.dims);
     if (d.chance(30) && dims.length > 0 && shape.count() > 0) {
       dims[d.below(dims.length)] = -1;
@@ -48,8 +48,8 @@ final class Views {
     return d.call(v -> v[0].reshaped(shape), x, "reshape", (Object) dims);
   }
 
-  private static Term refactor(Draw d) {
-    Term x = d.pick(Shape::isDense);
+  private static Line refactor(Draw d) {
+    Line x = d.pick(Shape::isDense);
     int rest = x.shape().count();
     int[] dims = new int[d.between(1, 4)];
     for (int axis = 1; axis < dims.length; axis++) {
@@ -70,12 +70,12 @@ final class Views {
         Shape.dense(Shape.table(dims.length, i -> dims[backwards ? dims.length - 1 - i : i])));
   }
 
-  private static Term expand(Draw d) {
-    Term x = d.pick(Shape::isDense);
+  private static Line expand(Draw d) {
+    Line x = d.pick(Shape::isDense);
     return expand(d, x, d.below(x.shape().rank() + 1));
   }
 
-  static Term expand(Draw d, Term x, int axis) {
+  static Line expand(Draw d, Line x, int axis) {
     int[] dims = x.shape().dims;
     Shape shape =
         d.affordable(
@@ -84,8 +84,8 @@ final class Views {
     return d.call(v -> v[0].reshaped(shape), x, "expand", axis);
   }
 
-  private static Term transpose(Draw d) {
-    Term x = d.pick(shape -> shape.rank() > 1);
+  private static Line transpose(Draw d) {
+    Line x = d.pick(shape -> shape.rank() > 1);
     Shape from = x.shape();
     List<Integer> order =
         new ArrayList<>(IntStream.range(0, from.rank()).boxed().toList().reversed());
@@ -97,7 +97,7 @@ final class Views {
   }
 
   /** Unless {@code named}, the axes must be the reversed ones. */
-  static Term transpose(Draw d, Term x, int[] axes, boolean named) {
+  static Line transpose(Draw d, Line x, int[] axes, boolean named) {
     Shape from = x.shape();
     Shape shape = Shape.dense(Shape.table(axes.length, a -> from.dims[axes[a]]));
     int[] positions =
@@ -106,8 +106,8 @@ final class Views {
         v -> v[0].at(shape, positions), x, "transpose", (Object) (named ? axes : new int[0]));
   }
 
-  private static Term broadcast(Draw d) {
-    Term x = d.pick(Shape::isDense);
+  private static Line broadcast(Draw d) {
+    Line x = d.pick(Shape::isDense);
     int[] dims = x.shape().dims;
     int extra = d.below(2);
     Shape shape =
@@ -122,7 +122,7 @@ final class Views {
     return broadcast(d, x, shape);
   }
 
-  static Term broadcast(Draw d, Term x, Shape shape) {
+  static Line broadcast(Draw d, Line x, Shape shape) {
     return d.call(
         v -> v[0].at(shape, v[0].shape.spreadOver(shape)),
         x,
@@ -130,18 +130,21 @@ final class Views {
         (Object) Shape.longs(shape.dims));
   }
 
-  private static Term reverse(Draw d) {
-    Term x = d.pick(shape -> shape.rank() > 0);
-    return reverse(d, x, Collectives.axis(d, x));
+  private static Line reverse(Draw d) {
+    Line x = d.pick(shape -> shape.rank() > 0);
+    return reverse(d, x, CollectiveSteps.axis(d, x));
   }
 
-  static Term reverse(Draw d, Term x, int axis) {
+  static Line reverse(Draw d, Line x, int axis) {
     return d.callAlong(
-        v -> Permutations.within(v[0], axis, (i, length) -> length - 1 - i), x, "reverse", axis);
+        v -> PermutationSteps.within(v[0], axis, (i, length) -> length - 1 - i),
+        x,
+        "reverse",
+        axis);
   }
 
-  private static Term slice(Draw d, boolean replaces) {
-    Term x = withAxes(d);
+  private static Line slice(Draw d, boolean replaces) {
+    Line x = withAxes(d);
     int axis = d.axis(x);
     int length = x.shape().dims[axis];
     int span =
@@ -151,17 +154,17 @@ final class Views {
     return slice(d, x, axis, from, from + span, d.oneOf(1, 1, 1, 1, 2, 3, 7), replaces);
   }
 
-  static Term slice(Draw d, Term x, int axis, int from, int to, int step) {
+  static Line slice(Draw d, Line x, int axis, int from, int to, int step) {
     return slice(d, x, axis, from, to, step, false);
   }
 
-  private static Term slice(
-      Draw d, Term x, int axis, int from, int to, int step, boolean replaces) {
+  private static Line slice(
+      Draw d, Line x, int axis, int from, int to, int step, boolean replaces) {
     Shape shape = x.shape().with(axis, Math.ceilDiv(to - from, step));
     int[] positions = x.shape().along(axis, shape.dims[axis], i -> from + i * step);
     if (replaces) {
       return d.call(
-          v -> Permutations.scatter(v[1].spreadOver(shape), positions, v[0]),
+          v -> PermutationSteps.scatter(v[1].spreadOver(shape), positions, v[0]),
           x,
           "replace",
           axis,
@@ -187,7 +190,7 @@ final class Views {
   }
 
   /** {@code far} is the percentage of offsets beyond the neighbours. */
-  private static Term shift(Draw d, Term x, Border border, int far) {
+  private static Line shift(Draw d, Line x, Border border, int far) {
     Shape shape = x.shape();
     long[] offsets = new long[shape.rank()];
     Arrays.setAll(
@@ -201,12 +204,12 @@ final class Views {
     return shift(d, x, border, offsets);
   }
 
-  static Term shift(Draw d, Term x, Border border, long[] offsets) {
+  static Line shift(Draw d, Line x, Border border, long[] offsets) {
     Shape shape = x.shape();
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v ->
             !shape.isDense()
-                ? Permutations.within(
+                ? PermutationSteps.within(
                     v[0], Shape.NO_AXIS, (i, length) -> bordered(border, i + offsets[0], length))
                 : v[0].at(
                     shape,
@@ -223,33 +226,34 @@ final class Views {
   }
 
   /** Rounds of a stencil, which the engine may run block by block with halos. */
-  private static Term stencil(Draw d) {
-    Term x = d.pick(shape -> shape.isDense() && shape.rank() > 0, Type::isNumber);
+  private static Line stencil(Draw d) {
+    Line x = d.pick(shape -> shape.isDense() && shape.rank() > 0, Type::isNumber);
     Border border = d.oneOf(Border.values());
     for (int rounds = d.between(1, 3); rounds > 0; rounds--) {
-      Term before = x;
+      Line before = x;
       for (int points = d.between(2, 4); points > 0; points--) {
-        x = Elementwise.binary(d, x, "add", shift(d, before, border, 0));
+        x = ElementwiseSteps.binary(d, x, "add", shift(d, before, border, 0));
       }
     }
     return x;
   }
 
-  private static Term concat(Draw d) {
-    Term x = withAxes(d);
+  private static Line concat(Draw d) {
+    Line x = withAxes(d);
     int axis = d.axis(x);
     int own = x.shape().dims[axis];
     int theirs = d.oneOf(own, own, d.small(), d.length());
     Shape shape = d.affordable(x.shape().with(axis, own + theirs));
-    Term y = d.exactly(x.type(), x.shape().with(axis, theirs));
+    Line y = d.exactly(x.type(), x.shape().with(axis, theirs));
     int[] first = shape.along(axis, own, IntUnaryOperator.identity());
     int[] second = shape.along(axis, theirs, i -> own + i);
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v ->
-            Permutations.scatter(
+            PermutationSteps.scatter(
                 v[1].elements,
                 second,
-                Permutations.scatter(v[0].elements, first, Value.of(x.type(), shape, _ -> 0)));
+                PermutationSteps.scatter(
+                    v[0].elements, first, Expected.of(x.type(), shape, _ -> 0)));
     return axis == 0 ? d.call(meaning, x, "concat", y) : d.call(meaning, x, "concat", axis, y);
   }
 }

@@ -3,7 +3,7 @@ package dev.tvec.differential;
 import static dev.tvec.differential.Draw.Freedom.ELEMENT_WISE;
 import static dev.tvec.differential.Draw.Freedom.FIXED_SHAPES;
 import static dev.tvec.differential.Draw.Freedom.SHAPES_FROM_DATA;
-import static dev.tvec.differential.Elementwise.withScalar;
+import static dev.tvec.differential.ElementwiseSteps.withScalar;
 import static dev.tvec.differential.Shape.NO_AXIS;
 
 import dev.tvec.differential.Draw.Rule;
@@ -14,23 +14,23 @@ import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 
 /** Steps that move elements to where the data says. */
-final class Permutations {
+final class PermutationSteps {
   static final List<Rule> RULES =
       List.of(
           new Rule(2, ELEMENT_WISE, d -> gather(d, false)),
           new Rule(1, ELEMENT_WISE, d -> gather(d, true)),
-          new Rule(1, FIXED_SHAPES, Permutations::take),
-          new Rule(1, FIXED_SHAPES, Permutations::gatherWithin),
-          new Rule(2, FIXED_SHAPES, Permutations::scatter),
+          new Rule(1, FIXED_SHAPES, PermutationSteps::take),
+          new Rule(1, FIXED_SHAPES, PermutationSteps::gatherWithin),
+          new Rule(2, FIXED_SHAPES, PermutationSteps::scatter),
           new Rule(2, SHAPES_FROM_DATA, d -> packAny(d, false)),
           new Rule(1, SHAPES_FROM_DATA, d -> packAny(d, true)));
 
-  private Permutations() {}
+  private PermutationSteps() {}
 
   /**
    * Each element from the place in its group that {@code source} gives for its own and the size.
    */
-  static Value within(Value x, int axis, IntBinaryOperator source) {
+  static Expected within(Expected x, int axis, IntBinaryOperator source) {
     int[] positions = new int[x.elements.length];
     for (int[] group : x.shape.groups(axis)) {
       for (int i = 0; i < group.length; i++) {
@@ -41,16 +41,16 @@ final class Permutations {
     return x.at(x.shape, positions);
   }
 
-  static Value scatter(long[] elements, int[] positions, Value base) {
+  static Expected scatter(long[] elements, int[] positions, Expected base) {
     long[] result = base.elements.clone();
     for (int i = 0; i < positions.length; i++) {
       result[positions[i]] = elements[i];
     }
-    return new Value(base.type, base.shape, result);
+    return new Expected(base.type, base.shape, result);
   }
 
   /** Indices below {@code bound}, or with {@code stray} mostly so: data, a ramp, or computed. */
-  static Term indices(Draw d, Shape shape, int bound, boolean stray) {
+  static Line indices(Draw d, Shape shape, int bound, boolean stray) {
     Draw.require(bound > 0 || stray || shape.count() == 0);
     int way = d.below(3);
     if (way == 0 && shape.isFlat()) {
@@ -58,7 +58,7 @@ final class Permutations {
       int start = (step < 0 ? bound - 1 : 0) + d.oneOf(0, 0, 1, -1, 3);
       long end = start + (shape.count() - 1L) * step;
       if (stray || (Math.min(start, end) >= 0 && Math.max(start, end) < bound)) {
-        Term ramp = Inputs.index(d, shape.count());
+        Line ramp = Inputs.index(d, shape.count());
         return withScalar(
             d,
             step == 1 ? ramp : withScalar(d, ramp, "mul", step),
@@ -67,7 +67,7 @@ final class Permutations {
       }
     }
     if (way < 2 && bound > 0) {
-      Term any = d.exactly(d.oneOf(Type.INT, Type.LONG), shape);
+      Line any = d.exactly(d.oneOf(Type.INT, Type.LONG), shape);
       return stray && d.chance(50)
           ? any
           : withScalar(d, withScalar(d, any, "ushr", 1), "rem", bound + (stray ? 1 : 0));
@@ -90,7 +90,7 @@ final class Permutations {
     return d.chance(50) && d.faulty;
   }
 
-  private static long outOfRange(Value result, int position, long index) {
+  private static long outOfRange(Expected result, int position, long index) {
     return result.fault(IndexOutOfBoundsException.class, index + " at position " + position + " ");
   }
 
@@ -105,20 +105,20 @@ final class Permutations {
         : d.oneOf(source, other, other, Shape.dense(d.length()));
   }
 
-  private static Term gather(Draw d, boolean fallback) {
-    Term x =
+  private static Line gather(Draw d, boolean fallback) {
+    Line x =
         d.freedom == ELEMENT_WISE
             ? Inputs.fresh(d, d.type(), Shape.dense(d.length()))
             : d.pick(Shape::isFlat);
     Shape shape = indexShape(d, x.shape());
-    Term index = indices(d, shape, x.shape().count(), fallback || strays(d));
-    Term.Meaning meaning =
+    Line index = indices(d, shape, x.shape().count(), fallback || strays(d));
+    Line.Meaning meaning =
         v -> {
           // In a function given to map, the fallback may vary where the index does not.
           Shape wide = fallback ? v[1].shape.broadcast(v[2].shape).orElseThrow() : v[1].shape;
           long[] at = v[1].spreadOver(wide);
           long[] others = fallback ? v[2].spreadOver(wide) : at;
-          Value result = Value.of(x.type(), wide, _ -> 0);
+          Expected result = Expected.of(x.type(), wide, _ -> 0);
           Arrays.setAll(
               result.elements,
               i ->
@@ -132,17 +132,17 @@ final class Permutations {
         : d.call(meaning, x, "gather", index);
   }
 
-  private static Term take(Draw d) {
-    Term x = Views.withAxes(d);
+  private static Line take(Draw d) {
+    Line x = ViewSteps.withAxes(d);
     int axis = d.axis(x);
     int bound = x.shape().dims[axis];
     Shape shape = d.affordable(x.shape().with(axis, d.oneOf(bound, d.small(), d.length())));
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
           long[] at = v[1].elements;
           int[] positions =
               x.shape().along(axis, at.length, i -> isBelow(at[i], bound) ? (int) at[i] : -1);
-          Value result = v[0].at(shape, positions);
+          Expected result = v[0].at(shape, positions);
           int bad =
               IntStream.range(0, at.length)
                   .filter(i -> !isBelow(at[i], bound))
@@ -160,8 +160,8 @@ final class Permutations {
         meaning, x, "take", axis, indices(d, Shape.dense(shape.dims[axis]), bound, strays(d)));
   }
 
-  private static Term gatherWithin(Draw d) {
-    Term x = d.pick(shape -> shape.rank() > 0);
+  private static Line gatherWithin(Draw d) {
+    Line x = d.pick(shape -> shape.rank() > 0);
     Shape from = x.shape();
     int axis = from.isDense() ? from.rank() - 1 : NO_AXIS;
     Shape shape = from.isDense() && d.chance(50) ? d.affordable(from.with(axis, d.small())) : from;
@@ -176,7 +176,7 @@ final class Permutations {
         within[position] = random.nextInt(sources[g].length + excess);
       }
     }
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
           int[] positions = new int[within.length];
           for (int g = 0; g < targets.length; g++) {
@@ -184,7 +184,7 @@ final class Permutations {
               positions[i] = within[i] < sources[g].length ? sources[g][within[i]] : -1;
             }
           }
-          Value result = v[0].at(shape, positions);
+          Expected result = v[0].at(shape, positions);
           Arrays.setAll(
               result.elements,
               i -> positions[i] < 0 ? outOfRange(result, i, within[i]) : result.elements[i]);
@@ -193,15 +193,15 @@ final class Permutations {
     return d.call(meaning, x, "gatherWithin", Inputs.integers(d, shape, within));
   }
 
-  private static Term scatter(Draw d) {
-    Term base = d.pick(Shape::isFlat);
+  private static Line scatter(Draw d) {
+    Line base = d.pick(Shape::isFlat);
     Shape shape = indexShape(d, base.shape());
-    Term index = indices(d, shape, base.shape().count(), strays(d));
-    Term.Meaning meaning =
+    Line index = indices(d, shape, base.shape().count(), strays(d));
+    Line.Meaning meaning =
         v -> {
           long[] at = v[1].elements;
           long[] elements = v[0].spreadOver(shape);
-          Value result = Value.of(base.type(), base.shape(), i -> v[2].elements[i]);
+          Expected result = Expected.of(base.type(), base.shape(), i -> v[2].elements[i]);
           for (int i = 0; i < at.length; i++) {
             if (!isBelow(at[i], result.elements.length)) {
               Arrays.fill(result.elements, outOfRange(result, i, at[i]));
@@ -219,12 +219,12 @@ final class Permutations {
         base);
   }
 
-  private static int[] kept(Value flags) {
+  private static int[] kept(Expected flags) {
     return IntStream.range(0, flags.elements.length).filter(i -> flags.elements[i] != 0).toArray();
   }
 
-  static Term pack(Draw d, Term x, Term keep) {
-    Term.Meaning meaning =
+  static Line pack(Draw d, Line x, Line keep) {
+    Line.Meaning meaning =
         v -> {
           Shape shape = v[0].shape;
           int[] kept = kept(v[1]);
@@ -246,26 +246,26 @@ final class Permutations {
   }
 
   /** A fault beneath the flags would leave the shape undefined. */
-  static Term flags(Draw d, Shape shape) {
-    Term flags = d.exactly(Type.BOOLEAN, shape);
+  static Line flags(Draw d, Shape shape) {
+    Line flags = d.exactly(Type.BOOLEAN, shape);
     Draw.require(flags.value.faults.isEmpty());
     return flags;
   }
 
-  private static Term packAny(Draw d, boolean unpacks) {
-    Term x = d.pick(shape -> shape.rank() == 1);
-    Term keep = flags(d, x.shape());
-    Term packed = pack(d, x, keep);
+  private static Line packAny(Draw d, boolean unpacks) {
+    Line x = d.pick(shape -> shape.rank() == 1);
+    Line keep = flags(d, x.shape());
+    Line packed = pack(d, x, keep);
     if (!unpacks) {
       return packed;
     }
-    Term fill = d.exactly(x.type(), d.oneOf(Shape.SCALAR, x.shape()));
+    Line fill = d.exactly(x.type(), d.oneOf(Shape.SCALAR, x.shape()));
     return d.call(
         v ->
             scatter(
                 v[0].elements,
                 kept(v[1]),
-                new Value(x.type(), x.shape(), v[2].spreadOver(x.shape()))),
+                new Expected(x.type(), x.shape(), v[2].spreadOver(x.shape()))),
         d.chance(50) ? packed : d.exactly(x.type(), packed.shape()),
         "unpack",
         keep,

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  * A generated program: what it asks for, in order, and which steps the shrinker has replaced by
  * their values.
  */
-record Program(
+record Script(
     Generator generator,
     long seed,
     List<Integer> lengths,
@@ -34,7 +34,7 @@ record Program(
   }
 
   /** {@code variant} chooses the details, such as the kind of memory. */
-  record Request(Ask ask, List<Term> terms, int variant) {}
+  record Request(Ask ask, List<Line> terms, int variant) {}
 
   /** Lengths for {@code seed}. Unless they must be large, most are short, which is quicker. */
   static List<Integer> lengths(long seed, int variant, boolean large) {
@@ -59,12 +59,12 @@ record Program(
         .toList();
   }
 
-  static Program draw(long seed, List<Integer> lengths, int twist) {
+  static Script draw(long seed, List<Integer> lengths, int twist) {
     Draw d = new Draw(seed, lengths.stream().mapToInt(length -> length).toArray(), twist);
     List<Request> requests = new ArrayList<>();
     for (int stretch = d.oneOf(1, 1, 1, 2, 2, 3, 4); stretch > 0; stretch--) {
       d.steps(d.chance(2) ? 50 : d.oneOf(2, 3, 4, 5, 6, 8, 12));
-      List<Term> several =
+      List<Line> several =
           new ArrayList<>(d.pool.subList(Math.max(0, d.pool.size() - 1), d.pool.size()));
       Ask ask = d.oneOf(Ask.values());
       boolean isFinal = ask == Ask.INTO_INPUT || ask == Ask.EVAL_AND_RELEASE;
@@ -88,32 +88,32 @@ record Program(
         requests.add(new Request(ask, several, d.below(1000)));
       }
     }
-    return new Program(Generator.GENERAL, seed, lengths, twist, requests, Set.of());
+    return new Script(Generator.GENERAL, seed, lengths, twist, requests, Set.of());
   }
 
-  Program asking(List<Request> others) {
-    return new Program(generator, seed, lengths, twist, others, frozen);
+  Script asking(List<Request> others) {
+    return new Script(generator, seed, lengths, twist, others, frozen);
   }
 
-  Program freezing(Term term) {
+  Script freezing(Line term) {
     Set<Integer> more = new HashSet<>(frozen);
     more.add(term.id);
-    return new Program(generator, seed, lengths, twist, requests, more);
+    return new Script(generator, seed, lengths, twist, requests, more);
   }
 
-  boolean isFrozen(Term term) {
+  boolean isFrozen(Line term) {
     return frozen.contains(term.id);
   }
 
-  List<Term> terms() {
-    return Term.beneath(
+  List<Line> terms() {
+    return Line.beneath(
         requests.stream().flatMap(request -> request.terms().stream()).toList(), this::isFrozen);
   }
 
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder("// seed " + seed + ", lengths " + lengths + "\n");
-    for (Term term : terms()) {
+    for (Line term : terms()) {
       text.append(
           isFrozen(term) ? term.line(term.type() + ".of(" + term.value + ")") : term.line());
     }

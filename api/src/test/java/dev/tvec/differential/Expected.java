@@ -12,14 +12,14 @@ import java.util.StringJoiner;
 import java.util.function.IntToLongFunction;
 
 /** What the naive evaluator makes of a vector, a nesting (only a shape) or a record of vectors. */
-final class Value {
+final class Expected {
   /** Stands where a fault happened, so that a result which needs it and does not throw differs. */
   static final int POISON = 77;
 
   final Type type;
   final Shape shape;
   final long[] elements;
-  List<Value> components = List.of();
+  List<Expected> components = List.of();
 
   /** Where the contract leaves the bits open: how far each element may be from the one here. */
   double[] slack = {};
@@ -35,36 +35,36 @@ final class Value {
 
   private boolean fromShapeAlone;
 
-  Value(Type type, Shape shape, long[] elements) {
+  Expected(Type type, Shape shape, long[] elements) {
     this.type = type;
     this.shape = shape;
     this.elements = elements;
   }
 
-  static Value of(Type type, Shape shape, IntToLongFunction element) {
+  static Expected of(Type type, Shape shape, IntToLongFunction element) {
     long[] elements = new long[shape.count()];
     Arrays.setAll(elements, element);
-    return new Value(type, shape, elements);
+    return new Expected(type, shape, elements);
   }
 
-  static Value nesting(Shape shape) {
-    return new Value(Type.BOOLEAN, shape, new long[0]).fromShapeAlone();
+  static Expected nesting(Shape shape) {
+    return new Expected(Type.BOOLEAN, shape, new long[0]).fromShapeAlone();
   }
 
   /** Says that it takes no tolerance from its operands. */
-  Value fromShapeAlone() {
+  Expected fromShapeAlone() {
     fromShapeAlone = true;
     return this;
   }
 
-  static Value record(List<Value> components) {
-    Value record = nesting(Shape.SCALAR);
+  static Expected record(List<Expected> components) {
+    Expected record = nesting(Shape.SCALAR);
     record.components = components;
     components.forEach(record::inherit);
     return record;
   }
 
-  Value inherit(Value operand) {
+  Expected inherit(Expected operand) {
     faults.addAll(operand.faults);
     ulps = fromShapeAlone ? ulps : Math.min(ulps, operand.ulps);
     return this;
@@ -77,12 +77,12 @@ final class Value {
     return type.of(POISON);
   }
 
-  Value reshaped(Shape other) {
-    return new Value(type, other, elements);
+  Expected reshaped(Shape other) {
+    return new Expected(type, other, elements);
   }
 
   /** The elements at these positions, and zero at negative ones. */
-  Value at(Shape other, int[] positions) {
+  Expected at(Shape other, int[] positions) {
     return of(type, other, i -> positions[i] < 0 ? 0 : elements[positions[i]]);
   }
 

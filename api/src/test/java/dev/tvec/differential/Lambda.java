@@ -12,24 +12,24 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** A generated function. Terms older than its parameters are captured; the others are its own. */
-record Body(List<Term> parameters, List<Term> results) {
+record Lambda(List<Line> parameters, List<Line> results) {
   /**
    * Draws a few steps on parameters like {@code samples}, and then its results.
    *
    * @param capturable the vectors around it that it may use
    */
-  static Body draw(
+  static Lambda draw(
       Draw d,
-      List<Value> samples,
+      List<Expected> samples,
       Freedom freedom,
-      Predicate<Term> capturable,
-      UnaryOperator<List<Term>> finish) {
+      Predicate<Line> capturable,
+      UnaryOperator<List<Line>> finish) {
     Draw.require(d.depth < 2 && !d.tolerant);
-    List<Term> outerPool = d.pool;
+    List<Line> outerPool = d.pool;
     Freedom outerFreedom = d.freedom;
     int outerDepth = d.depth;
     try {
-      List<Term> parameters =
+      List<Line> parameters =
           samples.stream()
               .map(
                   sample ->
@@ -46,7 +46,7 @@ record Body(List<Term> parameters, List<Term> results) {
       d.freedom = Collections.min(List.of(freedom, outerFreedom));
       d.depth++;
       d.steps(d.between(1, 4));
-      return new Body(parameters, finish.apply(parameters));
+      return new Lambda(parameters, finish.apply(parameters));
     } finally {
       d.pool = outerPool;
       d.freedom = outerFreedom;
@@ -54,21 +54,21 @@ record Body(List<Term> parameters, List<Term> results) {
     }
   }
 
-  private boolean isCaptured(Term term) {
+  private boolean isCaptured(Line term) {
     return term.id < parameters.getFirst().id;
   }
 
-  private List<Term> terms() {
-    return Term.beneath(results, this::isCaptured);
+  private List<Line> terms() {
+    return Line.beneath(results, this::isCaptured);
   }
 
-  List<Term> captured() {
+  List<Line> captured() {
     return terms().stream().filter(this::isCaptured).toList();
   }
 
   /** The operands of a step that applies it: {@code arguments}, then what it captured. */
-  List<Term> operands(List<Term> arguments) {
-    List<Term> all = new ArrayList<>(arguments);
+  List<Line> operands(List<Line> arguments) {
+    List<Line> all = new ArrayList<>(arguments);
     all.addAll(captured());
     return all;
   }
@@ -78,18 +78,18 @@ record Body(List<Term> parameters, List<Term> results) {
     return captured().isEmpty() && !toString().matches("(?s).*\\.(of|wrap|nested)[ (].*");
   }
 
-  List<Value> evaluate(Value[] operands, List<Value> arguments) {
+  List<Expected> evaluate(Expected[] operands, List<Expected> arguments) {
     return apply(
-        operands, arguments, (term, values) -> term.evaluate(values.toArray(Value[]::new)));
+        operands, arguments, (term, values) -> term.evaluate(values.toArray(Expected[]::new)));
   }
 
   List<Object> build(Memory memory, Object[] operands, List<Object> arguments) {
     return apply(operands, arguments, (term, built) -> term.builder.build(memory, built.toArray()));
   }
 
-  private <T> List<T> apply(T[] operands, List<T> arguments, BiFunction<Term, List<T>, T> step) {
-    Map<Term, T> known = new HashMap<>();
-    List<Term> captured = captured();
+  private <T> List<T> apply(T[] operands, List<T> arguments, BiFunction<Line, List<T>, T> step) {
+    Map<Line, T> known = new HashMap<>();
+    List<Line> captured = captured();
     for (int i = 0; i < captured.size(); i++) {
       known.put(captured.get(i), operands[operands.length - captured.size() + i]);
     }
@@ -104,7 +104,7 @@ record Body(List<Term> parameters, List<Term> results) {
     String lines =
         terms().stream()
             .filter(term -> !isCaptured(term) && !parameters.contains(term))
-            .map(Term::line)
+            .map(Line::line)
             .collect(Collectors.joining());
     return parameters + " -> {\n" + (lines + "return " + results + ";").indent(2) + "}";
   }

@@ -17,20 +17,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Reductions, scans, sorts and products, on every kind of shape. */
-final class Collectives {
+final class CollectiveSteps {
   static final List<Rule> RULES =
       List.of(
           new Rule(4, FIXED_SHAPES, d -> builtIn(d, Mode.REDUCE)),
           new Rule(2, FIXED_SHAPES, d -> builtIn(d, Mode.SCAN)),
           new Rule(1, FIXED_SHAPES, d -> builtIn(d, Mode.EXCLUSIVE)),
-          new Rule(2, FIXED_SHAPES, Collectives::centre),
-          new Rule(1, FIXED_SHAPES, Collectives::logical),
-          new Rule(1, FIXED_SHAPES, Collectives::extreme),
-          new Rule(1, FIXED_SHAPES, Collectives::sort),
-          new Rule(1, FIXED_SHAPES, Collectives::dot),
-          new Rule(1, FIXED_SHAPES, Collectives::matmul),
-          new Rule(2, FIXED_SHAPES, Collectives::custom),
-          new Rule(1, FIXED_SHAPES, Collectives::recurrence));
+          new Rule(2, FIXED_SHAPES, CollectiveSteps::centre),
+          new Rule(1, FIXED_SHAPES, CollectiveSteps::logical),
+          new Rule(1, FIXED_SHAPES, CollectiveSteps::extreme),
+          new Rule(1, FIXED_SHAPES, CollectiveSteps::sort),
+          new Rule(1, FIXED_SHAPES, CollectiveSteps::dot),
+          new Rule(1, FIXED_SHAPES, CollectiveSteps::matmul),
+          new Rule(2, FIXED_SHAPES, CollectiveSteps::custom),
+          new Rule(1, FIXED_SHAPES, CollectiveSteps::recurrence));
 
   private enum Mode {
     REDUCE,
@@ -38,17 +38,17 @@ final class Collectives {
     EXCLUSIVE
   }
 
-  private Collectives() {}
+  private CollectiveSteps() {}
 
   /** An axis, or none where the shape needs none. */
-  static int axis(Draw d, Term x) {
+  static int axis(Draw d, Line x) {
     int axis = d.axis(x);
     return !x.shape().isDense() || (d.chance(70) && x.shape().rank() < 2) || x.shape().rank() == 0
         ? NO_AXIS
         : axis;
   }
 
-  private static int reducedAxis(Draw d, Term x) {
+  private static int reducedAxis(Draw d, Line x) {
     int axis = axis(d, x);
     return d.chance(25) ? NO_AXIS : axis;
   }
@@ -77,13 +77,13 @@ final class Collectives {
     }
   }
 
-  private static Value blank(Type type, Shape shape, int axis, Mode mode) {
-    return Value.of(type, mode == Mode.REDUCE ? shape.reduced(axis) : shape, _ -> 0);
+  private static Expected blank(Type type, Shape shape, int axis, Mode mode) {
+    return Expected.of(type, mode == Mode.REDUCE ? shape.reduced(axis) : shape, _ -> 0);
   }
 
-  private static Value exact(
-      Value x, Type type, int axis, Mode mode, long identity, LongBinaryOperator operator) {
-    Value result = blank(type, x.shape, axis, mode);
+  private static Expected exact(
+      Expected x, Type type, int axis, Mode mode, long identity, LongBinaryOperator operator) {
+    Expected result = blank(type, x.shape, axis, mode);
     fold(
         x.shape,
         axis,
@@ -94,10 +94,10 @@ final class Collectives {
     return result;
   }
 
-  private static Value combine(Value x, String name, int axis, Mode mode) {
+  private static Expected combine(Expected x, String name, int axis, Mode mode) {
     Type type = x.type;
     if (type.isReal() && (name.equals("add") || name.equals("mul"))) {
-      Value result = blank(type, x.shape, axis, mode);
+      Expected result = blank(type, x.shape, axis, mode);
       result.slack = new double[result.elements.length];
       fold(
           x.shape,
@@ -112,16 +112,16 @@ final class Collectives {
         name.equals("min")
             ? type.greatest()
             : name.equals("max") ? type.least() : name.equals("mul") ? 1 : 0;
-    Operator.Element element = Operator.named(name).element();
+    PlainOperator.Element element = PlainOperator.named(name).element();
     return exact(x, type, axis, mode, identity, (a, b) -> element.of(type, a, b));
   }
 
-  private static Term builtIn(Draw d, Mode mode) {
-    Term x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() > 0, Type::isNumber);
+  private static Line builtIn(Draw d, Mode mode) {
+    Line x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() > 0, Type::isNumber);
     return builtIn(d, x, mode, mode == Mode.REDUCE ? reducedAxis(d, x) : axis(d, x));
   }
 
-  private static Term builtIn(Draw d, Term x, Mode mode, int axis) {
+  private static Line builtIn(Draw d, Line x, Mode mode, int axis) {
     String name =
         mode == Mode.EXCLUSIVE ? "add" : d.oneOf("add", "add", "add", "mul", "min", "max");
     String method =
@@ -130,7 +130,7 @@ final class Collectives {
   }
 
   /** Any built-in reduction or scan along {@code axis}. */
-  static Term along(Draw d, Term x, int axis) {
+  static Line along(Draw d, Line x, int axis) {
     return switch (d.below(10)) {
       case 0 -> extreme(d, x, axis);
       case 1, 2 -> builtIn(d, x, Mode.SCAN, axis);
@@ -141,32 +141,32 @@ final class Collectives {
     };
   }
 
-  static Term sum(Draw d, Term x) {
+  static Line sum(Draw d, Line x) {
     return d.call(v -> combine(v[0], "add", NO_AXIS, Mode.REDUCE), x, "addReduce");
   }
 
   /** Each element against what its row, segment or key reduces to. */
-  private static Term centre(Draw d) {
-    Term x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
+  private static Line centre(Draw d) {
+    Line x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
     return centre(d, x, axis(d, x));
   }
 
-  private static Term centre(Draw d, Term x, int axis) {
-    Term each = builtIn(d, x, Mode.REDUCE, axis);
+  private static Line centre(Draw d, Line x, int axis) {
+    Line each = builtIn(d, x, Mode.REDUCE, axis);
     if (!x.shape().isDense()) {
       each = Nestings.distribute(d, each, Nestings.of(d, x));
     } else if (axis != NO_AXIS) {
-      each = Views.expand(d, each, axis);
+      each = ViewSteps.expand(d, each, axis);
     }
-    return Elementwise.binary(d, x, d.oneOf("sub", "mul", "lt"), each);
+    return ElementwiseSteps.binary(d, x, d.oneOf("sub", "mul", "lt"), each);
   }
 
-  private static Term logical(Draw d) {
-    Term x = d.pick(_ -> true, type -> type == Type.BOOLEAN);
+  private static Line logical(Draw d) {
+    Line x = d.pick(_ -> true, type -> type == Type.BOOLEAN);
     return logical(d, x, d.oneOf("any", "all", "count"), reducedAxis(d, x));
   }
 
-  static Term logical(Draw d, Term x, String name, int axis) {
+  static Line logical(Draw d, Line x, String name, int axis) {
     Type type = name.equals("count") ? Type.LONG : Type.BOOLEAN;
     boolean all = name.equals("all");
     LongBinaryOperator operator = type == Type.LONG ? Long::sum : all ? Math::min : Math::max;
@@ -174,18 +174,18 @@ final class Collectives {
         v -> exact(v[0], type, axis, Mode.REDUCE, all ? 1 : 0, operator), x, name, axis);
   }
 
-  private static Term extreme(Draw d) {
-    Term x = d.pick(_ -> true, Type::isNumber);
+  private static Line extreme(Draw d) {
+    Line x = d.pick(_ -> true, Type::isNumber);
     return extreme(d, x, reducedAxis(d, x));
   }
 
-  private static Term extreme(Draw d, Term x, int axis) {
+  private static Line extreme(Draw d, Line x, int axis) {
     String name = d.oneOf("min", "max");
-    Operator.Element better = Operator.named(name).element();
-    Term.Meaning meaning =
+    PlainOperator.Element better = PlainOperator.named(name).element();
+    Line.Meaning meaning =
         v -> {
           int[][] groups = v[0].shape.groups(axis);
-          return Value.of(
+          return Expected.of(
               Type.LONG,
               v[0].shape.reduced(axis),
               g -> {
@@ -200,14 +200,14 @@ final class Collectives {
     return d.callAlong(meaning, x, name + "Index", axis);
   }
 
-  private static Term sort(Draw d) {
-    Term x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
+  private static Line sort(Draw d) {
+    Line x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
     int axis = axis(d, x);
     boolean positions = d.chance(50);
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
           long[] elements = v[0].elements;
-          Value result = Value.of(positions ? Type.LONG : x.type(), v[0].shape, _ -> 0);
+          Expected result = Expected.of(positions ? Type.LONG : x.type(), v[0].shape, _ -> 0);
           for (int[] group : v[0].shape.groups(axis)) {
             List<Integer> order =
                 IntStream.range(0, group.length)
@@ -223,17 +223,17 @@ final class Collectives {
     return d.callAlong(meaning, x, positions ? "sortIndex" : "sort", axis);
   }
 
-  private static Term dot(Draw d) {
-    Term x = d.pick(shape -> shape.rank() == 1, Type::isReal);
+  private static Line dot(Draw d) {
+    Line x = d.pick(shape -> shape.rank() == 1, Type::isReal);
     return d.call(
-        v -> combine(Operator.named("mul").apply(v[0], v[1]), "add", NO_AXIS, Mode.REDUCE),
+        v -> combine(PlainOperator.named("mul").apply(v[0], v[1]), "add", NO_AXIS, Mode.REDUCE),
         x,
         "dot",
         d.exactly(x.type(), x.shape()));
   }
 
-  private static Term matmul(Draw d) {
-    Term x = d.pick(shape -> shape.rank() == 2, Type::isReal);
+  private static Line matmul(Draw d) {
+    Line x = d.pick(shape -> shape.rank() == 2, Type::isReal);
     int rows = x.shape().dims[0];
     int inner = x.shape().dims[1];
     boolean vector = d.chance(35);
@@ -244,15 +244,15 @@ final class Collectives {
         d, x, d.exactly(x.type(), vector ? Shape.dense(inner) : Shape.dense(inner, columns)));
   }
 
-  static Term matmul(Draw d, Term x, Term y) {
+  static Line matmul(Draw d, Line x, Line y) {
     int rows = x.shape().dims[0];
     int inner = x.shape().dims[1];
     boolean vector = y.shape().rank() == 1;
     int columns = vector ? 1 : y.shape().dims[1];
     Shape shape = vector ? Shape.dense(rows) : Shape.dense(rows, columns);
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v -> {
-          Value result = Inputs.around(x.type(), shape, 0, 0);
+          Expected result = Inputs.around(x.type(), shape, 0, 0);
           for (int at = 0; at < rows * columns; at++) {
             Estimate sum = Estimate.empty(false);
             for (int k = 0; k < inner; k++) {
@@ -269,19 +269,19 @@ final class Collectives {
   }
 
   /** A user's operator. The first two do not commute, and the third captures a value. */
-  private static Term custom(Draw d) {
+  private static Line custom(Draw d) {
     Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
-    Term x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber);
+    Line x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber);
     Type type = x.type();
     int kind = d.below(3);
     long none = kind == 2 ? 0 : type.ofReal(Double.NaN);
-    Term captured = d.exactly(type, Shape.SCALAR);
+    Line captured = d.exactly(type, Shape.SCALAR);
     String[] texts = {
       "a is the identity ? b : a",
       "b is the identity ? a : b",
       type.isReal() ? "a + b" : "a + b + a * b * " + captured
     };
-    Term.Meaning meaning =
+    Line.Meaning meaning =
         v ->
             kind == 2 && type.isReal()
                 ? combine(v[0], "add", NO_AXIS, mode)
@@ -298,7 +298,7 @@ final class Collectives {
                           default -> type.of(a + b + a * b * v[2].elements[0]);
                         });
     String name = mode == Mode.REDUCE ? "reduce" : "scan";
-    Term identity = Inputs.constant(d, type, none);
+    Line identity = Inputs.constant(d, type, none);
     UnaryOperator<Object> isNone =
         a -> type.isReal() ? Api.call(a, "isNaN") : Api.call(a, "eq", 0L);
     return d.term(
@@ -324,44 +324,44 @@ final class Collectives {
   }
 
   /** Composes the functions {@code x -> first * x + second}, over a record of two types. */
-  private static Term recurrence(Draw d) {
+  private static Line recurrence(Draw d) {
     Draw.require(!d.tolerant);
     Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
-    Term factors =
-        Elementwise.withScalar(
+    Line factors =
+        ElementwiseSteps.withScalar(
             d, d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isInteger), "or", 1);
     Type wide = factors.type();
     Type narrow = d.type(type -> type.isInteger() && type.width <= wide.width);
-    Term offsets = d.exactly(narrow, factors.shape());
-    Term.Meaning meaning =
+    Line offsets = d.exactly(narrow, factors.shape());
+    Line.Meaning meaning =
         v ->
-            Value.record(
+            Expected.record(
                 List.of(
                     exact(v[0], wide, NO_AXIS, mode, 1, (a, b) -> wide.of(a * b)),
                     composed(v[0], v[1], mode)));
-    BinaryOperator<Pair> compose =
+    BinaryOperator<TwoVectors> compose =
         (f, g) ->
-            new Pair(
+            new TwoVectors(
                 (TVec<?>) Api.call(f.first(), "mul", g.first()),
                 affine(Api.call(g.first(), "to" + narrow), f.second(), g.second()));
     String name = mode == Mode.REDUCE ? "reduce" : "scan";
     return Functions.components(
         d,
         d.term(
-            "TVecs." + name + "(new Pair(" + factors + ", " + offsets + "), composition)",
+            "TVecs." + name + "(new TwoVectors(" + factors + ", " + offsets + "), composition)",
             List.of(factors, offsets, Inputs.constant(d, wide, 1), Inputs.constant(d, narrow, 0)),
             meaning,
             (_, v) ->
                 Api.call(
                     TVecs.class,
                     name,
-                    Pair.of(List.of(v[0], v[1])),
-                    Pair.of(List.of(v[2], v[3])),
+                    TwoVectors.of(List.of(v[0], v[1])),
+                    TwoVectors.of(List.of(v[2], v[3])),
                     compose)));
   }
 
-  private static Value composed(Value factors, Value offsets, Mode mode) {
-    Value result = blank(offsets.type, offsets.shape, NO_AXIS, mode);
+  private static Expected composed(Expected factors, Expected offsets, Mode mode) {
+    Expected result = blank(offsets.type, offsets.shape, NO_AXIS, mode);
     fold(
         offsets.shape,
         NO_AXIS,

@@ -5,9 +5,9 @@ import dev.tvec.llo.body.Piece;
 import dev.tvec.llo.body.PieceBody;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.nest.Body;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.Signature;
 import dev.tvec.llo.nest.Sink;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a sink gets its values: from a piece in its own kernel, or else straight from its operands.
  */
-record Feed(List<Operand> operands, @Nullable Piece piece, int outermostLoop) {
+record SinkFeed(List<Operand> operands, @Nullable Piece piece, int outermostLoop) {
   /** Makes a nest's sink. Its own operands start at {@code first}. */
   interface SinkMaker {
-    Sink make(Signature signature, Body body, int first);
+    Sink make(CallSignature signature, Body body, int first);
   }
 
-  static Feed of(List<Operand> operands) {
-    return new Feed(operands, null, -1);
+  static SinkFeed of(List<Operand> operands) {
+    return new SinkFeed(operands, null, -1);
   }
 
   /** Roughly its vector instructions. */
@@ -43,12 +43,12 @@ record Feed(List<Operand> operands, @Nullable Piece piece, int outermostLoop) {
   /** One call of a nest with this body. */
   Step call(
       Setting setting,
-      Signature.Purpose purpose,
+      CallSignature.Purpose purpose,
       Cell cell,
       Nest.Loops loops,
       List<Operand> own,
       SinkMaker maker) {
-    Signature signature = new Signature(purpose);
+    CallSignature signature = new CallSignature(purpose);
     signature.note(piece == null ? ~operands.size() : operands.size());
     List<Operand> all = new ArrayList<>(operands);
     all.addAll(own);

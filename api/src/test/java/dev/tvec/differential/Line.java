@@ -14,10 +14,10 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /** One step of a program: its text, its meaning in plain Java, and how to build it with tvec. */
-final class Term {
+final class Line {
   /** The naive evaluation of a step, from its operands' values. */
   interface Meaning {
-    Value of(Value[] operands);
+    Expected of(Expected[] operands);
   }
 
   /** The calls of the API that make a step, from its operands' vectors, nestings or records. */
@@ -27,18 +27,18 @@ final class Term {
 
   final int id;
   final String text;
-  final List<Term> operands;
+  final List<Line> operands;
   final Builder builder;
-  final Value value;
+  final Expected value;
   private final Meaning meaning;
 
-  Term(int id, String text, List<Term> operands, Meaning meaning, Builder builder) {
+  Line(int id, String text, List<Line> operands, Meaning meaning, Builder builder) {
     this.id = id;
     this.text = text;
     this.operands = operands;
     this.meaning = meaning;
     this.builder = builder;
-    this.value = evaluate(operands.stream().map(operand -> operand.value).toArray(Value[]::new));
+    this.value = evaluate(operands.stream().map(operand -> operand.value).toArray(Expected[]::new));
   }
 
   Type type() {
@@ -49,8 +49,8 @@ final class Term {
     return value.shape;
   }
 
-  Value evaluate(Value[] arguments) {
-    Value result = meaning.of(arguments);
+  Expected evaluate(Expected[] arguments) {
+    Expected result = meaning.of(arguments);
     Arrays.stream(arguments).forEach(result::inherit);
     if (result.slack.length > 0) {
       settle(result, arguments);
@@ -63,13 +63,13 @@ final class Term {
    * Its answer must keep the bound, and then every configuration must give exactly that answer,
    * whatever it fuses the step with.
    */
-  private void settle(Value result, Value[] arguments) {
+  private void settle(Expected result, Expected[] arguments) {
     long[] bits =
         Configuration.PLAINEST
             .engine()
             .call(
                 () -> {
-                  Object[] stored = Arrays.stream(arguments).map(Value::toVector).toArray();
+                  Object[] stored = Arrays.stream(arguments).map(Expected::toVector).toArray();
                   TVec<?> vector = (TVec<?>) builder.build(new Memory(), stored);
                   return result.type.fromArray(Api.call(vector, "copyOut"));
                 });
@@ -91,7 +91,7 @@ final class Term {
   }
 
   /** Computes this term bottom-up, stopping at those that are already {@code known}. */
-  <T> T fold(Map<Term, T> known, BiFunction<Term, List<T>, T> step) {
+  <T> T fold(Map<Line, T> known, BiFunction<Line, List<T>, T> step) {
     if (!known.containsKey(this)) {
       List<T> arguments = new ArrayList<>();
       operands.forEach(operand -> arguments.add(operand.fold(known, step)));
@@ -101,10 +101,10 @@ final class Term {
   }
 
   /** The roots and all that they need, in order, short of what lies beneath a {@code leaf}. */
-  static List<Term> beneath(Collection<Term> roots, Predicate<Term> leaf) {
-    Set<Term> seen = new TreeSet<>(Comparator.comparingInt(term -> term.id));
-    for (ArrayDeque<Term> open = new ArrayDeque<>(roots); !open.isEmpty(); ) {
-      Term term = open.pop();
+  static List<Line> beneath(Collection<Line> roots, Predicate<Line> leaf) {
+    Set<Line> seen = new TreeSet<>(Comparator.comparingInt(term -> term.id));
+    for (ArrayDeque<Line> open = new ArrayDeque<>(roots); !open.isEmpty(); ) {
+      Line term = open.pop();
       if (seen.add(term) && !leaf.test(term)) {
         open.addAll(term.operands);
       }

@@ -13,7 +13,7 @@ import java.util.Map;
  * @param captured the types of the rank-0 values that it uses besides its arguments
  * @param commutes whether elements may be combined out of order
  */
-public record Combiner(
+public record CombinerCode(
     List<ElementType> types,
     List<ElementType> captured,
     List<Step> steps,
@@ -23,12 +23,12 @@ public record Combiner(
   public record Step(Operation.Apply apply, ElementType type, List<Integer> operands) {}
 
   /** A combiner with the nodes that it captured, which become operands of the collective. */
-  public record Closure(Combiner combiner, List<Node> captured) {}
+  public record Closure(CombinerCode combiner, List<Node> captured) {}
 
   /** A built-in binary operator. */
-  public static Combiner of(Operator operator, ElementType type) {
+  public static CombinerCode of(Operator operator, ElementType type) {
     Step step = new Step(new Operation.Apply(operator, Accuracy.STANDARD), type, List.of(0, 1));
-    return new Combiner(List.of(type), List.of(), List.of(step), List.of(2), true);
+    return new CombinerCode(List.of(type), List.of(), List.of(step), List.of(2), true);
   }
 
   /**
@@ -64,8 +64,8 @@ public record Combiner(
       List<Integer> operands = node.form().operands().stream().map(numbers::get).toList();
       steps.add(new Step((Operation.Apply) node.form().operation(), node.type(), operands));
     }
-    Combiner combiner =
-        new Combiner(
+    CombinerCode combiner =
+        new CombinerCode(
             left.stream().map(Node::type).toList(),
             captured.stream().map(Node::type).toList(),
             List.copyOf(steps),
@@ -75,17 +75,17 @@ public record Combiner(
   }
 
   /** Several combiners side by side, as one over all their components. */
-  public static Combiner product(List<Combiner> parts) {
+  public static CombinerCode product(List<CombinerCode> parts) {
     List<ElementType> types = new ArrayList<>();
     List<ElementType> captured = new ArrayList<>();
-    for (Combiner part : parts) {
+    for (CombinerCode part : parts) {
       types.addAll(part.types);
       captured.addAll(part.captured);
     }
     List<Step> steps = new ArrayList<>();
     List<Integer> results = new ArrayList<>();
     int nextCaptured = 2 * types.size();
-    for (Combiner part : parts) {
+    for (CombinerCode part : parts) {
       List<Integer> numbers = new ArrayList<>();
       for (int i = 0; i < 2 * part.width(); i++) {
         numbers.add(i / part.width() * types.size() + results.size() + i % part.width());
@@ -100,7 +100,7 @@ public record Combiner(
       }
       part.results.forEach(result -> results.add(numbers.get(result)));
     }
-    return new Combiner(types, captured, steps, results, false);
+    return new CombinerCode(types, captured, steps, results, false);
   }
 
   public int width() {

@@ -4,16 +4,16 @@ import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
-import dev.tvec.vip.interpreter.Program.Action;
+import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One decoded instruction, which never changes once its {@link Program} exists. While decoding,
- * {@code result} and the operands are virtual registers; {@link RegisterAllocator} then turns each
- * into an index of the frame's uniform values or of its tiles.
+ * One decoded instruction, which never changes once its {@link DecodedKernel} exists. While
+ * decoding, {@code result} and the operands are virtual registers; {@link RegisterAllocator} then
+ * turns each into an index of the frame's uniform values or of its tiles.
  */
-final class Step {
+final class Decoded {
   /** Stands for an absent result or operand. */
   static final int NONE = -1;
 
@@ -41,12 +41,12 @@ final class Step {
   @Nullable DoubleBinaryOperator routine;
 
   Instruction.@Nullable Copy copy;
-  Step next = this;
+  Decoded next = this;
 
   /** The other end of a loop or a condition. A jump goes on with the step after it. */
-  Step partner = this;
+  Decoded partner = this;
 
-  Step(Action action, int result, int first, int second) {
+  Decoded(Action action, int result, int first, int second) {
     this.action = action;
     this.unit = Unit.of(action);
     this.result = result;

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * same four for broadcast ones, which remember their contents from call to call. {@code BOOL} (as 0
  * and 1), {@code I8} and {@code I16} lanes are held as ints.
  */
-final class Frame {
+final class RegisterFile {
   /** The most lanes that one step handles. */
   static final int TILE = 1024;
 
@@ -56,7 +56,7 @@ final class Frame {
   private long[] broadcastBits = new long[0];
   private int[] broadcastLanes = new int[0];
 
-  Frame(int slot) {
+  RegisterFile(int slot) {
     this.slot = slot;
   }
 

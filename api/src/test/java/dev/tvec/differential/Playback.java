@@ -3,7 +3,7 @@ package dev.tvec.differential;
 import dev.tvec.TVec;
 import dev.tvec.TVecs;
 import dev.tvec.differential.Memory.Region;
-import dev.tvec.differential.Program.Request;
+import dev.tvec.differential.Script.Request;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -12,20 +12,20 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 
 /** Runs a program with tvec, and compares all that it asks for with the naive evaluator. */
-final class Run {
-  private final Program program;
+final class Playback {
+  private final Script program;
   private final Memory memory;
-  private final Map<Term, Object> built = new HashMap<>();
+  private final Map<Line, Object> built = new HashMap<>();
 
-  private Run(Program program, Memory memory) {
+  private Playback(Script program, Memory memory) {
     this.program = program;
     this.memory = memory;
   }
 
   /** What went wrong, if anything. */
-  static Optional<Throwable> of(Program program, Configuration configuration) {
+  static Optional<Throwable> of(Script program, Configuration configuration) {
     try (Memory memory = new Memory()) {
-      Run run = new Run(program, memory);
+      Playback run = new Playback(program, memory);
       configuration.engine().run(() -> program.requests().forEach(run::serve));
       return Optional.empty();
     } catch (RuntimeException | AssertionError | LinkageError failure) {
@@ -33,7 +33,7 @@ final class Run {
     }
   }
 
-  private Object build(Term term) {
+  private Object build(Line term) {
     if (!built.containsKey(term)) {
       built.put(
           term,
@@ -45,7 +45,7 @@ final class Run {
   }
 
   private void serve(Request request) {
-    List<Term> terms = request.terms();
+    List<Line> terms = request.terms();
     // Outside the try: building never throws a fault.
     TVec<?>[] vectors = terms.stream().map(this::build).toArray(TVec<?>[]::new);
     Optional<String> complaint =
@@ -75,7 +75,7 @@ final class Run {
   }
 
   /** Returns whether it asked for values. */
-  private boolean ask(Request request, Term term, TVec<?>[] vectors) {
+  private boolean ask(Request request, Line term, TVec<?>[] vectors) {
     TVec<?> vector = vectors[0];
     switch (request.ask()) {
       case DIMS -> {
@@ -92,7 +92,7 @@ final class Run {
             memory.allocate(
                 kind,
                 term.type(),
-                Value.of(term.type(), term.shape(), _ -> term.type().of(55)).elements);
+                Expected.of(term.type(), term.shape(), _ -> term.type().of(55)).elements);
         copyInto(term, vector, region);
         require(region.marginsAreIntact(), "copyOut wrote outside its destination");
       }
@@ -129,7 +129,7 @@ final class Run {
         memory.wrapped.clear();
       }
     }
-    for (int i = 0; i < vectors.length && request.ask() != Program.Ask.INTO_MEMORY; i++) {
+    for (int i = 0; i < vectors.length && request.ask() != Script.Ask.INTO_MEMORY; i++) {
       check(request.terms().get(i), vectors[i]);
     }
     memory.wrapped.forEach(
@@ -139,12 +139,12 @@ final class Run {
     return true;
   }
 
-  private static void copyInto(Term term, TVec<?> vector, Region region) {
+  private static void copyInto(Line term, TVec<?> vector, Region region) {
     Api.call(vector, "copyOut", region.memory());
     compare(term, region.read());
   }
 
-  private static void check(Term term, TVec<?> vector) {
+  private static void check(Line term, TVec<?> vector) {
     if (term.shape().rank() == 0) {
       Object item = Api.call(vector, "item");
       require(
@@ -156,7 +156,7 @@ final class Run {
     checkShape(term, vector);
   }
 
-  private static void checkShape(Term term, TVec<?> vector) {
+  private static void checkShape(Line term, TVec<?> vector) {
     Shape shape = term.shape();
     require(
         Arrays.equals(vector.dims(), Shape.longs(shape.dims)),
@@ -167,7 +167,7 @@ final class Run {
         term + " has other segments");
   }
 
-  private static void compare(Term term, long[] actual) {
+  private static void compare(Line term, long[] actual) {
     long[] expected = term.value.elements;
     require(actual.length == expected.length, term + " has " + actual.length + " elements");
     int at = Arrays.mismatch(actual, expected);

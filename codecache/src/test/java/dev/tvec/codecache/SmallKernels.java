@@ -18,11 +18,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Small kernels, checked calls of them, and plug-ins. */
-final class Kernels {
+final class SmallKernels {
   private static final int COUNT = 1001;
   private static final int[] INPUT = new Random(1).ints(COUNT).toArray();
 
-  private Kernels() {}
+  private SmallKernels() {}
 
   /** {@code out[i] = in[i] * in[i] * factor}, over lanes. */
   static Kernel scaling(int factor) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The kernels that one stage has needed, so that new lengths seldom write VIP again. Thread-safe.
  */
-public final class Kernels {
+public final class KnownKernels {
   /** Lengths and offsets can ask for only so many variants, but those add up over a long life. */
   private static final int MOST = 4096;
 

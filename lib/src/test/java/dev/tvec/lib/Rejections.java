@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.junit.jupiter.api.function.Executable;
 
-final class Refusals {
-  private Refusals() {}
+final class Rejections {
+  private Rejections() {}
 
   /** {@code action} throws, with a message that holds each of {@code parts}. */
   static void assertRefused(Class<? extends Exception> type, Executable action, String... parts) {

@@ -3,7 +3,7 @@ package dev.tvec.engine.stream;
 import dev.tvec.mm.Storage;
 
 /** Takes a vector's elements in order. */
-public interface Sink {
+public interface Outlet {
   /** The storage is reused afterwards. */
   void accept(Storage piece);
 

@@ -14,7 +14,7 @@ import java.util.List;
  * What folds by segment and by key have in common: a scalar loop, and results at places that data
  * picks.
  */
-final class Ragged {
+final class RaggedFolds {
   /** What a fold's scalar loop adds to the cost of each position, in instructions. */
   static final double WORK = 12;
 
@@ -24,25 +24,25 @@ final class Ragged {
    */
   private static final int LIGHT = 32;
 
-  private Ragged() {}
+  private RaggedFolds() {}
 
   /**
    * The body for each fold. It adds the rest of the stage's work to {@code tile}, whose axis 0 has
    * the elements.
    */
-  static List<Feed> feeds(TileSteps tile, List<Fold> folds, boolean mayFuse) {
+  static List<SinkFeed> feeds(TileSteps tile, List<Fold> folds, boolean mayFuse) {
     Bound bound = tile.setting.bound();
     if (mayFuse && ColumnSteps.canFuse(bound, folds, 0) && isLight(bound.phase.region())) {
       return List.of(RegionSteps.fusing(tile, new LoopOrder(0, Grid.NO_AXIS, false)));
     }
     List<Operand> ports = Ports.store(tile, true, true);
-    List<Feed> feeds = new ArrayList<>();
+    List<SinkFeed> feeds = new ArrayList<>();
     for (Fold fold : folds) {
       List<Operand> own = new ArrayList<>(Ports.of(fold, ports));
       if (bound.scope instanceof Scope.Keys) {
         own.add(ports.getLast());
       }
-      feeds.add(Feed.of(own));
+      feeds.add(SinkFeed.of(own));
     }
     return feeds;
   }

@@ -17,13 +17,13 @@ import java.util.function.Supplier;
  * Programs whose random numbers are pinned. They add only exact arithmetic to their draws. A
  * program that a release has recorded must stay as it is; new ones may join it.
  */
-final class Streams {
+final class PinnedStreams {
   private static final long SEED = -0x1234_5678_9ABCL;
 
   /** Several of the generator's groups of positions, and part of one more. */
   private static final long LENGTH = 777;
 
-  private Streams() {}
+  private PinnedStreams() {}
 
   static Map<String, Supplier<TVec<?>>> all() {
     Map<String, Supplier<TVec<?>>> all = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ final class Streams {
         .addTo(all, "uniformI32");
     new Kind<>((rng, dims) -> rng.uniformI64(-5, Long.MAX_VALUE, dims), I32::toI64)
         .addTo(all, "uniformI64");
-    all.put("every kind from one generator", Streams::mixed);
+    all.put("every kind from one generator", PinnedStreams::mixed);
     return all;
   }
 
