@@ -1,5 +1,7 @@
 package dev.tvec.llo.nest;
 
+import java.util.BitSet;
+
 import dev.tvec.ir.Key;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Argument.Source;
@@ -58,7 +60,8 @@ public final class CallSignature {
   private final List<Argument> arguments = new ArrayList<>();
   private final List<Integer> checks = new ArrayList<>();
   private final Map<Integer, Integer> lengths = new HashMap<>();
-  private int loop = -1;
+  private final BitSet constants = new BitSet(0);
+private int loop = -1;
   private int report;
 
   public CallSignature(Purpose purpose) {
@@ -97,6 +100,13 @@ public final class CallSignature {
 
   public int integer(int least, int greatest, Argument argument) {
     return scalar(LaneType.I32, least, greatest, argument);
+  }
+
+  /** A scalar that is written into the kernel, which then serves no other value. */
+  int constant(int value) {
+    note(true);
+    constants.set(arguments.size());
+    return integer(value, value, Argument.fixed(value));
   }
 
   /** The box's extent on an axis. */
@@ -143,7 +153,8 @@ public final class CallSignature {
     }
     List<Value> values = new ArrayList<>();
     for (Kernel.Parameter parameter : parameters) {
-      values.add(builder.parameter(parameter.type(), parameter.least(), parameter.greatest()));
+      Value passed = builder.parameter(parameter.type(), parameter.least(), parameter.greatest());
+      values.add(constants.get(values.size()) ? builder.integer((int) parameter.least()) : passed);
     }
     return values;
   }

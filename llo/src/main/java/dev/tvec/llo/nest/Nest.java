@@ -30,7 +30,7 @@ public final class Nest {
    * @param copies how many rows of the last outer axis share each loop over lanes
    * @param folded an axis whose loop the sink writes itself, or {@link Grid#NO_AXIS}
    * @param sample the most lanes in a sample call
-   * @param sampleRows the most rows of an outer loop there, beyond the first
+   * @param sampleRows the most rows of the last outer loop there, beyond the first
    */
   public record Loops(
       int[] outer, int lanes, int count, int copies, int folded, int sample, int sampleRows) {
@@ -41,8 +41,7 @@ public final class Nest {
           count,
           1,
           Grid.NO_AXIS,
-          Math.max(SHORTEST_SAMPLE, SAMPLE >> Math.max(0, outer.length - 1)),
-          1);
+          Math.max(SHORTEST_SAMPLE, SAMPLE >> Math.max(0, outer.length - 1)), count > 1 ? SHORT_ROWS_SAMPLE : 1);
     }
 
     public Loops jammed(int rows) {
@@ -96,6 +95,7 @@ public final class Nest {
 
   private static final int SAMPLE = 1024;
   private static final int SHORTEST_SAMPLE = 80;
+private static final int SHORT_ROWS_SAMPLE = 64;
 
   /** The positions of a folded axis in a sample call: enough for two groups of each total. */
   private static final int FOLDED_SAMPLE = 40;
@@ -165,9 +165,9 @@ public final class Nest {
     }
   }
 
-  int jammedAxis() {
-    return loops.copies() > 1 ? loops.outer()[loops.outer().length - 1] : Grid.NO_AXIS;
-  }
+  int jammedAxis() { return loops.copies() > 1 ? rowAxis() : Grid.NO_AXIS; }
+
+private int rowAxis() { return loops.outer().length > 0 ? loops.outer()[loops.outer().length - 1] : Grid.NO_AXIS; }
 
   private void declareAxes() {
     signature.note(extents.length);
@@ -179,7 +179,7 @@ public final class Nest {
     Arrays.fill(extents, -1);
     for (int axis : loops.outer()) {
       int copies = axis == jammedAxis() ? loops.copies() : 1;
-      declareAxis(axis, copies, copies + loops.sampleRows());
+      declareAxis(axis, copies, copies + (axis == rowAxis() ? loops.sampleRows() : 1));
     }
     if (loops.folded() != Grid.NO_AXIS) {
       declareAxis(loops.folded(), 1, FOLDED_SAMPLE);
@@ -296,7 +296,9 @@ public final class Nest {
         axis == loops.lanes()
             ? 1
             : axis == loops.folded() ? 16 : Math.max(1, 64 / loops.sampleRows());
-    int scalar = signature.scalar(type, greatest - greatest / 2, greatest, Argument.fixed(stride));
+    // Over short rows this is the hot loop, and C2 hoists range checks only for constant strides.
+boolean constant = loops.count() > 1 && axis == rowAxis() && type == LaneType.I32 && stride > 0 && stride <= FARTHEST;
+int scalar = constant ? signature.constant((int) stride) : signature.scalar(type, greatest - greatest / 2, greatest, Argument.fixed(stride));
     strides.add(new Stride(axis, type, stride, scalar));
     return scalar;
   }
