@@ -130,9 +130,12 @@ final class Worker implements AutoCloseable {
     Box rows = box(depth);
     Arrays.fill(rows.low, 0);
     System.arraycopy(lengths, 0, rows.high, 0, lengths.length);
-    rows.low[0] = Math.max(0, units.low[0] * stage.scale() - stage.before());
-    if (units.high[0] < stage.units()) {
-      rows.high[0] = Math.min(lengths[0], units.high[0] * stage.scale() + stage.after());
+    for (int axis = 0; axis < stage.reaches().length; axis++) {
+      Step.Reach reach = stage.reaches()[axis];
+      rows.low[axis] = Math.max(0, units.low[axis] * reach.scale() - reach.before());
+      if (units.high[axis] < reach.units()) {
+        rows.high[axis] = Math.min(lengths[axis], units.high[axis] * reach.scale() + reach.after());
+      }
     }
     spoiled = blockFaulted;
     frame.enter(stage.windows(), rows);

@@ -1,5 +1,7 @@
 package dev.tvec.llo.address;
 
+import org.jspecify.annotations.Nullable;
+
 /** An address at each position of a grid: a base, plus a function of each coordinate. */
 public record Access(long base, Polyline[] axes) {
   public static Access affine(long[] lengths, long[] strides) {
@@ -43,12 +45,26 @@ public record Access(long base, Polyline[] axes) {
     return start == 0;
   }
 
-  /** The least of {@code sign * (address - row * step)}, where rows count along axis 0. */
-  public long least(int sign, long step) {
+  /** The least of {@code sign * (address - coordinate * step)}, with steps for the first axes. */
+  public long least(int sign, long... steps) {
     long least = sign * base;
     for (int axis = 0; axis < axes.length; axis++) {
-      least += axes[axis].least(sign, axis == 0 ? step : 0);
+      least += axes[axis].least(sign, axis < steps.length ? steps[axis] : 0);
     }
     return least;
+  }
+
+  /** The place in a row of this length; null unless axis 0 alone picks the row. */
+  public @Nullable Access withinRows(long row) {
+    for (int piece = 0; piece < axes[0].count(); piece++) {
+      if (axes[0].offset(piece) % row != 0 || axes[0].slope(piece) % row != 0) {
+        return null;
+      }
+    }
+    Polyline[] others = axes.clone();
+    others[0] = Polyline.ZERO;
+    long first = Math.floorDiv(new Access(base, others).least(1), row) * row;
+    Access within = new Access(base - first, others);
+    return -within.least(-1) < row ? within : null;
   }
 }

@@ -74,18 +74,13 @@ public sealed interface Step {
   record Tiles(Tiling tiling, Address[] windows, Step[] body) implements Step {}
 
   /**
-   * One stage of a chain. It takes a range of the chain's {@code units} to a range of the stage's
-   * first axis, with a halo. The last block goes to the end.
+   * Takes a range of a chain's {@code units} on one axis to a stage's, with a halo. The last block
+   * goes to the end.
    */
-  record Link(
-      long units,
-      long scale,
-      long before,
-      long after,
-      long[] lengths,
-      Address[] windows,
-      Step[] body)
-      implements Step {}
+  record Reach(long units, long scale, long before, long after) {}
+
+  /** One stage of a chain, with a reach for each axis that the chain cuts. */
+  record Link(Reach[] reaches, long[] lengths, Address[] windows, Step[] body) implements Step {}
 
   /** Takes a range of positions in row-major order, as the few boxes of a grid that make it up. */
   record Unflatten(long[] lengths, Step[] body) implements Step {}

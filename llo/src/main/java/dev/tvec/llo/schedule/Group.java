@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Group {
   /** A window of this many elements stays in the first- or second-level cache. */
-  private static final long WINDOW = 1 << 14;
+  static final long WINDOW = 1 << 14;
 
   /** One this large leaves the second-level cache, and then a longer chain gains nothing. */
   private static final long LARGE_WINDOW = 1 << 17;
@@ -37,7 +37,7 @@ final class Group {
   private static final int FEW_ROWS = 4;
 
   /** A block is this many times longer than the rows that it recomputes. */
-  private static final int ROWS_PER_HALO = 6;
+  static final int ROWS_PER_HALO = 6;
 
   /**
    * The totals of a longer reduction, one for each block, would be a large temporary themselves.
@@ -156,6 +156,11 @@ final class Group {
         ? 1
         : Math.max(
             limits.fewest(), Long.highestOneBit(Math.min(balanced, WINDOW / limits.widest())));
+  }
+
+  /** About the most elements that a block of whole rows takes of one buffer. */
+  long windowLength() {
+    return unitsPerBlock() * limits.widest();
   }
 
   private void add(Member member) {

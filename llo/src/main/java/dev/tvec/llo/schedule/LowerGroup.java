@@ -15,6 +15,7 @@ import dev.tvec.llo.schedule.Group.Member;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -132,10 +133,11 @@ final class LowerGroup {
 
   private Task chain(BitSet windows) {
     long units = group.units();
-    Tiling blocks =
-        new Tiling(
-            new long[] {group.unitsPerBlock()},
-            new long[] {group.carries() ? 1 : Math.min(LoopOrder.JAM, group.unitsPerBlock())});
+    Strips strips = Strips.of(group, plan);
+    int cuts = strips == null ? 1 : 2;
+    long[] extents = {group.unitsPerBlock(), strips == null ? 1 : strips.width()};
+    long[] least = {group.carries() ? 1 : Math.min(LoopOrder.JAM, extents[0]), LoopOrder.VECTOR};
+    Tiling blocks = new Tiling(Arrays.copyOf(extents, cuts), least);
     long lastStart = (blocks.count(0, units) - 1) * group.unitsPerBlock();
     List<Member> members = group.members.reversed();
     Map<Integer, Member> lastUsers = new HashMap<>();
@@ -160,7 +162,9 @@ final class LowerGroup {
               new Address(
                   space.window(buffer, rows * rowLength),
                   0,
-                  new long[] {rowLength},
+                  strips == null
+                      ? new long[] {rowLength}
+                      : new long[] {rowLength, rowLength / member.bound().grid.lengths[1]},
                   Address.Leaves.NONE));
         }
       }
@@ -172,15 +176,12 @@ final class LowerGroup {
             : lowered.blocks()
       };
       long[] lengths = member.flat() ? new long[] {member.rows()} : lowered.lengths();
-      links.add(
-          new Step.Link(
-              units,
-              member.scale(),
-              member.before(),
-              member.after(),
-              lengths,
-              origins.toArray(new Address[0]),
-              body));
+      Step.Reach down = new Step.Reach(units, member.scale(), member.before(), member.after());
+      Step.Reach[] reaches =
+          strips == null
+              ? new Step.Reach[] {down}
+              : new Step.Reach[] {down, strips.reaches().get(members.size() - 1 - links.size())};
+      links.add(new Step.Link(reaches, lengths, origins.toArray(new Address[0]), body));
       for (int buffer : member.bound().buffers) {
         if (windows.get(buffer) && lastUsers.get(buffer) == member) {
           space.release(space.local(buffer));
@@ -188,7 +189,7 @@ final class LowerGroup {
       }
     }
     return space.task(
-        new long[] {units},
+        strips == null ? new long[] {units} : new long[] {units, group.last().grid.lengths[1]},
         new Step.Tiles(blocks, new Address[0], links.toArray(new Step[0])),
         work);
   }
