@@ -113,6 +113,10 @@ final class Trial {
   private boolean continueRound(long start) {
     long before = allocated();
     do {
+      if (challenger.mayBox) {
+        // Long loops can bring C2 within one round, and it must have seen the empty call by then.
+        challenger.code().run(NO_BUFFERS, NO_SCALARS);
+      }
       samples.time(challenger.code(), call++);
     } while (call < Samples.ROUND && System.nanoTime() - start < STEP_NANOS);
     bytes += allocated() - before;
