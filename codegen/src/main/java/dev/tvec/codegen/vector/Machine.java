@@ -77,10 +77,7 @@ record Machine(Family family, int bits) {
   }
 
   boolean gathers(LaneType type, int lanes) {
-    return family != Family.NEON
-        && type.bytes() >= Integer.BYTES
-        && hasMasks(lanes)
-        && !Boolean.getBoolean("nogather");
+    return family != Family.NEON && type.bytes() >= Integer.BYTES && hasMasks(lanes);
   }
 
   boolean ordersFasterAsIntegers(LaneType type) {

@@ -1,7 +1,5 @@
 package dev.tvec.llo.nest;
 
-import java.util.BitSet;
-
 import dev.tvec.ir.Key;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Argument.Source;
@@ -14,6 +12,7 @@ import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
 import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ public final class CallSignature {
   private final List<Integer> checks = new ArrayList<>();
   private final Map<Integer, Integer> lengths = new HashMap<>();
   private final BitSet constants = new BitSet(0);
-private int loop = -1;
+  private int loop = -1;
   private int report;
 
   public CallSignature(Purpose purpose) {
@@ -154,7 +153,7 @@ private int loop = -1;
     List<Value> values = new ArrayList<>();
     for (Kernel.Parameter parameter : parameters) {
       Value passed = builder.parameter(parameter.type(), parameter.least(), parameter.greatest());
-      values.add(constants.get(values.size()) ? builder.integer((int) parameter.least()) : passed);
+      values.add(constants.get(values.size()) ? builder.integer(parameter.least()) : passed);
     }
     return values;
   }

@@ -19,15 +19,16 @@ final class Leaf {
   private Leaf() {}
 
   /**
-   * The total of each row that shares the loop. Unless the fold is built in, the body must be plain
-   * loads, and {@code spare} operands with room for {@link Reduce#WIDTH} elements.
+   * For each of the leaves that start at {@code firsts}, the total of each row that shares the
+   * loop. Unless the fold is built in, there must be one leaf, a body of plain loads, and {@code
+   * spare} operands with room for {@link Reduce#WIDTH} elements.
    */
   static List<List<Value>> total(
-      NestWriter nest, Folder folder, Body body, Value first, Value count, int spare) {
+      NestWriter nest, Folder folder, Body body, List<Value> firsts, Value count, int spare) {
     if (folder.fold.isBuiltIn()) {
-      return reduced(nest, folder.fold, body, first, count);
+      return reduced(nest, folder.fold, body, firsts, count);
     }
-    Span in = folder.span(0).at(first);
+    Span in = folder.span(0).at(firsts.getFirst());
     return List.of(
         folder.fold.commutes()
             ? byLanes(nest, folder, in, count, folder.span(spare))
@@ -35,15 +36,19 @@ final class Leaf {
   }
 
   private static List<List<Value>> reduced(
-      NestWriter nest, Fold fold, Body body, Value first, Value count) {
+      NestWriter nest, Fold fold, Body body, List<Value> firsts, Value count) {
     KernelBuilder builder = nest.builder();
     List<List<Value>> totals = new ArrayList<>();
     nest.lanes(
-        first,
+        null,
         count,
         true,
         () -> {
-          for (List<Value> row : body.write(nest)) {
+          List<List<Value>> rows = new ArrayList<>();
+          for (Value first : firsts) {
+            rows.addAll(nest.atLane(first, () -> body.write(nest)));
+          }
+          for (List<Value> row : rows) {
             List<Value> own = new ArrayList<>();
             for (CombinerCode part : fold.parts()) {
               Value value = row.get(own.size());

@@ -41,7 +41,8 @@ public final class Nest {
           count,
           1,
           Grid.NO_AXIS,
-          Math.max(SHORTEST_SAMPLE, SAMPLE >> Math.max(0, outer.length - 1)), count > 1 ? SHORT_ROWS_SAMPLE : 1);
+          Math.max(SHORTEST_SAMPLE, SAMPLE >> Math.max(0, outer.length - 1)),
+          count > 1 ? SHORT_ROWS_SAMPLE : 1);
     }
 
     public Loops jammed(int rows) {
@@ -95,7 +96,7 @@ public final class Nest {
 
   private static final int SAMPLE = 1024;
   private static final int SHORTEST_SAMPLE = 80;
-private static final int SHORT_ROWS_SAMPLE = 64;
+  private static final int SHORT_ROWS_SAMPLE = 64;
 
   /** The positions of a folded axis in a sample call: enough for two groups of each total. */
   private static final int FOLDED_SAMPLE = 40;
@@ -165,9 +166,13 @@ private static final int SHORT_ROWS_SAMPLE = 64;
     }
   }
 
-  int jammedAxis() { return loops.copies() > 1 ? rowAxis() : Grid.NO_AXIS; }
+  int jammedAxis() {
+    return loops.copies() > 1 ? rowAxis() : Grid.NO_AXIS;
+  }
 
-private int rowAxis() { return loops.outer().length > 0 ? loops.outer()[loops.outer().length - 1] : Grid.NO_AXIS; }
+  private int rowAxis() {
+    return loops.outer().length > 0 ? loops.outer()[loops.outer().length - 1] : Grid.NO_AXIS;
+  }
 
   private void declareAxes() {
     signature.note(extents.length);
@@ -297,8 +302,16 @@ private int rowAxis() { return loops.outer().length > 0 ? loops.outer()[loops.ou
             ? 1
             : axis == loops.folded() ? 16 : Math.max(1, 64 / loops.sampleRows());
     // Over short rows this is the hot loop, and C2 hoists range checks only for constant strides.
-boolean constant = loops.count() > 1 && axis == rowAxis() && type == LaneType.I32 && stride > 0 && stride <= FARTHEST;
-int scalar = constant ? signature.constant((int) stride) : signature.scalar(type, greatest - greatest / 2, greatest, Argument.fixed(stride));
+    boolean constant =
+        loops.count() > 1
+            && axis == rowAxis()
+            && type == LaneType.I32
+            && stride > 0
+            && stride <= FARTHEST;
+    int scalar =
+        constant
+            ? signature.constant((int) stride)
+            : signature.scalar(type, greatest - greatest / 2, greatest, Argument.fixed(stride));
     strides.add(new Stride(axis, type, stride, scalar));
     return scalar;
   }

@@ -64,11 +64,15 @@ public final class RowScan {
         in.buffers().getFirst(),
         in.starts().getFirst(),
         padded ? nest.times(groups, GROUP) : nest.count());
-    return folder.chain(
-        nest.zero(),
-        groups,
-        folder.identity(),
-        group -> local.at(endOf(nest, group)).at(-1).load());
+    // Whole groups come first, so that their loop has plain addresses.
+    Value before = builder.add(groups, -1);
+    return folder.combine(
+        folder.chain(
+            nest.zero(),
+            before,
+            folder.identity(),
+            group -> local.at(nest.times(group, GROUP)).at(GROUP - 1).load()),
+        local.at(nest.count()).at(-1).load());
   }
 
   private static Value endOf(NestWriter nest, Value group) {
@@ -151,7 +155,7 @@ public final class RowScan {
 
   /**
    * Puts the carry and the earlier groups before one leaf. Operands: the local scan, the carries,
-   * the results.
+   * the results, which may be the local scan itself unless the scan is exclusive.
    */
   public static Sink update(CallSignature signature, Fold fold) {
     Folder folder = new Folder(fold, signature);
@@ -182,8 +186,9 @@ public final class RowScan {
             folder.identity(),
             (group, before) -> {
               Value start = nest.times(group, GROUP);
+              List<Value> after = folder.combine(before, from.at(start).at(GROUP - 1).load());
               adjust(folder, carry, before, from.at(start), to.at(start), builder.integer(GROUP));
-              return folder.combine(before, from.at(start).at(GROUP - 1).load());
+              return after;
             });
     Value start = nest.times(whole, GROUP);
     adjust(folder, carry, prefix, from.at(start), to.at(start), builder.subtract(stored, start));
@@ -194,7 +199,7 @@ public final class RowScan {
     from.builder()
         .lanes(
             count,
-            true,
+            false,
             () -> to.store(folder.combine(carry, folder.combine(prefix, from.load()))));
   }
 }

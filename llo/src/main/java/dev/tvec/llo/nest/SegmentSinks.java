@@ -13,7 +13,7 @@ import java.util.List;
  */
 public final class SegmentSinks {
   /** A shorter segment is combined in a plain loop, and a longer one by lanes. */
-  private static final int SHORT = 96;
+  public static final int SHORT = 96;
 
   private SegmentSinks() {}
 
@@ -41,79 +41,108 @@ public final class SegmentSinks {
     return 2 * (elements / Fold.LEAF) + 2;
   }
 
+  /** An argument, so that the segments of sample calls are of both kinds. */
+  private static int shortestLong(CallSignature signature, boolean forLong) {
+    signature.note(forLong);
+    return signature.scalar(
+        LaneType.I64, forLong ? 12 : 48, forLong ? 24 : 56, Argument.fixed(SHORT));
+  }
+
   /**
-   * Totals each segment, in an order that follows from its length alone. A segment of several
-   * leaves leaves their totals side by side, from twice the number of the aligned leaf that it
-   * starts in, and its own number plus one among the owners, for {@link #finish}.
-   *
-   * <p>Further operands: the owners, the results, the totals of leaves, and a spare tuple.
+   * Totals each short segment. In one kernel with the long ones, C2 would leave this loop too few
+   * registers. Further operand: the results.
    */
-  public static Sink reduce(CallSignature signature, Fold fold, Body body, int bounds) {
+  public static Sink reduceShort(CallSignature signature, Fold fold, Body body, int bounds) {
     Folder folder = new Folder(fold, signature);
     int low = signature.low(0);
-    int firstSegment = signature.low(1);
-    // Both are arguments so that the short segments of sample calls take every path.
-    int shortest = signature.scalar(LaneType.I64, 12, 24, Argument.fixed(SHORT));
-    int longest = signature.scalar(LaneType.I64, 32, 48, Argument.fixed(Fold.LEAF));
-    int owners = bounds + 2;
-    int results = owners + 1;
+    int shortest = shortestLong(signature, false);
     return nest -> {
       KernelBuilder builder = folder.open(nest);
       body.prepare(nest);
       nest.rows(
-          () -> {
-            Segment segment = Segment.of(nest, bounds, low);
-            Value length = builder.subtract(segment.end(), segment.start());
-            Value plain = builder.compute(Opcode.LT, length, nest.scalar(shortest));
-            builder.when(
-                plain,
-                () ->
+          () ->
+              builder.when(
+                  builder.compute(Opcode.LT, lengthOf(nest, bounds), nest.scalar(shortest)),
+                  () -> {
+                    Segment segment = Segment.of(nest, bounds, low);
                     folder
-                        .span(results)
+                        .span(bounds + 2)
                         .store(
                             folder.chain(
                                 segment.from(),
                                 segment.to(),
                                 folder.identity(),
-                                i -> nest.atLane(i, () -> body.write(nest).getFirst()))));
-            builder.each(
-                nest.zero(),
-                builder.select(
-                    plain,
-                    nest.zero(),
-                    nest.ceilOver(builder.subtract(segment.to(), segment.from()), Fold.LEAF)),
-                leaf -> {
-                  Value first = builder.add(nest.times(leaf, Fold.LEAF), segment.from());
-                  Value count =
-                      nest.min(builder.subtract(segment.to(), first), builder.integer(Fold.LEAF));
-                  List<Value> total =
-                      Leaf.total(nest, folder, body, first, count, results + 2 * folder.width)
-                          .getFirst();
-                  Value whole = builder.compute(Opcode.LE, length, nest.scalar(longest));
-                  builder.when(whole, () -> folder.span(results).store(total));
-                  builder.when(
-                      builder.compute(Opcode.NOT, whole),
-                      () -> {
-                        Value aligned =
-                            builder.convert(
-                                nest.over(nest.load(bounds, 0), Fold.LEAF), LaneType.I32);
-                        Value within =
-                            builder.subtract(builder.convert(first, LaneType.I64), segment.start());
-                        Value place =
-                            builder.add(
-                                nest.times(aligned, 2),
-                                builder.convert(nest.over(within, Fold.LEAF), LaneType.I32));
-                        folder.span(results + folder.width).at(place).store(total);
-                        Value number =
-                            builder.add(
-                                builder.convert(nest.scalar(firstSegment), LaneType.I32),
-                                nest.coordinate(1));
-                        builder.store(nest.buffer(owners), aligned, builder.add(number, 1));
-                      });
-                });
-          });
-      return folder.name("reduce segments", body);
+                                i -> nest.atLane(i, () -> body.write(nest).getFirst())));
+                  }));
+      return folder.name("reduce short segments", body);
     };
+  }
+
+  /**
+   * Totals each other segment, in an order that follows from its length alone. A segment of several
+   * leaves leaves their totals side by side, from twice the number of the aligned leaf that it
+   * starts in, and its own number plus one among the owners, for {@link #finish}.
+   *
+   * <p>Further operands: the owners, the results, the totals of leaves, and a spare tuple.
+   */
+  public static Sink reduceLong(CallSignature signature, Fold fold, Body body, int bounds) {
+    Folder folder = new Folder(fold, signature);
+    int low = signature.low(0);
+    int shortest = shortestLong(signature, true);
+    int longest = signature.scalar(LaneType.I64, 32, 48, Argument.fixed(Fold.LEAF));
+    LongSegment leaves = new LongSegment(folder, body, bounds, longest, signature.low(1));
+    return nest -> {
+      KernelBuilder builder = folder.open(nest);
+      body.prepare(nest);
+      nest.rows(
+          () ->
+              builder.when(
+                  builder.compute(Opcode.GE, lengthOf(nest, bounds), nest.scalar(shortest)),
+                  () -> {
+                    Segment segment = Segment.of(nest, bounds, low);
+                    builder.each(
+                        nest.zero(),
+                        nest.ceilOver(builder.subtract(segment.to(), segment.from()), Fold.LEAF),
+                        leaf -> leaves.write(nest, segment, leaf));
+                  }));
+      return folder.name("reduce long segments", body);
+    };
+  }
+
+  private static Value lengthOf(NestWriter nest, int bounds) {
+    return nest.builder().subtract(nest.load(bounds + 1, 0), nest.load(bounds, 0));
+  }
+
+  /** Writes the total of one leaf: to the results if it is the whole segment. */
+  private record LongSegment(Folder folder, Body body, int bounds, int longest, int firstSegment) {
+    void write(NestWriter nest, Segment segment, Value leaf) {
+      KernelBuilder builder = nest.builder();
+      int owners = bounds + 2;
+      int results = owners + 1;
+      Value first = builder.add(nest.times(leaf, Fold.LEAF), segment.from());
+      Value count = nest.min(builder.subtract(segment.to(), first), builder.integer(Fold.LEAF));
+      List<Value> total =
+          Leaf.total(nest, folder, body, List.of(first), count, results + 2 * folder.width)
+              .getFirst();
+      Value whole = builder.compute(Opcode.LE, lengthOf(nest, bounds), nest.scalar(longest));
+      builder.when(whole, () -> folder.span(results).store(total));
+      builder.when(
+          builder.compute(Opcode.NOT, whole),
+          () -> {
+            Value aligned =
+                builder.convert(nest.over(nest.load(bounds, 0), Fold.LEAF), LaneType.I32);
+            Value within = builder.subtract(builder.convert(first, LaneType.I64), segment.start());
+            Value place =
+                builder.add(
+                    nest.times(aligned, 2),
+                    builder.convert(nest.over(within, Fold.LEAF), LaneType.I32));
+            folder.span(results + folder.width).at(place).store(total);
+            Value number =
+                builder.add(
+                    builder.convert(nest.scalar(firstSegment), LaneType.I32), nest.coordinate(1));
+            builder.store(nest.buffer(owners), aligned, builder.add(number, 1));
+          });
+    }
   }
 
   /**
@@ -146,7 +175,7 @@ public final class SegmentSinks {
                   folder.span(2).at(segment).store(totals.load());
                 });
           });
-      return folder.name("reduce long segments");
+      return folder.name("pairwise segments");
     };
   }
 

@@ -30,8 +30,8 @@ record LoopOrder(int lanes, int across, boolean transposes) {
   static final int JAM = 4;
 
   // What things cost, in instructions on single elements.
-  private static final double SHUFFLED = 0.7;
-  private static final double COPIED = 1.5;
+  private static final double SHUFFLED_PER_BYTE = 0.6;
+  private static final double COPIED = 5;
   private static final double DRAWN_OUT_OF_ORDER = 8;
   private static final double ROW = 12;
 
@@ -87,7 +87,8 @@ record LoopOrder(int lanes, int across, boolean transposes) {
     for (Stream stream : bound.streams) {
       long stride = Math.abs(bound.accessOf(stream).stride(axis));
       if (stride > 1 && isMemory(stream, storesPorts)) {
-        cost += stride <= Copies.LONGEST_STEP / 2 ? SHUFFLED : COPIED;
+        cost +=
+            stride <= Copies.LONGEST_STEP / 2 ? SHUFFLED_PER_BYTE * stream.type().bytes() : COPIED;
       } else if (stride > Copies.LONGEST_STEP && stream.role() == Role.POSITION) {
         cost += DRAWN_OUT_OF_ORDER;
       }

@@ -205,13 +205,12 @@ final class LowerReduce {
               ? List.of()
               : Folds.each(fold, (_, type) -> tile.fixed(type, Reduce.WIDTH));
       for (Cell cell : feed.cells(lengths, ~(1 << axis))) {
-        boolean jammed =
-            jams()
-                && fold.isBuiltIn()
+        boolean light =
+            fold.isBuiltIn()
                 && feed.isPlain()
-                && LoopOrder.JAM * (feed.size() + fold.width()) <= LONGEST_JAMMED
-                && cell.spans(rowAxis())
-                && !cell.hasBorder(rowAxis());
+                && LoopOrder.JAM * (feed.size() + fold.width()) <= LONGEST_JAMMED;
+        boolean jammed = light && jams() && cell.spans(rowAxis()) && !cell.hasBorder(rowAxis());
+        boolean pairs = light && !jammed && fold.rounds();
         Nest.Loops loops =
             new Nest.Loops(order.outer(lengths.length, Grid.NO_AXIS), axis, 0)
                 .sampling(RowSink.SAMPLE)
@@ -223,7 +222,8 @@ final class LowerReduce {
                 cell,
                 loops,
                 Folds.join(totals.get(i), spare),
-                (signature, body, first) -> new RowSink(signature, fold, body, first, leafStride)));
+                (signature, body, first) ->
+                    new RowSink(signature, fold, body, first, leafStride, pairs)));
       }
     }
     block.addAll(tile.close(runLength > Sharing.LARGEST_BLOCK));

@@ -57,13 +57,26 @@ final class LowerScan {
         && Grid.rowMajor(lengths, Grid.NO_AXIS)[axis] < LoopOrder.VECTOR;
   }
 
+  private Operand result(int component) {
+    return setting.result(component, lengths, Grid.rowMajor(lengths, Grid.NO_AXIS));
+  }
+
+  private boolean isDeferred(int component) {
+    return setting.placement().overwriting().get(bound.result(component));
+  }
+
   private List<Operand> results(TileSteps tile, Fold fold) {
     return Folds.each(
-        fold,
-        (component, _) ->
-            tile.writable(
-                setting.result(component, lengths, Grid.rowMajor(lengths, Grid.NO_AXIS)),
-                setting.placement().overwriting().get(bound.result(component))));
+        fold, (component, _) -> tile.writable(result(component), isDeferred(component)));
+  }
+
+  /** Whether kernels write all of a fold's results where they lie. */
+  private boolean isDirect(TileSteps tile, Fold fold) {
+    boolean direct = true;
+    for (int i = fold.first(); i < fold.first() + fold.width(); i++) {
+      direct &= tile.isAdjacent(result(i)) && !isDeferred(i);
+    }
+    return direct;
   }
 
   private TileSteps columns() {
@@ -142,7 +155,11 @@ final class LowerScan {
     List<Step> carries = new ArrayList<>();
     int[] outer = new LoopOrder(axis, Grid.NO_AXIS, false).outer(lengths.length, Grid.NO_AXIS);
     for (Fold fold : folds) {
-      locals.add(Folds.each(fold, (_, type) -> turn.scratch(type, 0)));
+      // Scanning in the results spares the cache a second copy of them.
+      boolean inPlace = !padded && !fold.exclusive() && isDirect(turn, fold);
+      locals.add(
+          Folds.each(
+              fold, (component, type) -> inPlace ? result(component) : turn.scratch(type, 0)));
       totals.add(Folds.each(fold, (_, type) -> turn.perLeaf(type, perLeaf)));
       List<Operand> reached =
           Folds.each(

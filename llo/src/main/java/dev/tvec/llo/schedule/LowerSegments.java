@@ -112,16 +112,25 @@ final class LowerSegments {
       List<Operand> own =
           Folds.join(
               bounds, List.of(setting.space().operand(owners, nowhere)), results, totals, spare);
+      SinkFeed feed = feeds.get(i);
       box.add(
-          feeds
-              .get(i)
-              .call(
-                  setting,
-                  Purpose.SEGMENTS,
-                  whole,
-                  eachSegment(),
-                  own,
-                  (signature, body, first) -> SegmentSinks.reduce(signature, fold, body, first)));
+          feed.call(
+              setting,
+              Purpose.SEGMENTS,
+              whole,
+              eachSegment(),
+              Folds.join(bounds, results),
+              (signature, body, first) -> SegmentSinks.reduceShort(signature, fold, body, first)));
+      if (lengths[0] >= SegmentSinks.SHORT) {
+        box.add(
+            feed.call(
+                setting,
+                Purpose.SEGMENTS,
+                whole,
+                eachSegment(),
+                own,
+                (signature, body, first) -> SegmentSinks.reduceLong(signature, fold, body, first)));
+      }
       if (mayBeLong) {
         after.add(finish(fold, owners, buffers));
       }
