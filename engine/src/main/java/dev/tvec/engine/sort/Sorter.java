@@ -57,11 +57,11 @@ public final class Sorter {
             longRanges.add(--last);
           }
           if (first < last) {
-            new Batch(values, ranges, first, last, team.alone()).sortInto(result, positions);
+            new RangeBatch(values, ranges, first, last, team.alone()).sortInto(result, positions);
           }
         });
     for (long range : longRanges) {
-      new Batch(values, ranges, range, range + 1, team).sortInto(result, positions);
+      new RangeBatch(values, ranges, range, range + 1, team).sortInto(result, positions);
     }
   }
 

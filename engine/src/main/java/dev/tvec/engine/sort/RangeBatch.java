@@ -5,7 +5,7 @@ import dev.tvec.mm.Storage;
 import dev.tvec.trt.Workers;
 
 /** The ranges from {@code first} up to {@code last}, whose keys share one temporary. */
-final class Batch {
+final class RangeBatch {
   private final Storage values;
   private final Ranges ranges;
   private final long first;
@@ -14,7 +14,7 @@ final class Batch {
   private final long base;
   private final int length;
 
-  Batch(Storage values, Ranges ranges, long first, long last, Team team) {
+  RangeBatch(Storage values, Ranges ranges, long first, long last, Team team) {
     this.values = values;
     this.ranges = ranges;
     this.first = first;
