@@ -35,7 +35,7 @@ final class IndexSort {
               packed[i] = (long) narrow[i] << positionBits | (i - from);
             }
           });
-      packedSort.sort(from, to, team);
+      packedSort.sort(from, to);
     } else {
       sortWide((long[]) arrayOf(keys), from, to, positionBits);
     }
@@ -51,7 +51,7 @@ final class IndexSort {
   }
 
   private void sortWide(long[] wide, int from, int to, int positionBits) {
-    Bounds bounds = RadixSort.bounds(KeyArray.of(keys), from, to, team);
+    Bounds bounds = RadixSort.bounds(keys, from, to, RadixSort.LOADED, team);
     long origin = bounds.least();
     int lowBits = Math.max(0, bounds.bits() + positionBits - (Long.SIZE - 1));
     team.forEachSlice(
@@ -62,7 +62,7 @@ final class IndexSort {
             packed[i] = (wide[i] - origin) >>> lowBits << positionBits | (i - from);
           }
         });
-    packedSort.sort(from, to, team);
+    packedSort.sort(from, to);
     if (lowBits == 0) {
       return;
     }
@@ -83,7 +83,7 @@ final class IndexSort {
                 packed[i] = low << positionBits | position;
               }
             });
-        packedSort.sort(start, end, team);
+        packedSort.sort(start, end);
       }
       if (end - polled > Team.SLICE) {
         Workers.poll();

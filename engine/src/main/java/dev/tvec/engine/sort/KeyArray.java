@@ -3,7 +3,12 @@ package dev.tvec.engine.sort;
 import dev.tvec.mm.Storage;
 import java.util.Arrays;
 
-/** The innermost loops of a sort, once for {@code int} keys and once for {@code long}. */
+/**
+ * The innermost loops of a sort, once for {@code int} keys and once for {@code long}.
+ *
+ * <p>A key's digit is {@code key >> shift & (counts.length - 1)}, where the length is a power of
+ * two. Written just so, it needs no bounds check.
+ */
 sealed interface KeyArray {
   /** The least and the greatest of some keys. */
   record Bounds(long least, long greatest) {
@@ -15,10 +20,13 @@ sealed interface KeyArray {
     int bits() {
       return Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
     }
-  }
 
-  /** The bits {@code (key - origin) >>> shift & mask}. */
-  record Digit(long origin, int shift, int mask) {}
+    /** The least shift that leaves the keys with at most {@code 1 << width} consecutive values. */
+    int shiftFor(int width) {
+      int shift = Math.max(0, bits() - width);
+      return (greatest >> shift) - (least >> shift) < 1 << width ? shift : shift + 1;
+    }
+  }
 
   static KeyArray of(Storage keys) {
     Object array = Keys.arrayOf(keys);
@@ -35,13 +43,13 @@ sealed interface KeyArray {
   int firstDescent(int from, int to);
 
   /** Adds one to a digit's count for each key that has it. */
-  void count(int from, int to, Digit digit, int[] counts);
+  Team.Pass counting(Digit digit);
 
-  /** As {@link #count}, in one pass, for {@code digit} and the equally wide one above it. */
-  void countTwo(int from, int to, Digit digit, int[] lowCounts, int[] highCounts);
-
-  /** Moves each key to its digit's next place in {@code target}, which is of the same class. */
-  void scatter(int from, int to, Digit digit, int[] places, KeyArray target);
+  /**
+   * Moves each key to its digit's next place in {@code target}, which is of the same class. The key
+   * is stored before its place advances, which is up to a third quicker than the reverse.
+   */
+  Team.Pass scattering(Digit digit, KeyArray target);
 
   void sortByComparing(int from, int to);
 
@@ -73,38 +81,30 @@ sealed interface KeyArray {
     }
 
     @Override
-    public void count(int from, int to, Digit digit, int[] counts) {
-      int origin = (int) digit.origin();
-      int shift = digit.shift();
-      int mask = digit.mask();
-      for (int i = from; i < to; i++) {
-        counts[(keys[i] - origin) >>> shift & mask]++;
-      }
+    public Team.Pass counting(Digit digit) {
+      return (from, to) -> {
+        int shift = digit.shift();
+        int[] counts = digit.counts();
+        for (int i = from; i < to; i++) {
+          counts[keys[i] >> shift & (counts.length - 1)]++;
+        }
+      };
     }
 
     @Override
-    public void countTwo(int from, int to, Digit digit, int[] lowCounts, int[] highCounts) {
-      int origin = (int) digit.origin();
-      int shift = digit.shift();
-      int mask = digit.mask();
-      int width = Integer.bitCount(mask);
-      for (int i = from; i < to; i++) {
-        int both = (keys[i] - origin) >>> shift;
-        lowCounts[both & mask]++;
-        highCounts[both >>> width & mask]++;
-      }
-    }
-
-    @Override
-    public void scatter(int from, int to, Digit digit, int[] places, KeyArray target) {
+    public Team.Pass scattering(Digit digit, KeyArray target) {
       int[] into = ((Ints) target).keys;
-      int origin = (int) digit.origin();
-      int shift = digit.shift();
-      int mask = digit.mask();
-      for (int i = from; i < to; i++) {
-        int key = keys[i];
-        into[places[(key - origin) >>> shift & mask]++] = key;
-      }
+      return (from, to) -> {
+        int shift = digit.shift();
+        int[] places = digit.counts();
+        for (int i = from; i < to; i++) {
+          int key = keys[i];
+          int bucket = key >> shift & (places.length - 1);
+          int place = places[bucket];
+          into[place] = key;
+          places[bucket] = place + 1;
+        }
+      };
     }
 
     @Override
@@ -141,38 +141,30 @@ sealed interface KeyArray {
     }
 
     @Override
-    public void count(int from, int to, Digit digit, int[] counts) {
-      long origin = digit.origin();
-      int shift = digit.shift();
-      int mask = digit.mask();
-      for (int i = from; i < to; i++) {
-        counts[(int) ((keys[i] - origin) >>> shift) & mask]++;
-      }
+    public Team.Pass counting(Digit digit) {
+      return (from, to) -> {
+        int shift = digit.shift();
+        int[] counts = digit.counts();
+        for (int i = from; i < to; i++) {
+          counts[(int) (keys[i] >> shift) & (counts.length - 1)]++;
+        }
+      };
     }
 
     @Override
-    public void countTwo(int from, int to, Digit digit, int[] lowCounts, int[] highCounts) {
-      long origin = digit.origin();
-      int shift = digit.shift();
-      int mask = digit.mask();
-      int width = Integer.bitCount(mask);
-      for (int i = from; i < to; i++) {
-        int both = (int) ((keys[i] - origin) >>> shift);
-        lowCounts[both & mask]++;
-        highCounts[both >>> width & mask]++;
-      }
-    }
-
-    @Override
-    public void scatter(int from, int to, Digit digit, int[] places, KeyArray target) {
+    public Team.Pass scattering(Digit digit, KeyArray target) {
       long[] into = ((Longs) target).keys;
-      long origin = digit.origin();
-      int shift = digit.shift();
-      int mask = digit.mask();
-      for (int i = from; i < to; i++) {
-        long key = keys[i];
-        into[places[(int) ((key - origin) >>> shift) & mask]++] = key;
-      }
+      return (from, to) -> {
+        int shift = digit.shift();
+        int[] places = digit.counts();
+        for (int i = from; i < to; i++) {
+          long key = keys[i];
+          int bucket = (int) (key >> shift) & (places.length - 1);
+          int place = places[bucket];
+          into[place] = key;
+          places[bucket] = place + 1;
+        }
+      };
     }
 
     @Override

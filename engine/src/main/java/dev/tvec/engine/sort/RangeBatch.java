@@ -28,7 +28,6 @@ final class RangeBatch {
   void sortInto(Storage result, boolean positions) {
     Storage keys = team.pool().take(Keys.typeFor(values.type()), length);
     try {
-      team.forEachSlice(0, length, (from, to) -> Keys.encode(values, base, keys, from, to));
       if (positions) {
         writePositions(keys, result);
       } else {
@@ -40,10 +39,18 @@ final class RangeBatch {
   }
 
   private void writeValues(Storage keys, Storage result) {
-    try (RadixSort sort = new RadixSort(keys, team.pool())) {
-      forEachRange((from, to) -> sort.sort(from, to, team));
+    Team.Pass encode = (from, to) -> Keys.encode(values, base, keys, from, to);
+    RadixSort.Delivery decode = (sorted, from, to) -> Keys.decode(result, base, sorted, from, to);
+    try (RadixSort sort = new RadixSort(keys, team)) {
+      if (last - first == 1) {
+        sort.sort(0, length, encode, decode);
+      } else {
+        // Converting many short ranges is quicker together.
+        team.forEachSlice(0, length, encode);
+        forEachRange(sort::sort);
+        team.forEachSlice(0, length, (from, to) -> decode.accept(keys, from, to));
+      }
     }
-    team.forEachSlice(0, length, (from, to) -> Keys.decode(result, base, keys, from, to));
     if (values.type().isReal()) {
       forEachRange((from, to) -> restoreNaNs(from, to, result));
     }
@@ -72,8 +79,9 @@ final class RangeBatch {
   }
 
   private void writePositions(Storage keys, Storage result) {
+    team.forEachSlice(0, length, (from, to) -> Keys.encode(values, base, keys, from, to));
     Storage positions = team.pool().take(ElementType.I64, length);
-    try (RadixSort sort = new RadixSort(positions, team.pool())) {
+    try (RadixSort sort = new RadixSort(positions, team)) {
       forEachRange(new IndexSort(keys, positions, sort, team)::sort);
       team.forEachSlice(
           0, length, (from, to) -> positions.copyTo(from, result, base + from, to - from));

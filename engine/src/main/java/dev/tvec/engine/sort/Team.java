@@ -37,14 +37,19 @@ record Team(Workers workers, BufferPool pool, boolean onCallerOnly) {
   /** Runs {@code pass} on slices that make up {@code [from, to)}; in order, if alone. */
   void forEachSlice(int from, int to, Pass pass) {
     if (to - from <= SLICE) {
-      pass.run(from, to);
+      run(pass, from, to);
       return;
     }
     forEach(
         Math.ceilDiv(to - from, SLICE),
         slice -> {
           int start = from + slice * SLICE;
-          pass.run(start, start + Math.min(SLICE, to - start));
+          run(pass, start, start + Math.min(SLICE, to - start));
         });
+  }
+
+  /** All passes share this call, so that C2 sees too many kinds to inline one. */
+  private static void run(Pass pass, int from, int to) {
+    pass.run(from, to);
   }
 }

@@ -74,6 +74,33 @@ class SorterTest {
     check(filled(type, 120_000, bits), false, 0, 65, 200, 1200, 20_000, 120_000);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"I32", "I64"})
+  void sortsSpansThatStartBetweenDigits(ElementType type) {
+    for (int span : new int[] {32, 1 << 11, 1 << 16, 1 << 22}) {
+      for (int least : new int[] {-span / 3, 12_345, Integer.MAX_VALUE - span}) {
+        LongUnaryOperator bits =
+            i -> least + (i % 99 == 0 ? i % 2 * (span - 1) : random.nextInt(span));
+        check(filled(type, 72_000, bits), false, 0, 200, 3_000, 72_000);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"F32", "F64"})
+  void splitsLongBucketsAgain(ElementType type) {
+    // One cluster is short enough for a single thread, and the other takes all of them.
+    LongUnaryOperator clustered =
+        i ->
+            type.bitsOfReal(
+                switch ((int) (i % 14)) {
+                  case 0 -> -1000 - random.nextDouble();
+                  case 1 -> i % 1000 == 1 ? Double.NaN : random.nextGaussian();
+                  default -> 1 + random.nextInt(200) * 1e-5;
+                });
+    check(filled(type, 980_000, clustered), false, 0, 980_000);
+  }
+
   @Test
   void sortsPatterns() {
     LongUnaryOperator[] patterns = {i -> i, i -> -i, _ -> 7, i -> i % 2, i -> Math.abs(i - 25_000)};
