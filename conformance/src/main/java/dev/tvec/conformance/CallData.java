@@ -18,6 +18,9 @@ final class CallData {
   /** Covers every pair of edge values and then some random ones, and is a multiple of no width. */
   static final int GREATEST_COUNT = EDGES * EDGES + 127;
 
+  /** The counts below this have every tail, after none, one and two groups of 16 lanes. */
+  static final int SWEEP = 50;
+
   private static final int[] COUNTS = {GREATEST_COUNT, 0, 1, 3, 4, 7, 16, 17, 63, 64, 65, 131};
 
   private CallData() {}

@@ -26,6 +26,9 @@ public final class Conformance {
   public static List<Kernel> kernels() {
     List<Kernel> kernels = new ArrayList<>(OperatorKernels.all());
     kernels.addAll(ControlKernels.all());
+    kernels.addAll(IndexKernels.all());
+    kernels.addAll(ReduceKernels.all());
+    kernels.addAll(CheckKernels.all());
     return kernels;
   }
 

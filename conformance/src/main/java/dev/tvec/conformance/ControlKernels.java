@@ -1,5 +1,6 @@
 package dev.tvec.conformance;
 
+import static dev.tvec.conformance.Sketch.sketch;
 import static dev.tvec.spi.LaneType.BOOL;
 import static dev.tvec.spi.LaneType.F32;
 import static dev.tvec.spi.LaneType.F64;
@@ -18,7 +19,6 @@ import static dev.tvec.spi.Opcode.NE;
 import static dev.tvec.spi.Opcode.NEG;
 import static dev.tvec.spi.Opcode.SELECT;
 import static dev.tvec.spi.Opcode.SUB;
-import static dev.tvec.spi.Opcode.XOR;
 
 import dev.tvec.conformance.Sketch.Round;
 import dev.tvec.spi.Instruction;
@@ -28,10 +28,9 @@ import dev.tvec.spi.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 
-/** Every instruction other than arithmetic, at every type, in the shapes that the engine writes. */
+/** Loops, loads, stores and copies, at every type, in the shapes that the engine writes. */
 final class ControlKernels {
   private ControlKernels() {}
 
@@ -65,17 +64,6 @@ final class ControlKernels {
       }
     }
     return kernels;
-  }
-
-  private static Kernel sketch(String name, LaneType type, BiConsumer<Sketch, LaneType> body) {
-    Sketch sketch = new Sketch();
-    body.accept(sketch, type);
-    return sketch.build(name + " " + type);
-  }
-
-  /** An operator of every type for which running twice, or out of order, shows. */
-  private static Value combine(Sketch sketch, Value left, Value right) {
-    return sketch.compute(left.type() == BOOL ? XOR : SUB, left, right);
   }
 
   private static void fill(Sketch sketch, LaneType type) {
@@ -127,7 +115,7 @@ final class ControlKernels {
         false,
         () -> {
           Value step = sketch.load(source, sketch.integer(0));
-          sketch.store(target, offset, combine(sketch, sketch.load(target, offset), step));
+          sketch.store(target, offset, sketch.combine(sketch.load(target, offset), step));
           sketch.output(offset, sketch.load(target, offset));
         });
   }
@@ -209,7 +197,7 @@ final class ControlKernels {
     Value rounds = sketch.parameter(I32, 2, 4);
     int source = sketch.buffer(type);
     BiFunction<Value, List<Value>, Round> inner =
-        (round, now) -> Round.of(combine(sketch, now.getFirst(), sketch.load(source, round)));
+        (round, now) -> Round.of(sketch.combine(now.getFirst(), sketch.load(source, round)));
     sketch.lanes(
         count,
         true,
@@ -234,9 +222,9 @@ final class ControlKernels {
         (i, now) -> {
           Value value = sketch.load(source, i);
           Value key = sketch.compute(AND, sketch.load(keys, i), sketch.integer(63));
-          sketch.store(bins, key, combine(sketch, sketch.load(bins, key), value));
+          sketch.store(bins, key, sketch.combine(sketch.load(bins, key), value));
           sketch.output(i, now.getFirst());
-          Value next = combine(sketch, now.getFirst(), value);
+          Value next = sketch.combine(now.getFirst(), value);
           return new Round(List.of(next), sketch.test(LT, i, sketch.integer(600)));
         });
   }
@@ -261,7 +249,7 @@ final class ControlKernels {
                   initial,
                   (round, now) -> {
                     Value alive = sketch.compute(AND, now.get(2), sketch.convert(now.get(1), BOOL));
-                    Value changed = combine(sketch, now.get(0), sketch.load(source, round));
+                    Value changed = sketch.combine(now.get(0), sketch.load(source, round));
                     Value left = sketch.compute(SUB, now.get(1), sketch.convert(alive, counting));
                     return new Round(
                         List.of(sketch.compute(SELECT, alive, changed, now.get(0)), left, alive),
@@ -294,7 +282,7 @@ final class ControlKernels {
                       Value offset =
                           sketch.compute(
                               ADD, start, sketch.integer(CallData.GREATEST_COUNT + i * lanes));
-                      next[i] = combine(sketch, now.get(i), sketch.load(source, offset, i > 0));
+                      next[i] = sketch.combine(now.get(i), sketch.load(source, offset, i > 0));
                     }
                     return Round.of(next);
                   })

@@ -9,6 +9,7 @@ import dev.tvec.spi.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
@@ -30,6 +31,13 @@ final class Sketch {
   private List<Instruction> block = new ArrayList<>();
   private int values;
   private boolean insideLanes;
+
+  /** The kernel that {@code body} writes for one type, with that type after its name. */
+  static Kernel sketch(String name, LaneType type, BiConsumer<Sketch, LaneType> body) {
+    Sketch sketch = new Sketch();
+    body.accept(sketch, type);
+    return sketch.build(name + " " + type);
+  }
 
   int buffer(LaneType type) {
     buffers.add(type);
@@ -77,6 +85,11 @@ final class Sketch {
     return compute(opcode, operands[operands.length - 1].type(), operands);
   }
 
+  /** An operator of every type for which running twice, or out of order, shows. */
+  Value combine(Value left, Value right) {
+    return compute(left.type() == LaneType.BOOL ? Opcode.XOR : Opcode.SUB, left, right);
+  }
+
   Value test(Opcode opcode, Value left, Value right) {
     return compute(opcode, LaneType.BOOL, left, right);
   }
@@ -105,6 +118,29 @@ final class Sketch {
     Value result = define(buffers.get(buffer), varying);
     block.add(new Instruction.Load(result, buffer, offset));
     return result;
+  }
+
+  Value position() {
+    Value result = define(LaneType.I32, true);
+    block.add(new Instruction.Position(result));
+    return result;
+  }
+
+  Value gather(int buffer, Value index) {
+    Value result = define(buffers.get(buffer), true);
+    block.add(new Instruction.Gather(result, buffer, index));
+    return result;
+  }
+
+  /** The result is for use after the lanes. */
+  Value reduce(Opcode opcode, Value value) {
+    Value result = define(value.type(), false);
+    block.add(new Instruction.Reduce(result, opcode, value));
+    return result;
+  }
+
+  void check(Instruction.Check check) {
+    block.add(check);
   }
 
   void store(int buffer, Value offset, Value value) {
