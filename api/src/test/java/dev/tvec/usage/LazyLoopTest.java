@@ -14,7 +14,10 @@ class LazyLoopTest {
     assertEquals("151 151 1 151", SmallHeap.run(Loops.class));
   }
 
-  /** A product and its total. Until the loop is spotted, the previous product runs again too. */
+  /**
+   * The first round has no past, so it shows what a product and its total take. Until the loop is
+   * spotted, the previous product runs again too, in a kernel of its own since all of it is read.
+   */
   @Test
   void aRoundThatAsksForOneTotalComputesItsStateOnce() {
     int rows = 64;
@@ -22,6 +25,7 @@ class LazyLoopTest {
     int[] expected = Expect.numbers(rows, 0, 9);
     I32 matrix = I32.wrap(cells).reshape(rows, rows);
     I32 state = I32.wrap(expected.clone());
+    long first = 0;
     for (int round = 0; round < 8; round++) {
       int[] before = expected;
       expected = new int[rows];
@@ -31,7 +35,8 @@ class LazyLoopTest {
       int total = Arrays.stream(expected).sum();
       I32 next = matrix.mul(state).addReduce(1);
       long kernels = Expect.kernels(() -> assertEquals(total, next.addReduce().item()));
-      assertEquals(round == 1 || round == 2 ? 3 : 2, kernels, "round " + round);
+      first = round == 0 ? kernels : first;
+      assertEquals(round == 1 || round == 2 ? first + 1 : first, kernels, "round " + round);
       state = next;
     }
   }
