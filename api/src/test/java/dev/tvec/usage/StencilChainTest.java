@@ -1,0 +1,102 @@
+package dev.tvec.usage;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tvec.Border;
+import dev.tvec.Engine;
+import dev.tvec.I32;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Stencils of stencils, with room for no temporary of the field's size. */
+class StencilChainTest {
+  private static final int ROUNDS = 3;
+
+  @ParameterizedTest
+  @CsvSource({
+    "ZERO, 1, 701, 301",
+    "CLAMP, 1, 701, 301",
+    "MIRROR, 1, 701, 301",
+    "CLAMP, 150, 31, 45"
+  })
+  void aChainNeedsNoFullSizeTemporary(Border border, int planes, int rows, int columns) {
+    int[] lengths = {planes, rows, columns};
+    int[] start = Expect.numbers(planes * rows * columns, -99, 99);
+    int[] expected = start;
+    I32 field = I32.wrap(start).reshape(planes, rows, columns);
+    for (int round = 0; round < ROUNDS; round++) {
+      field = differences(field, border);
+      expected = differences(expected, lengths, border);
+    }
+    I32 last = field;
+    int[] actual = new int[start.length];
+    try (Engine engine = Engine.builder().threads(2).memoryLimit(start.length).build()) {
+      engine.run(() -> last.copyOut(actual));
+      assertEquals(1, engine.stats().kernelsRun());
+    }
+    assertArrayEquals(expected, actual);
+  }
+
+  /** Along each axis with room for it, adds the next element and takes away the previous one. */
+  private static I32 differences(I32 field, Border border) {
+    I32 result = field;
+    for (int axis = 0; axis < 3; axis++) {
+      long[] forth = new long[3];
+      long[] back = new long[3];
+      forth[axis] = 1;
+      back[axis] = -1;
+      if (field.dims()[axis] > 1) {
+        result =
+            result.add(field.shiftPermute(border, forth)).sub(field.shiftPermute(border, back));
+      }
+    }
+    return result;
+  }
+
+  private static int[] differences(int[] field, int[] lengths, Border border) {
+    int[] result = field.clone();
+    for (int axis = 2, stride = 1; axis >= 0; stride *= lengths[axis--]) {
+      for (int i = 0; i < field.length && lengths[axis] > 1; i++) {
+        int at = i / stride % lengths[axis];
+        // A mirror shows the neighbour on the other side.
+        int inward = border == Border.MIRROR ? stride : 0;
+        boolean zero = border == Border.ZERO;
+        result[i] += at + 1 < lengths[axis] ? field[i + stride] : zero ? 0 : field[i - inward];
+        result[i] -= at > 0 ? field[i - stride] : zero ? 0 : field[i + inward];
+      }
+    }
+    return result;
+  }
+
+  /** As in horizontal diffusion, each stage is smaller than the one before it. */
+  @Test
+  void aChainOfSlicesNeedsNoneEither() {
+    int side = 600;
+    int[] cells = Expect.numbers(side * side, -99, 99);
+    int[] expected = cells;
+    I32 field = I32.wrap(cells).reshape(side, side);
+    for (int width = side; width > side - ROUNDS; width--) {
+      I32 upper = field.slice(0, 0, width - 1, 1);
+      I32 lower = field.slice(0, 1, width, 1);
+      field =
+          upper
+              .slice(1, 0, width - 1, 1)
+              .mul(lower.slice(1, 1, width, 1))
+              .sub(upper.slice(1, 1, width, 1).max(lower.slice(1, 0, width - 1, 1)));
+      int[] old = expected;
+      expected = new int[(width - 1) * (width - 1)];
+      for (int i = 0; i < expected.length; i++) {
+        int at = i + i / (width - 1);
+        expected[i] = old[at] * old[at + width + 1] - Math.max(old[at + 1], old[at + width]);
+      }
+    }
+    I32 last = field;
+    int[] actual = new int[expected.length];
+    try (Engine engine = Engine.builder().threads(2).memoryLimit(cells.length).build()) {
+      engine.run(() -> last.copyOut(actual));
+    }
+    assertArrayEquals(expected, actual);
+  }
+}
