@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.mm.Storage;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +42,16 @@ class OutlineTest {
     Key byRow = outline(Nodes.apply(Operator.SUB, a, input(1, 4))).structure();
     Key byColumn = outline(Nodes.apply(Operator.SUB, a, input(3, 1))).structure();
     assertEquals(4, List.of(shared, apart, byRow, byColumn).stream().distinct().count());
+  }
+
+  @Test
+  void anEnumThatOutgrowsItsBitsIsRefusedByName() {
+    Kind[] kinds = Kind.values();
+    assertEquals(3, Outline.bitsFor(Arrays.copyOf(kinds, 8), 3));
+    String message =
+        assertThrows(AssertionError.class, () -> Outline.bitsFor(Arrays.copyOf(kinds, 9), 3))
+            .getMessage();
+    assertTrue(message.contains("Kind needs more than 3 bits"), message);
   }
 
   @Test
