@@ -81,9 +81,13 @@ final class CallRunner {
       }
       case Step.Link link -> {
         System.arraycopy(link.lengths(), 0, part.high, 0, link.lengths().length);
-        part.low[0] = Math.max(0, box.low[0] * link.scale() - link.before());
-        if (box.high[0] < link.units()) {
-          part.high[0] = Math.min(part.high[0], box.high[0] * link.scale() + link.after());
+        for (int axis = 0; axis < link.reaches().length; axis++) {
+          Step.Reach reach = link.reaches()[axis];
+          part.low[axis] = Math.max(0, box.low[axis] * reach.scale() - reach.before());
+          if (box.high[axis] < reach.units()) {
+            long end = box.high[axis] * reach.scale() + reach.after();
+            part.high[axis] = Math.min(part.high[axis], end);
+          }
         }
         enter(link.windows(), link.body(), part);
       }

@@ -50,13 +50,23 @@ class ChainTest {
   @Test
   void theHaloShrinksToNothingAlongAChain() {
     Lowering lowering = Lowering.of(stencil(input(3001, 131), Edge.CLAMP, 4));
-    List<Step.Link> links = lowering.steps(Step.Link.class);
+    List<Step.Reach> links =
+        lowering.steps(Step.Link.class).stream().map(link -> link.reaches()[0]).toList();
     assertEquals(lowering.plan.phases().size(), links.size());
     for (int i = 1; i < links.size(); i++) {
       assertTrue(links.get(i).before() < links.get(i - 1).before());
       assertTrue(links.get(i).after() < links.get(i - 1).after());
     }
     assertEquals(0, links.getLast().before() + links.getLast().after());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ZERO", "MIRROR"})
+  void aChainOverWideRowsIsAlsoCutIntoStrips(Edge edge) {
+    Node x = input(53, 20_011);
+    Lowering lowering = Lowering.of(stencil(x, edge, 2));
+    assertEquals(2, lowering.steps(Step.Link.class).getFirst().reaches().length);
+    assertArrayEquals(plainStencil(x, edge, 2), lowering.run());
   }
 
   @Test
