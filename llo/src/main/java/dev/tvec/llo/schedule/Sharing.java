@@ -12,7 +12,7 @@ final class Sharing {
   private static final int DEAR_BLOCKS_PER_THREAD = 4;
 
   /** Between two blocks a thread looks for a cancellation. */
-  static final long LARGEST_BLOCK = 1 << 16;
+  static final long LARGEST_BLOCK = 1 << 17;
 
   private static final long SMALLEST_BLOCK = 256;
 
