@@ -15,6 +15,7 @@ import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
+import dev.tvec.spi.Instruction.Position;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
@@ -23,6 +24,7 @@ import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.Instructions;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -52,6 +54,9 @@ record VectorForm(
 
   /** The Vector API checks the indices of a gather with several operations. */
   private static final int GATHER_SIZE = 6;
+
+  /** A gather takes as long for each lane as this many scalar operations. */
+  private static final int GATHERED_LANE_COST = 6;
 
   /** Not far beyond this many operations, C2 stops inlining and so boxes. */
   private static final int GREATEST_SIZE = 400;
@@ -87,6 +92,25 @@ record VectorForm(
       }
     }
     return cost;
+  }
+
+  /** What scalar code saves where it gathers at a stride, which is a plain load there. */
+  private static int stridedSaving(List<Instruction> body) {
+    Set<Value> strided = new HashSet<>();
+    int saving = 0;
+    for (Instruction instruction : Instructions.flatten(body)) {
+      if (instruction instanceof Position(Value result)) {
+        strided.add(result);
+      } else if (instruction instanceof Compute(Value result, Opcode opcode, List<Value> operands)
+          && result.varying()
+          && (opcode == Opcode.ADD || opcode == Opcode.MUL)
+          && operands.stream().allMatch(it -> !it.varying() || strided.contains(it))) {
+        strided.add(result);
+      } else if (instruction instanceof Gather gather && strided.contains(gather.index())) {
+        saving += GATHER_SIZE + GATHERED_LANE_COST;
+      }
+    }
+    return saving == 0 ? 0 : saving + strided.size();
   }
 
   private static int size(List<Instruction> body) {
@@ -163,7 +187,8 @@ record VectorForm(
     if (!machine.hasMasks(lanes)) {
       body = new Unmasking(owner).rewrite(body);
     }
-    if (size(body) > Math.min(GREATEST_SIZE, lanes * scalarCost(original))) {
+    if (size(body) > GREATEST_SIZE
+        || size(body) > lanes * (scalarCost(original) - stridedSaving(original))) {
       return Optional.empty();
     }
     int reach = lanes;

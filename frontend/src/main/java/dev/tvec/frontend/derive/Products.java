@@ -2,6 +2,7 @@ package dev.tvec.frontend.derive;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.Dims;
+import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation;
@@ -40,9 +41,31 @@ public final class Products {
     if (other.rank() == 1) {
       return Aggregates.reduce(Operator.ADD, Nodes.apply(Operator.MUL, left, right), Over.axis(1));
     }
-    return inner >= 1 && inner <= MOST_UNROLLED
-        ? unrolled(left, right, inner)
-        : Node.of(new Operation.MatMul(), left.type(), left, right);
+    if (inner >= 1 && inner <= MOST_UNROLLED) {
+      return unrolled(left, right, inner);
+    }
+    // The blocked kernel takes rows, so a transposed operand is copied. The smaller ones should be.
+    double result = (double) matrix.get(0) * other.get(1);
+    if (copies(left, true) + copies(right, true) + result
+        < copies(left, false) + copies(right, false)) {
+      return Views.transpose(
+          Node.of(new Operation.MatMul(), left.type(), turned(right), turned(left)), 1, 0);
+    }
+    return Node.of(new Operation.MatMul(), left.type(), left, right);
+  }
+
+  /** The elements to copy so that a matrix, or else its transpose, lies in rows. */
+  private static double copies(Node matrix, boolean turned) {
+    return isTransposed(matrix.form()) == turned ? 0 : matrix.dims().length();
+  }
+
+  private static boolean isTransposed(Form form) {
+    return form.operation() instanceof Operation.Transpose;
+  }
+
+  private static Node turned(Node matrix) {
+    Form form = matrix.form();
+    return isTransposed(form) ? form.operand(0) : Views.transpose(matrix, 1, 0);
   }
 
   /** The same chain of fused multiply-adds as {@link Operation.MatMul}, and so the same bits. */

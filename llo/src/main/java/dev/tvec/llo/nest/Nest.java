@@ -29,11 +29,19 @@ public final class Nest {
    * @param count the extent of the lanes if it is a constant, or else 0
    * @param copies how many rows of the last outer axis share each loop over lanes
    * @param folded an axis whose loop the sink writes itself, or {@link Grid#NO_AXIS}
+   * @param foldedCount its extent if that is a constant, or else 0
    * @param sample the most lanes in a sample call
    * @param sampleRows the most rows of the last outer loop there, beyond the first
    */
   public record Loops(
-      int[] outer, int lanes, int count, int copies, int folded, int sample, int sampleRows) {
+      int[] outer,
+      int lanes,
+      int count,
+      int copies,
+      int folded,
+      int foldedCount,
+      int sample,
+      int sampleRows) {
     public Loops(int[] outer, int lanes, int count) {
       this(
           outer,
@@ -41,24 +49,25 @@ public final class Nest {
           count,
           1,
           Grid.NO_AXIS,
+          0,
           Math.max(SHORTEST_SAMPLE, SAMPLE >> Math.max(0, outer.length - 1)),
           count > 1 ? SHORT_ROWS_SAMPLE : 1);
     }
 
     public Loops jammed(int rows) {
-      return new Loops(outer, lanes, count, rows, folded, sample, sampleRows);
+      return new Loops(outer, lanes, count, rows, folded, foldedCount, sample, sampleRows);
     }
 
-    public Loops folding(int axis) {
-      return new Loops(outer, lanes, count, copies, axis, sample / 4, sampleRows);
+    public Loops folding(int axis, int constant) {
+      return new Loops(outer, lanes, count, copies, axis, constant, sample / 4, sampleRows);
     }
 
     public Loops sampling(int most) {
-      return new Loops(outer, lanes, count, copies, folded, most, sampleRows);
+      return new Loops(outer, lanes, count, copies, folded, foldedCount, most, sampleRows);
     }
 
     public Loops sampleRows(int most) {
-      return new Loops(outer, lanes, count, copies, folded, sample, most);
+      return new Loops(outer, lanes, count, copies, folded, foldedCount, sample, most);
     }
   }
 
@@ -104,7 +113,8 @@ public final class Nest {
   /** Distances become part of the kernel, which pays only where it would run out of registers. */
   private static final int FEWEST_FOLLOWERS = 4;
 
-  private static final int FARTHEST = 32;
+  /** The longest distance, stride or count that is written into a kernel. */
+  public static final int LONGEST_CONSTANT = 32;
 
   final CallSignature signature;
   final Loops loops;
@@ -129,6 +139,7 @@ public final class Nest {
 
   private final Cell cell;
   private final int forms;
+  private final int widest;
   private final List<int[]> rows = new ArrayList<>();
   private int tableLength;
   private final List<Stride> strides = new ArrayList<>();
@@ -152,6 +163,7 @@ public final class Nest {
     this.tail = cell.tail().clone();
     this.forms =
         loops.copies() > 1 && cell.hasBorder(loops.lanes()) ? loops.copies() + 1 : loops.copies();
+    this.widest = widestStride(operands, loops.lanes());
     this.taps = new Tap[operands.size()][forms];
     declareAxes();
     declareTaps(operands);
@@ -164,6 +176,19 @@ public final class Nest {
       }
       table = signature.buffer(tables.applyAsInt(all), ElementType.I32);
     }
+  }
+
+  /**
+   * The longest stride along an axis of an operand in memory, among those that may be constants.
+   */
+  public static int widestStride(List<Operand> operands, int axis) {
+    long widest = 1;
+    for (Operand operand : operands) {
+      if (operand.buffer() != Address.NONE && operand.stride(axis) <= LONGEST_CONSTANT) {
+        widest = Math.max(widest, operand.stride(axis));
+      }
+    }
+    return (int) widest;
   }
 
   int jammedAxis() {
@@ -181,6 +206,7 @@ public final class Nest {
     signature.note(loops.count());
     signature.note(loops.copies());
     signature.note(loops.folded());
+    signature.note(loops.foldedCount());
     Arrays.fill(extents, -1);
     for (int axis : loops.outer()) {
       int copies = axis == jammedAxis() ? loops.copies() : 1;
@@ -190,7 +216,12 @@ public final class Nest {
       declareAxis(loops.folded(), 1, FOLDED_SAMPLE);
     }
     if (loops.lanes() != Grid.NO_AXIS) {
-      declareAxis(loops.lanes(), 1, loops.sample());
+      declareAxis(
+          loops.lanes(),
+          1,
+          widest > 1
+              ? Math.min(loops.sample(), Kernel.SAMPLE_LENGTH / 2 / widest)
+              : loops.sample());
     }
   }
 
@@ -245,7 +276,7 @@ public final class Nest {
           k < leaders.length && buffer != Address.NONE && operands.size() > FEWEST_FOLLOWERS;
           k++) {
         if (addresses[k].base() < addresses[leaders[i]].base()
-            && addresses[i].base() - addresses[k].base() <= FARTHEST
+            && addresses[i].base() - addresses[k].base() <= LONGEST_CONSTANT
             && operands.get(k / forms).buffer() == buffer
             && Arrays.equals(addresses[i].strides(), addresses[k].strides())
             && sharesRows(corrections[i], corrections[k])) {
@@ -301,13 +332,15 @@ public final class Nest {
         axis == loops.lanes()
             ? 1
             : axis == loops.folded() ? 16 : Math.max(1, 64 / loops.sampleRows());
-    // Over short rows this is the hot loop, and C2 hoists range checks only for constant strides.
-    boolean constant =
-        loops.count() > 1
-            && axis == rowAxis()
-            && type == LaneType.I32
-            && stride > 0
-            && stride <= FARTHEST;
+    // The loop over short rows is the hot one, and C2 hoists range checks only for constant
+    // strides.
+    int longest =
+        axis == loops.lanes()
+            ? widest
+            : loops.count() > 1 && axis == rowAxis()
+                ? LONGEST_CONSTANT
+                : axis == loops.folded() && loops.foldedCount() > 0 ? 1 : 0;
+    boolean constant = type == LaneType.I32 && stride > 0 && stride <= longest;
     int scalar =
         constant
             ? signature.constant((int) stride)

@@ -74,7 +74,9 @@ public final class NestWriter {
   }
 
   Value foldedExtent() {
-    return scalar(nest.extents[loops.folded()]);
+    return loops.foldedCount() > 0
+        ? builder.integer(loops.foldedCount())
+        : scalar(nest.extents[loops.folded()]);
   }
 
   /** Writes the outer loops around {@code body}. */

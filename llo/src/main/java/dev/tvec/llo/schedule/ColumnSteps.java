@@ -86,10 +86,16 @@ final class ColumnSteps {
         mode == Mode.WHOLE ? totals : Folds.each(fold, (_, type) -> tile.fixed(type, width));
     // Narrow rows follow each other in memory, so many of them are one stream.
     int together = Math.clamp(WIDEST / width, ROWS_TOGETHER, ROWS);
+    // Each lane then folds a short run of neighbours, in a loop that C2 can unroll.
+    boolean unrolls =
+        mode == Mode.WHOLE
+            && lengths[axis] <= Nest.LONGEST_CONSTANT
+            && Nest.widestStride(feed.operands(), tile.lanes) > 1;
     int[] outer = new LoopOrder(tile.lanes, Grid.NO_AXIS, false).outer(lengths.length, axis);
     for (Cell cell : feed.cells(lengths, ~(1 << tile.lanes | 1 << axis))) {
       Nest.Loops loops =
-          new Nest.Loops(outer, tile.lanes, RegionSteps.constantCount(tile, cell)).folding(axis);
+          new Nest.Loops(outer, tile.lanes, RegionSteps.constantCount(tile, cell))
+              .folding(axis, unrolls && cell.spans(axis) ? (int) lengths[axis] : 0);
       tile.add(
           feed.call(
               tile.setting,

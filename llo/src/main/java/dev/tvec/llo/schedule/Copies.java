@@ -27,7 +27,19 @@ final class Copies {
   /** Shorter rows do not repay a kernel. */
   private static final int SHORTEST_ROW = 32;
 
+  /** From this many bytes between elements on, a kernel that picks them out beats shuffles. */
+  private static final int LEAST_GATHERED_GAP = 24;
+
   private Copies() {}
+
+  /** Whether a kernel should read a strided operand where it lies, as the fields of records do. */
+  static boolean isBetterGathered(TileSteps tile, Operand operand) {
+    long stride = operand.stride(tile.lanes);
+    return tile.setting.space().isArray(operand.buffer())
+        && operand.type().bytes() >= Integer.BYTES
+        && stride <= Nest.LONGEST_CONSTANT
+        && stride * operand.type().bytes() >= LEAST_GATHERED_GAP;
+  }
 
   static List<Step> read(TileSteps tile, Operand from, Operand to) {
     int[] axes = axesOf(to);

@@ -146,8 +146,13 @@ final class LowerReduce {
     }
     // The totals of a vast axis are about as many within a run as there are runs.
     long balanced = (long) Math.sqrt((double) leaves / ways);
-    long positions = Math.clamp(bound.domain.length() / setting.dearBlocks(), setting.blockLength(), Sharing.LARGEST_BLOCK);
-return Long.highestOneBit( Math.max(Math.max(1, balanced / 16), positions / size / Fold.LEAF)) * Fold.LEAF;
+    long positions =
+        Math.clamp(
+            bound.domain.length() / setting.dearBlocks(),
+            setting.blockLength(),
+            Sharing.LARGEST_BLOCK);
+    return Long.highestOneBit(Math.max(Math.max(1, balanced / 16), positions / size / Fold.LEAF))
+        * Fold.LEAF;
   }
 
   private Lowered lower() {

@@ -163,7 +163,10 @@ final class RegionSteps {
     Operand addresses = new Operand(Address.NONE, false, stream.type(), bound.accessOf(stream));
     return switch (stream.role()) {
       case INDEX, INSIDE, POSITION -> addresses;
-      case INPUT -> tile.readable(stored(bound, setting, stream));
+      case INPUT -> {
+        Operand input = stored(bound, setting, stream);
+        yield Copies.isBetterGathered(tile, input) ? input : tile.readable(input);
+      }
       case SEGMENT_IDS ->
           tile.fetched(new Far.SegmentOf(setting.local(stream.buffer())), addresses);
       case OUTPUT ->
