@@ -31,6 +31,9 @@ abstract sealed class Moves
 
   abstract void copy(Object from, int at, int step, Object to, int toAt, int toStep, int count);
 
+  /** Takes four adjacent elements at each step to four rows, so it meets each cache line seldom. */
+  abstract void turnFour(Object from, int at, int step, Object to, int toAt, int toGap, int count);
+
   abstract void load(
       MemorySegment from, long at, long step, Object to, int toAt, int toStep, int count);
 

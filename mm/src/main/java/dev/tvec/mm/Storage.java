@@ -246,7 +246,18 @@ public final class Storage {
       int strip = Math.abs(stride) > Math.max(1, Math.abs(rowStride)) ? TILE : count;
       for (int i = 0, width; i < count; i += width) {
         width = Math.min(strip, count - i);
-        for (int r = 0; r < rows; r++) {
+        int r = 0;
+        for (; reading && array != null && rowStride == 1 && r + 4 <= rows; r += 4) {
+          moves.turnFour(
+              array,
+              (int) (at + r + i * stride),
+              (int) stride,
+              tile,
+              tileAt + r * tileRowStride + i,
+              tileRowStride,
+              width);
+        }
+        for (; r < rows; r++) {
           run(
               reading,
               at + r * rowStride + i * stride,

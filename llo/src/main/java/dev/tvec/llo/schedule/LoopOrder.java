@@ -32,6 +32,7 @@ record LoopOrder(int lanes, int across, boolean transposes) {
   // What things cost, in instructions on single elements.
   private static final double SHUFFLED_PER_BYTE = 0.6;
   private static final double COPIED = 5;
+  private static final double SCATTERED = 8;
   private static final double DRAWN_OUT_OF_ORDER = 8;
   private static final double ROW = 12;
 
@@ -88,7 +89,9 @@ record LoopOrder(int lanes, int across, boolean transposes) {
       long stride = Math.abs(bound.accessOf(stream).stride(axis));
       if (stride > 1 && isMemory(stream, storesPorts)) {
         cost +=
-            stride <= Copies.LONGEST_STEP / 2 ? SHUFFLED_PER_BYTE * stream.type().bytes() : COPIED;
+            stride <= Copies.LONGEST_STEP / 2
+                ? SHUFFLED_PER_BYTE * stream.type().bytes()
+                : stream.role() == Role.INPUT ? COPIED : SCATTERED;
       } else if (stride > Copies.LONGEST_STEP && stream.role() == Role.POSITION) {
         cost += DRAWN_OUT_OF_ORDER;
       }
