@@ -2,6 +2,9 @@ package dev.tvec.engine.matmul;
 
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.codecache.TieredKernel;
+import dev.tvec.llo.product.Blocking;
+import dev.tvec.llo.product.Tile;
+import dev.tvec.llo.product.TileKernel;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Workers;

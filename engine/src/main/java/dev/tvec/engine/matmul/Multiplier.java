@@ -1,12 +1,15 @@
 package dev.tvec.engine.matmul;
 
-import static dev.tvec.engine.matmul.TileKernel.LEFT;
-import static dev.tvec.engine.matmul.TileKernel.RESULT;
-import static dev.tvec.engine.matmul.TileKernel.RIGHT;
-import static dev.tvec.engine.matmul.TileKernel.START;
+import static dev.tvec.llo.product.TileKernel.LEFT;
+import static dev.tvec.llo.product.TileKernel.RESULT;
+import static dev.tvec.llo.product.TileKernel.RIGHT;
+import static dev.tvec.llo.product.TileKernel.START;
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.codecache.TieredKernel;
+import dev.tvec.llo.product.Blocking;
+import dev.tvec.llo.product.Tile;
+import dev.tvec.llo.product.TileKernel;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;

@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.ir.Dump;
+import dev.tvec.llo.product.Blocking;
+import dev.tvec.llo.product.Tile;
+import dev.tvec.llo.product.TileKernel;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;

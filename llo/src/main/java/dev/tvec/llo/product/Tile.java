@@ -1,4 +1,4 @@
-package dev.tvec.engine.matmul;
+package dev.tvec.llo.product;
 
 import dev.tvec.mm.ElementType;
 
@@ -10,12 +10,12 @@ import dev.tvec.mm.ElementType;
  * @param lanes the elements in each vector
  * @param packed whether the right operand is always copied into panels as wide as the tile
  */
-record Tile(ElementType type, int height, int vectors, int lanes, boolean packed) {
+public record Tile(ElementType type, int height, int vectors, int lanes, boolean packed) {
   private static final int MOST_ROWS = 8;
   private static final int MOST_VECTORS = 4;
 
   /** The number of values that {@link #number} can take. */
-  static final int KINDS = 2 * MOST_ROWS * MOST_VECTORS * 2;
+  public static final int KINDS = 2 * MOST_ROWS * MOST_VECTORS * 2;
 
   /** So few rows use each element of the right operand too seldom to repay packing it. */
   private static final int MOST_UNPACKED_ROWS = 16;
@@ -25,7 +25,7 @@ record Tile(ElementType type, int height, int vectors, int lanes, boolean packed
   private static final int WIDEST_BITS = 512;
 
   /** The tile for a result of this shape. {@code vectorBits} is 0 where there are no vectors. */
-  static Tile choose(ElementType type, int vectorBits, long rows, long columns) {
+  public static Tile choose(ElementType type, int vectorBits, long rows, long columns) {
     int lanes = (vectorBits == 0 ? WIDEST_BITS : vectorBits) / Byte.SIZE / type.bytes();
     // The widest vectors come with 32 registers; the others may have only 16.
     boolean roomy = vectorBits >= WIDEST_BITS;
@@ -38,12 +38,12 @@ record Tile(ElementType type, int height, int vectors, int lanes, boolean packed
         type, height, vectors, lanes, rows > MOST_UNPACKED_ROWS || needed < 4 * MOST_VECTORS);
   }
 
-  int width() {
+  public int width() {
     return vectors * lanes;
   }
 
   /** Tells apart the tiles for one vector width. */
-  int number() {
+  public int number() {
     int shape = (height - 1) * MOST_VECTORS + vectors - 1;
     return shape * 4 + (packed ? 2 : 0) + (type == ElementType.F32 ? 1 : 0);
   }

@@ -1,4 +1,4 @@
-package dev.tvec.engine.matmul;
+package dev.tvec.llo.product;
 
 /**
  * How a product is cut. A thread takes one block of the result at a time. For each slice of the
@@ -10,7 +10,7 @@ package dev.tvec.engine.matmul;
  * @param depth the length of a slice
  * @param band the rows of one kernel call
  */
-record Blocking(long height, int width, int depth, int band) {
+public record Blocking(long height, int width, int depth, int band) {
   private static final int PACKED_BYTES = 512 << 10;
 
   /** Narrower blocks allow deeper slices, but read the left operand more often. */
@@ -20,7 +20,7 @@ record Blocking(long height, int width, int depth, int band) {
   private static final int DEEPEST_UNPACKED = 16;
 
   /** A multiple of every tile's width. */
-  static final int WIDEST = 3 << 10;
+  public static final int WIDEST = 3 << 10;
 
   /** Bounds the elements that one call reads on the left, and those that it writes. */
   private static final int BAND_ELEMENTS = 1 << 14;
@@ -33,7 +33,7 @@ record Blocking(long height, int width, int depth, int band) {
 
   private static final int SHORTEST_SPARE_BLOCK = 256;
 
-  static Blocking of(Tile tile, long rows, long inner, long columns, int threads) {
+  public static Blocking of(Tile tile, long rows, long inner, long columns, int threads) {
     long rowBytes =
         Math.min(NARROWEST_BYTES, evenPart(columns, columns, tile.width()) * tile.type().bytes());
     int depth =

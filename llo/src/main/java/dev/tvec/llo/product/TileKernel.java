@@ -1,4 +1,4 @@
-package dev.tvec.engine.matmul;
+package dev.tvec.llo.product;
 
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
@@ -12,23 +12,23 @@ import java.util.List;
  * Writes the kernel that extends the chains of a block of the result, tile by tile. The block has
  * any number of rows, and a whole number of panels, each as wide as the tile.
  */
-final class TileKernel {
+public final class TileKernel {
   // The buffers. Operand i has its offset in scalar 2i, and its row stride in scalar 2i + 1.
-  static final int LEFT = 0;
-  static final int RIGHT = 1;
-  static final int RESULT = 2;
+  public static final int LEFT = 0;
+  public static final int RIGHT = 1;
+  public static final int RESULT = 2;
 
   /** What the chains go on from: zeros, or the result so far. */
-  static final int START = 3;
+  public static final int START = 3;
 
-  static final int BUFFERS = 4;
+  public static final int BUFFERS = 4;
 
   // The other scalars. The last three are at least 1.
-  static final int PANEL_STRIDE = 8;
-  static final int ROWS = 9;
-  static final int PANELS = 10;
-  static final int DEPTH = 11;
-  static final int SCALARS = 12;
+  public static final int PANEL_STRIDE = 8;
+  public static final int ROWS = 9;
+  public static final int PANELS = 10;
+  public static final int DEPTH = 11;
+  public static final int SCALARS = 12;
 
   private final KernelBuilder builder = new KernelBuilder();
   private final Tile tile;
@@ -57,7 +57,7 @@ final class TileKernel {
     depth = builder.parameter(LaneType.I32, 1, 60);
   }
 
-  static Kernel of(Tile tile) {
+  public static Kernel of(Tile tile) {
     return new TileKernel(tile).build();
   }
 
