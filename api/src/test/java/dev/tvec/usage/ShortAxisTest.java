@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tvec.F32;
 import dev.tvec.F64;
 import dev.tvec.I32;
+import dev.tvec.I64;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -48,6 +49,34 @@ class ShortAxisTest {
           int greatest = Arrays.stream(cells, start, start + width).max().orElseThrow();
           return (cells[i] - greatest) * (i % width);
         });
+  }
+
+  /** A block of a scan may have only part of the short axis that its results interleave. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 5})
+  void aScanBeforeAShortAxisKeepsItsChannels(int steps) {
+    int[] cells = Expect.numbers(1024 * steps * 3, -99, 99);
+    int[] expected = cells.clone();
+    for (int i = 0; i < cells.length; i++) {
+      expected[i] += i / 3 % steps == 0 ? 0 : expected[i - 3];
+    }
+    assertArrayEquals(
+        expected, I32.wrap(cells).toI16().reshape(1024, steps, 3).addScan(1).toI32().copyOut());
+  }
+
+  /** Both the strided input and the strided result go through scratch, at different depths. */
+  @Test
+  void aScanOfShiftedShortRowsKeepsItsScratchApart() {
+    int[] cells = Expect.numbers(17 * 11 * 12, -99, 99);
+    int[] expected = new int[cells.length];
+    for (int i = 0; i < cells.length; i++) {
+      int next = i % 12 == 11 || i / 12 % 11 == 0 ? 0 : cells[i + 1 - 12];
+      expected[i] = cells[i] - next + (i % 12 == 0 ? 0 : expected[i - 1]);
+    }
+    I64 cube = I64.wrap(Arrays.stream(cells).asLongStream().toArray()).reshape(17, 11, 12);
+    assertArrayEquals(
+        Arrays.stream(expected).asLongStream().toArray(),
+        cube.sub(cube.shiftPermute(0, -1, 1)).addScan(2).copyOut());
   }
 
   @Test

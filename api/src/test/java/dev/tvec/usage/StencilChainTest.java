@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import dev.tvec.Border;
 import dev.tvec.Engine;
 import dev.tvec.I32;
+import dev.tvec.TVecs;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +22,11 @@ class StencilChainTest {
     "ZERO, 1, 701, 301",
     "CLAMP, 1, 701, 301",
     "MIRROR, 1, 701, 301",
-    "CLAMP, 150, 31, 45"
+    "WRAP, 1, 701, 301",
+    "WRAP, 1, 1, 200003",
+    "CLAMP, 150, 31, 45",
+    "WRAP, 301, 31, 25",
+    "CLAMP, 1, 300, 4500"
   })
   void aChainNeedsNoFullSizeTemporary(Border border, int planes, int rows, int columns) {
     int[] lengths = {planes, rows, columns};
@@ -60,14 +67,40 @@ class StencilChainTest {
     for (int axis = 2, stride = 1; axis >= 0; stride *= lengths[axis--]) {
       for (int i = 0; i < field.length && lengths[axis] > 1; i++) {
         int at = i / stride % lengths[axis];
-        // A mirror shows the neighbour on the other side.
-        int inward = border == Border.MIRROR ? stride : 0;
+        // A mirror shows the neighbour on the other side, and a wrap the far end.
+        int inward =
+            border == Border.MIRROR
+                ? stride
+                : border == Border.WRAP ? (lengths[axis] - 1) * stride : 0;
         boolean zero = border == Border.ZERO;
         result[i] += at + 1 < lengths[axis] ? field[i + stride] : zero ? 0 : field[i - inward];
         result[i] -= at > 0 ? field[i - stride] : zero ? 0 : field[i + inward];
       }
     }
     return result;
+  }
+
+  /**
+   * A wrap makes the stages before it cyclic, whatever their own borders, even those that are kept.
+   */
+  @ParameterizedTest
+  @CsvSource({"1, 640", "2, 641", "2, 645", "3, 703"})
+  void wrapsAndClampsMixInOneChain(int threads, int rows) {
+    int[] lengths = {1, rows, 90};
+    int[] start = Expect.numbers(rows * 90, -99, 99);
+    List<int[]> expected = new ArrayList<>(List.of(start));
+    List<I32> fields = new ArrayList<>(List.of(I32.wrap(start).reshape(1, rows, 90)));
+    for (Border border :
+        List.of(Border.ZERO, Border.CLAMP, Border.WRAP, Border.WRAP, Border.MIRROR)) {
+      fields.add(differences(fields.getLast(), border));
+      expected.add(differences(expected.getLast(), lengths, border));
+    }
+    try (Engine engine = Engine.builder().threads(threads).build()) {
+      engine.run(() -> TVecs.evalAll(fields.get(3), fields.getLast()));
+      assertEquals(1, engine.stats().kernelsRun());
+    }
+    assertArrayEquals(expected.get(3), fields.get(3).copyOut());
+    assertArrayEquals(expected.getLast(), fields.getLast().copyOut());
   }
 
   /** As in horizontal diffusion, each stage is smaller than the one before it. */

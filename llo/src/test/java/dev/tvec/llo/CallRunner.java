@@ -83,11 +83,8 @@ final class CallRunner {
         System.arraycopy(link.lengths(), 0, part.high, 0, link.lengths().length);
         for (int axis = 0; axis < link.reaches().length; axis++) {
           Step.Reach reach = link.reaches()[axis];
-          part.low[axis] = Math.max(0, box.low[axis] * reach.scale() - reach.before());
-          if (box.high[axis] < reach.units()) {
-            long end = box.high[axis] * reach.scale() + reach.after();
-            part.high[axis] = Math.min(part.high[axis], end);
-          }
+          part.low[axis] = reach.low(box.low[axis]);
+          part.high[axis] = reach.high(box.high[axis], link.lengths()[axis]);
         }
         enter(link.windows(), link.body(), part);
       }

@@ -87,6 +87,13 @@ final class Frame implements AutoCloseable {
     }
   }
 
+  /** Moves the starts of windows along the first axis. */
+  void move(Address[] windows, long rows) {
+    for (Address window : windows) {
+      origins[window.window()] += rows * window.strides()[0];
+    }
+  }
+
   long address(Address address, Box box) {
     return address.at(box.low) - (address.window() == Address.NONE ? 0 : origins[address.window()]);
   }

@@ -74,7 +74,8 @@ final class Worker implements AutoCloseable {
           blockFaulted = true;
         }
       } else if (step instanceof Step.Tiles tiles) {
-        long count = tiles.tiling().count(box);
+        // A box of empty segments has no elements.
+        long count = box.extent(0) == 0 ? 0 : tiles.tiling().count(box);
         for (long index = 0; index < count; index++) {
           poll();
           tile(tiles, box, index, depth);
@@ -132,15 +133,19 @@ final class Worker implements AutoCloseable {
     System.arraycopy(lengths, 0, rows.high, 0, lengths.length);
     for (int axis = 0; axis < stage.reaches().length; axis++) {
       Step.Reach reach = stage.reaches()[axis];
-      rows.low[axis] = Math.max(0, units.low[axis] * reach.scale() - reach.before());
-      if (units.high[axis] < reach.units()) {
-        rows.high[axis] = Math.min(lengths[axis], units.high[axis] * reach.scale() + reach.after());
-      }
+      rows.low[axis] = reach.low(units.low[axis]);
+      rows.high[axis] = reach.high(units.high[axis], lengths[axis]);
     }
     spoiled = blockFaulted;
     frame.enter(stage.windows(), rows);
-    if (rows.extent(0) > 0) {
+    // Rows past an end are those at the other end, but keep their own places in the windows.
+    for (long from = rows.low[0], to = rows.high[0]; from < to; from += rows.extent(0)) {
+      long laps = Math.floorDiv(from, lengths[0]) * lengths[0];
+      rows.low[0] = from - laps;
+      rows.high[0] = Math.min(to - laps, lengths[0]);
+      frame.move(stage.used(), -laps);
       run(stage.body(), rows, depth + 1);
+      frame.move(stage.used(), laps);
     }
     link++;
   }

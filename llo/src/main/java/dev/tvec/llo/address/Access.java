@@ -54,6 +54,24 @@ public record Access(long base, Polyline[] axes) {
     return least;
   }
 
+  /**
+   * The same without the breaks of axis 0, if it only wraps around a buffer of this length there;
+   * otherwise null. It then reaches past the buffer's ends.
+   */
+  public @Nullable Access unwrapped(long length) {
+    Polyline line = axes[0];
+    int middle = line.pieceAt(line.length / 2);
+    for (int piece = 0; piece < line.count(); piece++) {
+      if (line.slope(piece) != line.slope(middle)
+          || (line.offset(piece) - line.offset(middle)) % length != 0) {
+        return null;
+      }
+    }
+    Polyline[] straight = axes.clone();
+    straight[0] = Polyline.affine(line.length, line.offset(middle), line.slope(middle));
+    return breaks(0) ? new Access(base, straight) : null;
+  }
+
   /** The place in a row of this length; null unless axis 0 alone picks the row. */
   public @Nullable Access withinRows(long row) {
     for (int piece = 0; piece < axes[0].count(); piece++) {

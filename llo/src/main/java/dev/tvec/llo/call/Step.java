@@ -75,12 +75,28 @@ public sealed interface Step {
 
   /**
    * Takes a range of a chain's {@code units} on one axis to a stage's, with a halo. The last block
-   * goes to the end.
+   * goes to the end. Only a {@code cyclic} range goes past the ends, where it stands for the other
+   * end.
    */
-  record Reach(long units, long scale, long before, long after) {}
+  record Reach(long units, long scale, long before, long after, boolean cyclic) {
+    public long low(long unit) {
+      return Math.max(cyclic ? -before : 0, unit * scale - before);
+    }
 
-  /** One stage of a chain, with a reach for each axis that the chain cuts. */
-  record Link(Reach[] reaches, long[] lengths, Address[] windows, Step[] body) implements Step {}
+    public long high(long unit, long length) {
+      long end = (unit < units ? unit * scale : length) + after;
+      return cyclic ? end : Math.min(length, end);
+    }
+  }
+
+  /**
+   * One stage of a chain, with a reach for each axis that the chain cuts.
+   *
+   * @param windows those that it writes, which start with its range
+   * @param used all that are in use, if its range is cyclic
+   */
+  record Link(Reach[] reaches, long[] lengths, Address[] windows, Address[] used, Step[] body)
+      implements Step {}
 
   /** Takes a range of positions in row-major order, as the few boxes of a grid that make it up. */
   record Unflatten(long[] lengths, Step[] body) implements Step {}

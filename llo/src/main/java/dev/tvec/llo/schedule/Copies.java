@@ -66,12 +66,12 @@ final class Copies {
     int[] axes = axesOf(from);
     long step = axes.length == 0 ? 0 : to.stride(axes[axes.length - 1]);
     explain(tile, to, step, "writes");
-    if (axes.length >= 2 && tile.setting.regular() && suitsShuffles(tile, to, axes)) {
+    if (axes.length >= 2 && suitsShuffles(tile, to, axes)) {
       int across = axes[axes.length - 2];
       if (to.stride(across) == 1
           && step == tile.lengths[across]
           && step <= MOST_WAYS
-          && tile.tiling.extents()[across] >= step) {
+          && tile.isWholeOn(across)) {
         int[] others = Arrays.copyOf(axes, axes.length - 1);
         others[axes.length - 2] = axes[axes.length - 1];
         return List.of(

@@ -49,10 +49,13 @@ final class Group {
    * before} below {@code b * scale + after}.
    *
    * @param flat whether each position counts as a row, whatever its grid
+   * @param cyclic whether its rows go on past each end with those of the other, for a shift that
+   *     wraps
    */
-  record Member(Bound bound, boolean flat, long rows, long scale, long before, long after) {
+  record Member(
+      Bound bound, boolean flat, long rows, long scale, long before, long after, boolean cyclic) {
     Member times(long factor) {
-      return new Member(bound, flat, rows, scale * factor, before, after);
+      return new Member(bound, flat, rows, scale * factor, before, after, cyclic);
     }
   }
 
@@ -92,7 +95,8 @@ final class Group {
             last.grid.lengths[0],
             carries(last) || isTotal(last) ? RowScan.LEAF : 1,
             0,
-            0);
+            0,
+            false);
     limits = with(limits, member, member);
     add(member);
   }
@@ -156,6 +160,11 @@ final class Group {
         ? 1
         : Math.max(
             limits.fewest(), Long.highestOneBit(Math.min(balanced, WINDOW / limits.widest())));
+  }
+
+  /** The fewest units of the last block, so that no other reaches past the end. */
+  long shortestBlock() {
+    return carries() ? 1 : Math.min(Math.max(LoopOrder.JAM, limits.thickest()), unitsPerBlock());
   }
 
   /** About the most elements that a block of whole rows takes of one buffer. */
@@ -258,24 +267,44 @@ final class Group {
       Bound bound, boolean flat, long rows, long scale, List<Read> reads, long factor) {
     long before = 0;
     long after = 0;
+    boolean cyclic = false;
+    boolean mayCycle = !flat && !carries(bound);
     for (Read read : reads) {
       Member reader = read.reader();
+      mayCycle &= reader.rows() == rows && reader.scale() * factor == scale;
+    }
+    for (Read read : reads) {
+      Member reader = read.reader();
+      // A buffer that fits one window is better computed whole than with its ends twice.
+      Access unwrapped =
+          mayCycle && (read.length() > WINDOW || reader.cyclic())
+              ? read.access().unwrapped(read.length())
+              : null;
+      Access access = unwrapped == null ? read.access() : unwrapped;
+      cyclic |= reader.cyclic() || unwrapped != null;
       long rowLength = read.length() / rows;
       long pace = scale * rowLength / (reader.scale() * factor);
       if (pace * reader.scale() * factor != scale * rowLength) {
         return null;
       }
       before =
-          Math.max(
-              before,
-              Math.ceilDiv(reader.before() * pace - read.access().least(1, pace), rowLength));
+          Math.max(before, Math.ceilDiv(reader.before() * pace - access.least(1, pace), rowLength));
       after =
           Math.max(
               after,
-              Math.floorDiv((reader.after() - 1) * pace - read.access().least(-1, pace), rowLength)
-                  + 1);
+              Math.floorDiv((reader.after() - 1) * pace - access.least(-1, pace), rowLength) + 1);
     }
-    return new Member(bound, flat, rows, scale, before, after);
+    if (!cyclic) {
+      return new Member(bound, flat, rows, scale, before, after, false);
+    }
+    // The rows past an end are a box of their own, and rows may share a loop in any box.
+    return mayCycle
+        ? new Member(bound, false, rows, scale, thickened(before), thickened(after), true)
+        : null;
+  }
+
+  private static long thickened(long halo) {
+    return halo == 0 ? 0 : Math.max(halo, LoopOrder.JAM);
   }
 
   private Limits with(Limits others, Member member, Member last) {

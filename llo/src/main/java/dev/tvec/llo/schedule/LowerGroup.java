@@ -136,7 +136,7 @@ final class LowerGroup {
     Strips strips = Strips.of(group, plan);
     int cuts = strips == null ? 1 : 2;
     long[] extents = {group.unitsPerBlock(), strips == null ? 1 : strips.width()};
-    long[] least = {group.carries() ? 1 : Math.min(LoopOrder.JAM, extents[0]), LoopOrder.VECTOR};
+    long[] least = {group.shortestBlock(), LoopOrder.VECTOR};
     Tiling blocks = new Tiling(Arrays.copyOf(extents, cuts), least);
     long lastStart = (blocks.count(0, units) - 1) * group.unitsPerBlock();
     List<Member> members = group.members.reversed();
@@ -146,26 +146,27 @@ final class LowerGroup {
         lastUsers.put(buffer, member);
       }
     }
+    Map<Integer, Address> live = new HashMap<>();
     List<Step> links = new ArrayList<>();
     double work = 0;
     for (Member member : members) {
       long usual = group.unitsPerBlock() * member.scale() + member.before() + member.after();
+      long last = member.rows() - lastStart * member.scale() + member.before();
       long rows =
-          Math.min(
-              member.rows(),
-              Math.max(usual, member.rows() - lastStart * member.scale() + member.before()));
+          member.cyclic()
+              ? Math.max(usual, last + member.after())
+              : Math.min(member.rows(), Math.max(usual, last));
       List<Address> origins = new ArrayList<>();
       for (int buffer : member.bound().phase.written()) {
         if (windows.get(buffer)) {
           long rowLength = plan.length(buffer) / member.rows();
-          origins.add(
-              new Address(
-                  space.window(buffer, rows * rowLength),
-                  0,
-                  strips == null
-                      ? new long[] {rowLength}
-                      : new long[] {rowLength, rowLength / member.bound().grid.lengths[1]},
-                  Address.Leaves.NONE));
+          long[] strides =
+              strips == null
+                  ? new long[] {rowLength}
+                  : new long[] {rowLength, rowLength / member.bound().grid.lengths[1]};
+          int window = space.window(buffer, rows * rowLength, member.cyclic());
+          origins.add(new Address(window, 0, strides, Address.Leaves.NONE));
+          live.put(buffer, origins.getLast());
         }
       }
       Lowered lowered = lower(setting(member.bound(), true, isRegular(member, lastStart)));
@@ -176,15 +177,23 @@ final class LowerGroup {
             : lowered.blocks()
       };
       long[] lengths = member.flat() ? new long[] {member.rows()} : lowered.lengths();
-      Step.Reach down = new Step.Reach(units, member.scale(), member.before(), member.after());
+      Step.Reach down =
+          new Step.Reach(units, member.scale(), member.before(), member.after(), member.cyclic());
       Step.Reach[] reaches =
           strips == null
               ? new Step.Reach[] {down}
               : new Step.Reach[] {down, strips.reaches().get(members.size() - 1 - links.size())};
-      links.add(new Step.Link(reaches, lengths, origins.toArray(new Address[0]), body));
+      links.add(
+          new Step.Link(
+              reaches,
+              lengths,
+              origins.toArray(new Address[0]),
+              (member.cyclic() ? live.values() : List.<Address>of()).toArray(new Address[0]),
+              body));
       for (int buffer : member.bound().buffers) {
         if (windows.get(buffer) && lastUsers.get(buffer) == member) {
           space.release(space.local(buffer));
+          live.remove(buffer);
         }
       }
     }
@@ -200,6 +209,7 @@ final class LowerGroup {
         Math.min(
             group.unitsPerBlock() * member.scale(), member.rows() - lastStart * member.scale());
     return !member.flat()
+        && !(member.cyclic() && fewest < Math.max(member.before(), member.after()))
         && (lastStart == 0 || (fewest >= LoopOrder.JAM && member.rows() > LoopOrder.VECTOR));
   }
 }

@@ -197,7 +197,7 @@ final class LowerReduce {
   private void addRows(List<List<Operand>> totals, long leafStride) {
     Tiling tiling = rowTiling(LoopOrder.TILE);
     tiling.extents()[axis] = flat ? RowScan.LEAF : Fold.LEAF;
-    TileSteps tile = new TileSteps(setting, lengths, tiling, axis);
+    TileSteps tile = block.inner(tiling, axis);
     boolean fuses =
         !flat && folds.getFirst().isBuiltIn() && ColumnSteps.canFuse(bound, folds, axis);
     List<Operand> ports = fuses ? List.of() : unfused(tile);

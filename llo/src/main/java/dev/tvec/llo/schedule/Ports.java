@@ -6,6 +6,7 @@ import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.body.Region;
 import dev.tvec.llo.body.Stream.Role;
 import dev.tvec.llo.call.Step;
+import dev.tvec.llo.call.Tiling;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.Operand;
 import java.util.ArrayList;
@@ -42,10 +43,8 @@ final class Ports {
     }
     LoopOrder order =
         unflattens ? LoopOrder.of(bound, -1, true) : LoopOrder.along(bound, tile.lanes, false);
-    Setting setting = flat ? tile.setting.irregular() : tile.setting;
-    TileSteps inner =
-        new TileSteps(
-            setting, lengths, order.tiling(lengths, LoopOrder.TILE, false), order.lanes());
+    Tiling tiling = order.tiling(lengths, LoopOrder.TILE, false);
+    TileSteps inner = flat ? tile.unflattened(lengths, tiling, order.lanes()) : tile.inner(tiling);
     RegionSteps.storing(inner, order, false, stored);
     List<Step> steps = inner.close(false);
     tile.addAll(

@@ -135,7 +135,7 @@ final class RegionSteps {
     boolean many = tile.setting.bound().domain.length() >= FEWEST_SHORT_ROWS * length;
     return length <= LoopOrder.VECTOR
             && many
-            && tile.setting.regular()
+            && tile.isWholeOn(tile.lanes)
             && cell.spans(tile.lanes)
             && !cell.hasBorder(tile.lanes)
         ? (int) length

@@ -74,6 +74,6 @@ record Strips(long width, List<Reach> reaches) {
         }
       }
     }
-    return new Reach(group.last().grid.lengths[1], 1, before, after);
+    return new Reach(group.last().grid.lengths[1], 1, before, after, false);
   }
 }

@@ -11,6 +11,7 @@ import dev.tvec.llo.nest.Operand;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the steps to run on each tile of a box, and the scratch between them. Kernels see only
@@ -30,6 +31,7 @@ final class TileSteps {
   private final List<Step> fetches = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
   private final List<Step> flushes = new ArrayList<>();
+  private @Nullable TileSteps outer;
   private int pitch = 1;
 
   TileSteps(Setting setting, long[] lengths, Tiling tiling, int lanes) {
@@ -41,7 +43,28 @@ final class TileSteps {
 
   /** Steps on smaller tiles of the same grid. */
   TileSteps inner(Tiling finer) {
-    return new TileSteps(setting, lengths, finer, lanes);
+    return inner(finer, lanes);
+  }
+
+  TileSteps inner(Tiling finer, int innerLanes) {
+    return within(new TileSteps(setting, lengths, finer, innerLanes));
+  }
+
+  /** Steps on tiles of another grid, whose positions in order are this one's first axis. */
+  TileSteps unflattened(long[] grid, Tiling finer, int innerLanes) {
+    return within(new TileSteps(setting.irregular(), grid, finer, innerLanes));
+  }
+
+  private TileSteps within(TileSteps inner) {
+    inner.outer = this;
+    return inner;
+  }
+
+  /** Whether each tile has all of a short axis. */
+  boolean isWholeOn(int axis) {
+    return setting.regular()
+        && tiling.count(axis, lengths[axis]) == 1
+        && (outer == null || outer.isWholeOn(axis));
   }
 
   /** Rounds the rows of scratch up to a multiple of this. */
@@ -178,13 +201,20 @@ final class TileSteps {
     return copy;
   }
 
-  /** The steps for one tile. Their scratch is then free for later ones. */
+  /**
+   * The steps for one tile. Their scratch is free once the outermost tile has ended, since an outer
+   * one may yet ask for scratch that must outlast them.
+   */
   Step.Tiles tiles() {
     List<Step> all = new ArrayList<>(fetches);
     all.addAll(steps);
     all.addAll(flushes);
-    for (int local : borrowed) {
-      setting.space().release(local);
+    if (outer != null) {
+      outer.borrowed.addAll(borrowed);
+    } else {
+      for (int local : borrowed) {
+        setting.space().release(local);
+      }
     }
     return new Step.Tiles(tiling, windows.toArray(new Address[0]), all.toArray(new Step[0]));
   }

@@ -19,6 +19,7 @@ final class Workspace {
   private final List<Memory> memory = new ArrayList<>();
   private final Map<Integer, Integer> locals = new HashMap<>();
   private final BitSet windows = new BitSet();
+  private final BitSet cycles = new BitSet();
   private final BitSet free = new BitSet();
   private int turns;
 
@@ -37,11 +38,20 @@ final class Workspace {
   }
 
   Operand operand(int buffer, Access access) {
-    return new Operand(local(buffer), windows.get(buffer), plan.type(buffer), access);
+    Access unwrapped = cycles.get(buffer) ? access.unwrapped(plan.length(buffer)) : null;
+    return new Operand(
+        local(buffer),
+        windows.get(buffer),
+        plan.type(buffer),
+        unwrapped == null ? access : unwrapped);
   }
 
-  /** Lets scratch of this length stand for a buffer of the plan, and returns its number. */
-  int window(int buffer, long length) {
+  /**
+   * Lets scratch of this length stand for a buffer of the plan, and returns its number. A {@code
+   * cyclic} window repeats the buffer past its ends.
+   */
+  int window(int buffer, long length, boolean cyclic) {
+    cycles.set(buffer, cyclic);
     windows.set(buffer);
     locals.put(buffer, scratch(plan.type(buffer), length));
     return local(buffer);
