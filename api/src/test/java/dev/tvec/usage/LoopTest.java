@@ -17,6 +17,7 @@ import dev.tvec.Engine;
 import dev.tvec.F32;
 import dev.tvec.I32;
 import dev.tvec.I64;
+import dev.tvec.Nesting;
 import dev.tvec.TVecs;
 import java.lang.management.ManagementFactory;
 import java.util.function.UnaryOperator;
@@ -28,6 +29,18 @@ class LoopTest {
   private record Two(I32 a, I32 b) {}
 
   private record Search(I32 frontier, I32 depth, I32 level) {}
+
+  /** Some blocks then have segments and no elements. */
+  @Test
+  void aLoopFeedsSegmentsThatAreMostlyEmpty() {
+    int[] lengths = new int[100_000];
+    lengths[0] = 3;
+    I32 values = TVecs.loop(2, I32.of(1, 2, 3), (_, x) -> x.mul(x));
+    int[] expected = new int[lengths.length];
+    expected[0] = 1 + 16 + 81;
+    assertArrayEquals(
+        expected, values.applyNesting(Nesting.ofLengths(I32.wrap(lengths))).addReduce().copyOut());
+  }
 
   @Test
   void explainSaysWhatARoundRuns() {

@@ -8,8 +8,10 @@ import dev.tvec.Engine;
 import dev.tvec.I32;
 import dev.tvec.TVecs;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -101,6 +103,52 @@ class StencilChainTest {
     }
     assertArrayEquals(expected.get(3), fields.get(3).copyOut());
     assertArrayEquals(expected.getLast(), fields.getLast().copyOut());
+  }
+
+  @Test
+  @Timeout(60)
+  void aScanMayBeALittleLongerThanItsReader() {
+    int[] cells = Expect.numbers((1 << 16) + 1, -99, 99);
+    int[] expected = Arrays.copyOf(cells, 1 << 16);
+    Arrays.parallelPrefix(expected, Integer::sum);
+    Arrays.setAll(expected, i -> 2 * expected[i]);
+    assertArrayEquals(expected, I32.wrap(cells).addScan().slice(0, 1 << 16).mul(2).copyOut());
+  }
+
+  /** Two threads then write the rows of a halo into one array, and must not disturb each other. */
+  @Test
+  void aScanThatIsKeptMayHaveAHalo() {
+    int side = 512;
+    int[] cells = Expect.numbers(side * side, -99, 99);
+    int[] sums = cells.clone();
+    Arrays.setAll(sums, i -> sums[i] + (i % side == 0 ? 0 : sums[i - 1]));
+    int[] expected = differences(sums, new int[] {1, side, side}, Border.CLAMP);
+    try (Engine engine = Engine.builder().threads(8).build()) {
+      for (int run = 0; run < 40; run++) {
+        I32 scanned = I32.wrap(cells).reshape(1, side, side).addScan(2);
+        I32 field = differences(scanned, Border.CLAMP);
+        engine.run(() -> TVecs.evalAll(scanned, field));
+        assertArrayEquals(sums, scanned.copyOut());
+        assertArrayEquals(expected, field.copyOut());
+      }
+    }
+  }
+
+  /** The lanes run along the first axis, of which the wrapped halo is only a part. */
+  @Test
+  void aWrapMayGoAroundAShortAxis() {
+    int[] cells = Expect.numbers(20 * 2000 * 12, -99, 99);
+    int[] totals = new int[12 * 2000];
+    for (int i = 0; i < cells.length; i++) {
+      totals[i % 12 * 2000 + i / 12 % 2000] += cells[i];
+    }
+    int[] expected = new int[totals.length];
+    Arrays.setAll(expected, i -> totals[i] + totals[Math.floorMod(i - 2000, totals.length)]);
+    I32 sums = I32.wrap(cells).reshape(20, 2000, 12).transpose().addReduce(2);
+    try (Engine engine = Engine.builder().threads(1).build()) {
+      assertArrayEquals(
+          expected, engine.call(() -> sums.add(sums.shiftPermute(Border.WRAP, -1, 0)).copyOut()));
+    }
   }
 
   /** As in horizontal diffusion, each stage is smaller than the one before it. */

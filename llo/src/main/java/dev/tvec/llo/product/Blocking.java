@@ -1,5 +1,7 @@
 package dev.tvec.llo.product;
 
+import dev.tvec.llo.schedule.Sharing;
+
 /**
  * How a product is cut. A thread takes one block of the result at a time. For each slice of the
  * inner index it packs that part of the right operand, which then stays in its second-level cache
@@ -28,9 +30,6 @@ public record Blocking(long height, int width, int depth, int band) {
   /** The fewest multiplications that repay handing a block to another thread. */
   private static final double LEAST_WORK = 1 << 17;
 
-  /** Blocks beyond one for each thread even out their speeds, but repeat some packing. */
-  private static final int BLOCKS_PER_THREAD = 4;
-
   private static final int SHORTEST_SPARE_BLOCK = 256;
 
   public static Blocking of(Tile tile, long rows, long inner, long columns, int threads) {
@@ -58,7 +57,9 @@ public record Blocking(long height, int width, int depth, int band) {
     long down = Math.ceilDiv(busy, across);
     if (busy > 1) {
       long spare =
-          Math.min(Math.ceilDiv(busy * BLOCKS_PER_THREAD, across), rows / SHORTEST_SPARE_BLOCK);
+          Math.min(
+              Math.ceilDiv(busy * Sharing.DEAR_BLOCKS_PER_THREAD, across),
+              rows / SHORTEST_SPARE_BLOCK);
       down *= Math.max(1, spare / down);
     }
     long height = evenPart(rows, Math.ceilDiv(rows, down), tile.height());

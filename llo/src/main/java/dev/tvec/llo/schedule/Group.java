@@ -215,19 +215,19 @@ final class Group {
     rows = flat ? bound.domain.length() : rows;
     Member member =
         member(bound, flat, rows, advance * factor / (first.length() / rows), reads, factor);
+    Member last = members.getFirst().times(factor);
+    long units = Math.ceilDiv(last.rows(), last.scale());
     if (member == null
         || (factor > 1 && carries())
-        || (carries(bound)
-            && (member.scale() != RowScan.LEAF || member.before() + member.after() > 0))) {
+        || (carries(bound) && !hasOneLeafPerUnit(member, units))) {
       return false;
     }
-    Member last = members.getFirst().times(factor);
     Limits grown = factor == 1 ? limits : new Limits(1, 1, 0, false);
     for (int i = 0; factor > 1 && i < members.size(); i++) {
       grown = with(grown, members.get(i).times(factor), last);
     }
     grown = with(grown, member, last);
-    if (!allows(grown, Math.ceilDiv(last.rows(), last.scale()), work + bound.work())) {
+    if (!allows(grown, units, work + bound.work())) {
       return false;
     }
     for (int i = 0; factor > 1 && i < members.size(); i++) {
@@ -236,6 +236,13 @@ final class Group {
     limits = grown;
     add(member);
     return true;
+  }
+
+  /** A block takes its turn to pass a carry just once, so even the last must have no more. */
+  private static boolean hasOneLeafPerUnit(Member member, long units) {
+    return member.scale() == RowScan.LEAF
+        && member.before() + member.after() == 0
+        && member.rows() <= units * RowScan.LEAF;
   }
 
   /**

@@ -210,6 +210,7 @@ final class LowerGroup {
             group.unitsPerBlock() * member.scale(), member.rows() - lastStart * member.scale());
     return !member.flat()
         && !(member.cyclic() && fewest < Math.max(member.before(), member.after()))
-        && (lastStart == 0 || (fewest >= LoopOrder.JAM && member.rows() > LoopOrder.VECTOR));
+        && ((lastStart == 0 && !member.cyclic())
+            || (fewest >= LoopOrder.JAM && member.rows() > LoopOrder.VECTOR));
   }
 }

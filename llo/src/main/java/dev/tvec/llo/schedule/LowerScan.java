@@ -70,13 +70,17 @@ final class LowerScan {
         fold, (component, _) -> tile.writable(result(component), isDeferred(component)));
   }
 
-  /** Whether kernels write all of a fold's results where they lie. */
-  private boolean isDirect(TileSteps tile, Fold fold) {
-    boolean direct = true;
+  /**
+   * Whether kernels write all of a fold's results where they lie, and no other block does. In a
+   * chain two blocks may compute one halo, and then must store only final values.
+   */
+  private boolean isOwn(TileSteps tile, Fold fold, boolean relayed) {
+    boolean own = true;
     for (int i = fold.first(); i < fold.first() + fold.width(); i++) {
-      direct &= tile.isAdjacent(result(i)) && !isDeferred(i);
+      boolean shared = setting.chained() && !relayed && !result(i).window();
+      own &= tile.isAdjacent(result(i)) && !isDeferred(i) && !shared;
     }
-    return direct;
+    return own;
   }
 
   private TileSteps columns() {
@@ -156,7 +160,7 @@ final class LowerScan {
     int[] outer = new LoopOrder(axis, Grid.NO_AXIS, false).outer(lengths.length, Grid.NO_AXIS);
     for (Fold fold : folds) {
       // Scanning in the results spares the cache a second copy of them.
-      boolean inPlace = !padded && !fold.exclusive() && isDirect(turn, fold);
+      boolean inPlace = !padded && !fold.exclusive() && isOwn(turn, fold, relayed);
       locals.add(
           Folds.each(
               fold, (component, type) -> inPlace ? result(component) : turn.scratch(type, 0)));

@@ -1,7 +1,7 @@
 package dev.tvec.llo.schedule;
 
 /** When threads share work, and in what portions. */
-final class Sharing {
+public final class Sharing {
   /** Less work than this, in instructions on single elements, does not repay waking a thread. */
   private static final double WORTH_SHARING = 150_000;
 
@@ -9,7 +9,7 @@ final class Sharing {
   private static final int BLOCKS_PER_THREAD = 16;
 
   /** The same for blocks that each repeat some work, or leave totals for a later step. */
-  private static final int DEAR_BLOCKS_PER_THREAD = 4;
+  public static final int DEAR_BLOCKS_PER_THREAD = 4;
 
   /** Between two blocks a thread looks for a cancellation. */
   static final long LARGEST_BLOCK = 1 << 17;
