@@ -30,8 +30,8 @@ final class LanesEmitter {
   /** Up to this size, the loop itself is much of any body's cost. */
   private static final int GREATEST_COPIED_SIZE = 16;
 
-  /** Two copies of many more loads would be too much for C1, and for the length of a method. */
-  private static final int MOST_COPIED_LOADS = 28;
+  /** From this many loads on, their range checks are much of a body's cost. */
+  private static final int FEWEST_HOISTED_LOADS = 6;
 
   /** C2 refuses to compile a method with about twice as many, and also its caller. */
   private static final int MOST_PARAMETERS = 30;
@@ -154,6 +154,10 @@ final class LanesEmitter {
       ifUnfinished(position, () -> group(form, totals, last, difference(position, last)));
       return;
     }
+    if (form.groups() == 1 && form.loads() >= FEWEST_HOISTED_LOADS && reductions.isEmpty()) {
+      twice(form, totals, last);
+      return;
+    }
     method.load(last);
     method.push(0);
     method.invokeStatic(Math.class, "max", Type.INT_TYPE, Type.INT_TYPE, Type.INT_TYPE);
@@ -172,6 +176,34 @@ final class LanesEmitter {
         });
   }
 
+  /**
+   * Enters one plain loop a second time for the last group, so C2 still hoists its range checks.
+   */
+  private void twice(VectorForm form, Accumulators totals, Local last) {
+    Local limit = countLess(form.step() - 1);
+    scalars.push(lanes.count());
+    method.op(Opcodes.IAND, form.step() - 1);
+    method.invokeStatic(Integer.class, "signum", Type.INT_TYPE, Type.INT_TYPE);
+    method.op(Opcodes.IADD, 1);
+    Local passes = method.keep(Type.INT_TYPE);
+    Local pass = start();
+    method.loop(
+        pass,
+        () -> method.load(passes),
+        1,
+        _ -> {
+          method.load(pass);
+          method.load(last);
+          method.op(Opcodes.IMUL);
+          Local position = method.keep(Type.INT_TYPE);
+          method.loop(
+              position,
+              () -> method.load(limit),
+              form.step(),
+              _ -> group(form, totals, position, null));
+        });
+  }
+
   private Local difference(Local left, Local right) {
     method.load(left);
     method.load(right);
@@ -181,8 +213,7 @@ final class LanesEmitter {
 
   /** A second copy for the last group leaves a plain loop, from which C2 hoists range checks. */
   private boolean deservesCopy(VectorForm form) {
-    boolean stencil = form.isStencil() && form.loads() <= MOST_COPIED_LOADS;
-    return owner.roomy && form.groups() == 1 && (form.size() <= GREATEST_COPIED_SIZE || stencil);
+    return owner.roomy && form.groups() == 1 && form.size() <= GREATEST_COPIED_SIZE;
   }
 
   private Local countLess(int amount) {

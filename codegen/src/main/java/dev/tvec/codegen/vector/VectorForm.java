@@ -131,7 +131,7 @@ record VectorForm(
   }
 
   /** Whether it does little besides loading. */
-  boolean isStencil() {
+  private boolean isStencil() {
     return size() <= STENCIL_SIZE_PER_LOAD * loads() + 2;
   }
 
