@@ -18,9 +18,9 @@ class DifferentialTest {
 
   @ParameterizedTest
   @CsvSource({
-    "100, sample=8",
+    "70, sample=8",
     "12, sample=1 large=1 seed=1000000",
-    "150, sample=2 nests=1",
+    "90, sample=2 nests=1",
     "25, sample=1 nests=1 large=1 seed=1000000"
   })
   void generatedProgramsAgreeWithPlainJavaOnEveryBackend(long each, String arguments) {

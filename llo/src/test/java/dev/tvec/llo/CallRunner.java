@@ -86,7 +86,19 @@ final class CallRunner {
           part.low[axis] = reach.low(box.low[axis]);
           part.high[axis] = reach.high(box.high[axis], link.lengths()[axis]);
         }
-        enter(link.windows(), link.body(), part);
+        enter(link.windows(), new Step[0], part);
+        long length = link.lengths()[0];
+        for (long from = part.low[0], to = part.high[0]; from < to; from += part.extent(0)) {
+          long laps = from - Math.floorMod(from, length);
+          part.low[0] = from - laps;
+          part.high[0] = Math.min(to - laps, length);
+          long[] before = origins.clone();
+          for (Address window : link.used()) {
+            origins[window.window()] -= laps * window.strides()[0];
+          }
+          enter(new Address[0], link.body(), part);
+          System.arraycopy(before, 0, origins, 0, before.length);
+        }
       }
       case Step.InTurn turn -> enter(new Address[0], turn.body(), box);
       case Step.Call call -> within(call.cell(), box, inside -> call(call, inside));

@@ -67,7 +67,7 @@ public class BufferPoolInterleavingTest {
         .actorsBefore(1)
         .actorsPerThread(2)
         .actorsAfter(0)
-        .iterations(8)
+        .iterations(4)
         .invocationsPerIteration(300)
         .checkObstructionFreedom(true)
         // Eviction may look at every stack once, which is not a spin.

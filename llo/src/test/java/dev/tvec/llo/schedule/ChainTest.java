@@ -78,7 +78,7 @@ class ChainTest {
     assertArrayEquals(plainStencil(x, Edge.CLAMP, 8), lowering.run());
   }
 
-  /** The first row needs the last, which a window of nearby rows does not have. */
+  /** The first row needs the last, so the first block computes that too. */
   @Test
   void wrappedRoundsReadTheFarEdge() {
     Node x = input(1201, 131);
