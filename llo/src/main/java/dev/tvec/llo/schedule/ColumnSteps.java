@@ -14,8 +14,10 @@ import java.util.List;
 
 /** The calls of a reduction or scan whose lanes run across the folded axis. */
 final class ColumnSteps {
-  /** The widest block: its totals stay in the first-level cache, and a row is a page or two. */
-  private static final int WIDEST = 1024;
+  /**
+   * The widest block: one row of totals stays in the first-level cache, and a row is a few pages.
+   */
+  private static final int WIDEST = 2048;
 
   /** Narrower blocks would use too little of each page to be worth making for another thread. */
   private static final int NARROWEST = 128;
@@ -37,16 +39,15 @@ final class ColumnSteps {
    */
   static long[] keptExtents(
       Setting setting, long[] lengths, int axis, int lanes, boolean cutsAxis) {
-    long size =
-        Math.clamp(
-            setting.bound().domain.length() / lengths[axis] / setting.dearBlocks(),
-            NARROWEST,
-            WIDEST);
+    // Long rows stream best, so the threads first share the leaves of the axis.
+    long runs = cutsAxis ? Math.ceilDiv(lengths[axis], Fold.LEAF) : 1;
+    long kept = setting.bound().domain.length() / lengths[axis];
     return extents(
         lengths,
         axis,
         lanes,
-        cutsAxis && lengths[axis] >= Fold.LEAF * setting.dearBlocks() ? WIDEST : size);
+        Math.clamp(
+            Math.ceilDiv(kept, Math.ceilDiv(setting.dearBlocks(), runs)), NARROWEST, WIDEST));
   }
 
   private static long[] extents(long[] lengths, int axis, int lanes, long size) {
