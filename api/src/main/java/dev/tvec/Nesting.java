@@ -58,7 +58,7 @@ public final class Nesting {
 
   /** The number of elements in each innermost segment, or with each key; flat. */
   public I64 lengths() {
-    return new I64(innermost().segments().lengths(), null, null);
+    return new I64(innermost().lengths(), null, null);
   }
 
   /** Where each innermost segment starts, and then the total; for keys, after {@code group()}. */

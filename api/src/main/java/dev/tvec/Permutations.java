@@ -1,4 +1,5 @@
 package dev.tvec;
+import java.util.function.Function;
 
 import dev.tvec.frontend.derive.Gathers;
 import dev.tvec.frontend.derive.KeyLevel;
@@ -109,24 +110,23 @@ final class Permutations {
       throw new IllegalArgumentException(
           "shiftPermute: " + vector + " needs one offset, not " + Arrays.toString(offsets));
     }
-    Level level = vector.nesting.innermost();
-    return vector.with(level.ungrouped(within(vector, level).shift(edge, offsets[0])));
+    long offset = offsets[0];
+return within("shiftPermute", vector, vector.nesting, segments -> segments.shift(edge, offset));
   }
 
   static <V extends TVec<V>> V reverse(TVec<V> vector) {
     if (vector.nesting != null) {
-      Level level = vector.nesting.innermost();
-      return vector.with(level.ungrouped(within(vector, level).reverse()));
+      return within("reverse", vector, vector.nesting, WithinSegments::reverse);
     }
     Node line = Require.line("reverse", vector, "name the axis, or flatten it");
     return vector.with(vector.rank() == 0 ? vector.node : Slices.reverse(line, 0));
   }
 
-  private static WithinSegments within(TVec<?> vector, Level level) {
-    return new WithinSegments(level.grouped(vector.node), level.segments());
-  }
+  private static <V extends TVec<V>> V within(String operator, TVec<V> vector, Nesting nesting, Function<WithinSegments, Node> move) {
+  return vector.with(nesting.innermost().groupwise(operator, vector.node, vector.node.type(), (values, segments) -> move.apply(new WithinSegments(values, segments))));
+}
 
-  static <V extends TVec<V>> V split(TVec<V> vector, Bool first) {
+static <V extends TVec<V>> V split(TVec<V> vector, Bool first) {
     Agreement agreement = new Agreement("split", vector, first);
     Node values = Require.line("split", vector, "flatten it first");
     Node flags = agreement.guarded(Views.conformed("split", first.node, values));
@@ -161,7 +161,7 @@ final class Permutations {
     Level level = nesting.innermost();
     Node values = vector.node;
     if (vector.nesting != null && outer != null) {
-      I64 groups = new I64(level.segments().lengths(), outer, null);
+      I64 groups = new I64(level.lengths(), outer, null);
       values = new Agreement("distribute", vector, groups).guarded(values);
     }
     return vector.make(Gathers.distribute(values, level), nesting, vector.tolerance);

@@ -141,7 +141,20 @@ final class CollectiveSteps {
     };
   }
 
-  static Line sum(Draw d, Line x) {
+  /** Any reduction of each segment or key that keeps the type. */
+static Line reduceGroups(Draw d, Line x) {
+  return switch (d.below(8)) {
+    case 0 -> custom(d, x, Mode.REDUCE);
+    case 1 -> ElementwiseSteps.convert(d, extreme(d, x, NO_AXIS), x.type());
+    default -> builtIn(d, x, Mode.REDUCE, NO_AXIS);
+  };
+}
+
+static Line scanGroups(Draw d, Line x) {
+  return d.chance(15) ? custom(d, x, Mode.SCAN) : builtIn(d, x, d.chance(20) ? Mode.EXCLUSIVE : Mode.SCAN, NO_AXIS);
+}
+
+static Line sum(Draw d, Line x) {
     return d.call(v -> combine(v[0], "add", NO_AXIS, Mode.REDUCE), x, "addReduce");
   }
 
@@ -269,9 +282,10 @@ final class CollectiveSteps {
   }
 
   /** A user's operator. The first two do not commute, and the third captures a value. */
-  private static Line custom(Draw d) {
-    Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
-    Line x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber);
+  private static Line custom(Draw d) { Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
+return custom(d, d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber), mode); }
+
+private static Line custom(Draw d, Line x, Mode mode) {
     Type type = x.type();
     int kind = d.below(3);
     long none = kind == 2 ? 0 : type.ofReal(Double.NaN);

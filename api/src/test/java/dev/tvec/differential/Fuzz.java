@@ -32,7 +32,7 @@ public final class Fuzz {
           entry("hot", 0L),
           // With 1, lengths are in the thousands or more.
           entry("large", 0L),
-          // With 1, programs come from Generator.NESTS.
+          // With 1, programs come from Generator.NESTS, and with 2 from Generator.RAGGED.
           entry("nests", 0L));
 
   private static final List<Integer> THREADS = List.of(1, 2, 3, 8);
@@ -130,7 +130,7 @@ public final class Fuzz {
   }
 
   private boolean passes(long seed, int variant, int twist) {
-    Generator generator = option("nests") > 0 ? Generator.NESTS : Generator.GENERAL;
+    Generator generator = Generator.values()[(int) option("nests")];
     List<Integer> lengths = generator.lengths(seed, variant, option("large") > 0);
     Script program;
     try {

@@ -28,7 +28,10 @@ final class Nestings {
           new Rule(1, FIXED_SHAPES, Nestings::inspect),
           new Rule(1, FIXED_SHAPES, Nestings::spoil));
 
-  private Nestings() {}
+  /** So many keys are renumbered, if the elements are few. */
+private static final int MANY_KEYS = 6000;
+
+private Nestings() {}
 
   private static Line line(Draw d) {
     Line x = d.pick(shape -> shape.rank() > 0);
@@ -67,7 +70,7 @@ final class Nestings {
         input);
   }
 
-  private static Line byKey(Draw d, Line keys, int count) {
+  static Line byKey(Draw d, Line keys, int count) {
     return d.call(
         v -> Expected.nesting(Shape.keyed(v[0].ints(), count)),
         Nesting.class,
@@ -76,7 +79,7 @@ final class Nestings {
         (long) count);
   }
 
-  private static Line apply(Draw d, Line flat, Line nesting) {
+  static Line apply(Draw d, Line flat, Line nesting) {
     return d.call(v -> v[0].reshaped(v[1].shape), flat, "applyNesting", nesting);
   }
 
@@ -111,7 +114,7 @@ final class Nestings {
 
   private static Line key(Draw d) {
     Line flat = line(d);
-    int count = d.oneOf(d.small(), d.small(), d.lengths[2], d.length());
+    int count = d.oneOf(d.small(), d.small(), d.lengths[2], d.length(), d.length(), MANY_KEYS);
     Line keys = PermutationSteps.indices(d, flat.shape(), count, false);
     Draw.require(keys.value.faults.isEmpty());
     return apply(d, flat, byKey(d, keys, count));
@@ -213,16 +216,17 @@ final class Nestings {
     return d.call(meaning, x, "split", PermutationSteps.flags(d, x.shape()));
   }
 
-  private static Line inspect(Draw d) {
+  static Line segmentIndex(Draw d, Line x) {
+long[] within = new long[x.shape().count()];
+for (int[] group : x.shape().groups(NO_AXIS)) {
+  IntStream.range(0, group.length).forEach(i -> within[group[i]] = i);
+}
+return d.call(_ -> new Expected(Type.LONG, x.shape(), within).fromShapeAlone(), x, "segmentIndex");
+}
+
+private static Line inspect(Draw d) {
     Line x = d.pick(shape -> !shape.isDense());
-    if (d.chance(50)) {
-      long[] within = new long[x.shape().count()];
-      for (int[] group : x.shape().groups(NO_AXIS)) {
-        IntStream.range(0, group.length).forEach(i -> within[group[i]] = i);
-      }
-      return d.call(
-          _ -> new Expected(Type.LONG, x.shape(), within).fromShapeAlone(), x, "segmentIndex");
-    }
+    if (d.chance(50)) { return segmentIndex(d, x); }
     String name = d.oneOf("lengths", "offsets");
     int[] lengths = x.shape().lengths();
     int[] data = name.equals("lengths") ? lengths : Shape.SCALAR.refined(lengths).levels.getFirst();

@@ -160,8 +160,9 @@ final class PermutationSteps {
         meaning, x, "take", axis, indices(d, Shape.dense(shape.dims[axis]), bound, strays(d)));
   }
 
-  private static Line gatherWithin(Draw d) {
-    Line x = d.pick(shape -> shape.rank() > 0);
+  private static Line gatherWithin(Draw d) { return gatherWithin(d, d.pick(shape -> shape.rank() > 0)); }
+
+static Line gatherWithin(Draw d, Line x) {
     Shape from = x.shape();
     int axis = from.isDense() ? from.rank() - 1 : NO_AXIS;
     Shape shape = from.isDense() && d.chance(50) ? d.affordable(from.with(axis, d.small())) : from;

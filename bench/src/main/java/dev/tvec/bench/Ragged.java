@@ -17,7 +17,7 @@ final class Ragged {
   private Ragged() {}
 
   /** The offsets of segments with the given lengths, the last cut off at {@code total}. */
-  private static int[] offsets(int total, IntUnaryOperator length) {
+  static int[] offsets(int total, IntUnaryOperator length) {
     IntStream.Builder offsets = IntStream.builder().add(0);
     for (int segment = 0, end = 0; end < total; segment++) {
       end = (int) Math.min(total, (long) end + length.applyAsInt(segment));

@@ -85,7 +85,10 @@ final class KernelKey {
     } else if (instruction instanceof Instruction.Reduce it) {
       add(12, it.opcode().ordinal());
       addValues(it.result(), it.value());
-    } else if (instruction instanceof Instruction.Position it) {
+    } else if (instruction instanceof Instruction.Length it) {
+add(16, it.buffer());
+addValues(it.result());
+} else if (instruction instanceof Instruction.Position it) {
       add(13);
       addValues(it.result());
     } else if (instruction instanceof Instruction.Gather it) {

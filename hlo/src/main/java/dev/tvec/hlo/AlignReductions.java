@@ -1,4 +1,5 @@
 package dev.tvec.hlo;
+import java.util.List;
 
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
@@ -21,7 +22,7 @@ final class AlignReductions {
     }
     Graph graph = fusion.graph();
     int[] depths = depths(graph);
-    Map<Long, Integer> earliest = new HashMap<>();
+    Map<List<Integer>, Integer> earliest = new HashMap<>();
     boolean apart = false;
     // The stages come earliest first.
     for (Stage stage : fusion.stages()) {
@@ -46,13 +47,14 @@ final class AlignReductions {
   }
 
   private static boolean isTotal(Term term) {
-    return term.kind() == Kind.REDUCE && term.collective().scope() instanceof Scope.All;
+    return term.kind() == Kind.REDUCE && !(term.collective().scope() instanceof Scope.Axis);
   }
 
-  /** Reductions of one shape and one depth, none of which can depend on another. */
-  private static long family(Term reduction, Graph graph, int[] depths) {
-    return ((long) depths[reduction.slot()] << 32) + graph.operand(reduction, 0).shape().number();
-  }
+  /** Reductions of one shape, grouping and depth, none of which can depend on another. */
+private static List<Integer> family(Term reduction, Graph graph, int[] depths) {
+  return List.of(depths[reduction.slot()], graph.operand(reduction, 0).shape().number(),
+      reduction.collective().scope() instanceof Scope.All ? -1 : reduction.operands().getLast());
+}
 
   /** For each term, the most reductions on a way to it from an input. */
   private static int[] depths(Graph graph) {

@@ -52,11 +52,11 @@ final class CostModel {
     return switch (term.kind()) {
       case CONSTANT, COUNTER -> 0;
       case INPUT, INDEX, CONCAT, REPLACE, REDUCE, SCAN, PACK, SCATTER, SORT, MATMUL -> 1;
-      case SEGMENT_IDS -> 2;
+      case DISTRIBUTE, SEGMENT_SHIFT -> 2;
       case RANDOM -> RANDOM;
       case APPLY -> term.apply().operator().cost() + beneath;
       case GATHER -> term.shape().isSingle() ? CEILING : 4 + cones[term.operand(1)];
-      case CHECK -> term.shape().isSingle() ? CEILING : 1 + beneath;
+      case CHECK -> term.shape().isSingle() ? CEILING : Math.max(cones[term.operand(0)] + 1, cones[term.operand(1)] / 2);
       case COPY, RESHAPE, BROADCAST, TRANSPOSE, SLICE, SHIFT, STATE, TUPLE, RESULT -> beneath;
       case LOOP -> CEILING;
     };
@@ -84,7 +84,10 @@ final class CostModel {
     if (term.kind() == Kind.LOOP) {
       return identity && oneStage ? null : "a loop runs once, for all that use it";
     }
-    if (flattened && !followsReshape(term)) {
+    if (term.isWithinSegments() && !identity) {
+  return "it is made segment by segment, but read through a view";
+}
+if (flattened && !followsReshape(term)) {
       return "a reshape mixes the axes that it is indexed by";
     }
     if (term.shape().isSingle()) {
@@ -99,7 +102,7 @@ final class CostModel {
     if (term.kind() == Kind.SLICE) {
       return null;
     }
-    if (!linear && (term.kind() == Kind.RANDOM || term.kind() == Kind.SEGMENT_IDS)) {
+    if (!linear && term.kind() == Kind.RANDOM) {
       return "it is generated in order but read out of order";
     }
     if (term.canFault() && !oneStage && !identity) {

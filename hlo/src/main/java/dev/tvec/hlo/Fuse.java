@@ -127,8 +127,7 @@ final class Fuse {
           RANDOM,
           APPLY,
           CHECK,
-          GATHER,
-          SEGMENT_IDS,
+          GATHER, DISTRIBUTE, SEGMENT_SHIFT,
           RESHAPE,
           BROADCAST,
           TRANSPOSE,
@@ -182,16 +181,17 @@ final class Fuse {
     if (fused.isEmpty() || fused.getLast().slot() != term.slot()) {
       fused.add(term);
     }
-    boolean indexes = term.kind() == Kind.GATHER || term.kind() == Kind.SEGMENT_IDS;
-    if (indexes) {
-      readWhole(term.operand(0), path.stage(), "it is read at positions that depend on data");
-    }
-    for (int i = indexes ? 1 : 0; i < term.arity(); i++) {
-      demands[term.operand(i)].paths.add(path.to(term, graph.operand(term, i)));
-    }
+    for (int i = 0; i < term.arity(); i++) {
+  Term operand = graph.operand(term, i);
+  if (!term.isIndexing(i)) {
+    demands[operand.slot()].paths.add(path.to(term, operand));
+  } else if (!fusion.isNumbering(term, i)) {
+    readWhole(operand.slot(), path.stage(), "it is read at positions that depend on data");
   }
+}
+}
 
-  /** The stage that stores an element-wise term: its earliest user's if that has its shape. */
+/** The stage that stores an element-wise term: its earliest user's if that has its shape. */
   private Stage homeFor(Term term, Demand demand) {
     int before = demand.levelBeforeUses();
     Path earliest = null;
@@ -272,16 +272,11 @@ final class Fuse {
     if (one.kind() != other.kind() || scope.code() != other.collective().scope().code()) {
       return false;
     }
-    if (scope instanceof Scope.All || scope instanceof Scope.Axis) {
-      return true;
-    }
-    // Only a reduction's shape shows its count of keys.
-    return one.operands().getLast().equals(other.operands().getLast())
-        && one.isShapedLike(other)
-        && (one.kind() == Kind.REDUCE || scope instanceof Scope.Segments);
-  }
+    // The same keys imply the same count of them.
+return scope instanceof Scope.All || scope instanceof Scope.Axis || one.operands().getLast().equals(other.operands().getLast());
+}
 
-  private void permute(Term term, Demand demand) {
+private void permute(Term term, Demand demand) {
     Stage stage = consume(term, demand, graph.operand(term, 0));
     boolean scatters = term.kind() == Kind.SCATTER;
     boolean inPlace =

@@ -35,7 +35,7 @@ public final class Stage {
   }
 
   /** A stage reads only what stages of higher levels wrote. */
-  int level() {
+  public int level() {
     return level;
   }
 

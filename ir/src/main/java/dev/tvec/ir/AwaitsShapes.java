@@ -1,4 +1,5 @@
 package dev.tvec.ir;
+import dev.tvec.ir.Operation.Promise;
 
 import dev.tvec.mm.ElementType;
 import java.util.List;
@@ -11,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface AwaitsShapes extends Operation.Pending {
   /**
-   * A derived operator. {@code build} only makes nodes, and reaches no nodes but through its
-   * argument, which is the operands.
+   * A derived operator. {@code build} only makes nodes, and reaches no nodes but through its argument, which is the operands. It gives several results as a {@link Tuple}.
    */
   record Derived(String name, List<Promise> results, Function<List<Node>, Node> build)
       implements AwaitsShapes {}

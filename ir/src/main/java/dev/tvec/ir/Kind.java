@@ -14,7 +14,7 @@ public enum Kind {
   APPLY,
   CHECK,
   GATHER,
-  SEGMENT_IDS,
+  DISTRIBUTE, SEGMENT_SHIFT,
   RESHAPE,
   BROADCAST,
   TRANSPOSE,
@@ -38,7 +38,12 @@ public enum Kind {
     return compareTo(RESHAPE) >= 0 && compareTo(SHIFT) <= 0;
   }
 
-  public String label() {
+  /** Whether it reads its first operand at places that follow from offsets, its second. */
+public boolean followsSegments() {
+  return this == DISTRIBUTE || this == SEGMENT_SHIFT;
+}
+
+public String label() {
     return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -1,4 +1,6 @@
 package dev.tvec.ir;
+import dev.tvec.ir.Operation.SegmentShift;
+import dev.tvec.ir.Operation.Distribute;
 
 import dev.tvec.ir.Detail.Flag;
 import dev.tvec.ir.Operation.Apply;
@@ -25,7 +27,6 @@ import dev.tvec.ir.Operation.Reshape;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Scan;
 import dev.tvec.ir.Operation.Scatter;
-import dev.tvec.ir.Operation.SegmentIds;
 import dev.tvec.ir.Operation.Shift;
 import dev.tvec.ir.Operation.Slice;
 import dev.tvec.ir.Operation.Sort;
@@ -150,13 +151,12 @@ public final class Outline {
       case RANDOM -> new Detail.Drawn(((Random) operation).distribution());
       case COUNTER, STATE, LOOP -> new Detail.InLoop(code);
       case RESULT -> new Detail.Component(code);
-      case CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SCATTER, SORT -> FLAGS[code];
+      case CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SCATTER, SORT -> FLAGS[code];
       case INPUT,
           INDEX,
           COPY,
           CHECK,
-          SEGMENT_IDS,
-          BROADCAST,
+          DISTRIBUTE, BROADCAST,
           TRANSPOSE,
           CONCAT,
           REPLACE,
@@ -279,7 +279,11 @@ public final class Outline {
       case Copy _ -> Kind.COPY;
       case Check _ -> Kind.CHECK;
       case Gather gather -> flagged(gather.fault() != null, Flag.FAULTS, Kind.GATHER);
-      case SegmentIds _ -> Kind.SEGMENT_IDS;
+      case Distribute _ -> Kind.DISTRIBUTE;
+case SegmentShift shift -> {
+  geometry.add(shift.offset());
+  yield flagged(!shift.clamps(), Flag.ZEROS_OUTSIDE, Kind.SEGMENT_SHIFT);
+}
       case Concat concat -> {
         geometry.add(concat.axis());
         yield Kind.CONCAT;

@@ -14,8 +14,7 @@ public sealed interface Scope {
   record Segments() implements Scope {}
 
   /**
-   * Those of a flat vector with one key. The last operand is the {@code I32} keys; an element whose
-   * key is out of range is skipped, so check them.
+   * Those of a flat vector with one key. The last operand is the {@code I32} keys; an element whose key is out of range may be skipped, so check them. If that operand is itself a check, it is of just this range.
    */
   record Keys(int count) implements Scope {}
 

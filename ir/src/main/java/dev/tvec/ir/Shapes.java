@@ -1,4 +1,6 @@
 package dev.tvec.ir;
+import dev.tvec.ir.Operation.SegmentShift;
+import dev.tvec.ir.Operation.Distribute;
 
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -25,7 +27,6 @@ import dev.tvec.ir.Operation.Reshape;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Scan;
 import dev.tvec.ir.Operation.Scatter;
-import dev.tvec.ir.Operation.SegmentIds;
 import dev.tvec.ir.Operation.Shift;
 import dev.tvec.ir.Operation.Slice;
 import dev.tvec.ir.Operation.Sort;
@@ -62,7 +63,7 @@ public final class Shapes {
     return switch (operation) {
       case Apply _, Constant _, Stored _ -> infer(operation, operands);
       case Counter _ -> Dims.SCALAR;
-      case Copy _, Check _, Shift _, State _, Replace _, Sort _, Tuple _ -> first;
+      case Copy _, Check _, Shift _, SegmentShift _, State _, Replace _, Sort _, Tuple _ -> first;
       case Index index -> Dims.of(index.length());
       case Random random -> random.dims();
       case Failed failed -> failed.dims();
@@ -70,7 +71,7 @@ public final class Shapes {
       case Reshape reshape -> reshape.dims();
       case Broadcast broadcast -> broadcast.dims();
       case Gather _ -> operands[1].dims();
-      case SegmentIds ids -> Dims.of(ids.total());
+      case Distribute distribute -> Dims.of(distribute.total());
       case Pack pack -> Dims.of(pack.count());
       case Slice slice -> first.with(slice.axis(), slice.count());
       case Transpose transpose -> transposed(first, transpose);

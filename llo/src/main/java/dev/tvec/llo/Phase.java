@@ -1,4 +1,5 @@
 package dev.tvec.llo;
+import java.util.HashSet;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.Stage;
@@ -23,7 +24,8 @@ public final class Phase {
   private final Stage stage;
   private final List<Term> ports = new ArrayList<>();
   private final Set<Integer> readWhole = new LinkedHashSet<>();
-  private final List<Integer> written = new ArrayList<>();
+  private final Set<Integer> seeds = new HashSet<>();
+private final List<Integer> written = new ArrayList<>();
   private final BitSet gathered = new BitSet();
   private final Region region;
   private final List<Variant> variants = new ArrayList<>();
@@ -44,13 +46,15 @@ public final class Phase {
       written.add(output.buffer());
     }
     for (Term term : stage.fused()) {
-      if (term.kind() == Kind.GATHER || term.kind() == Kind.SEGMENT_IDS) {
-        int source = fusion.bufferOf(fusion.graph().operand(term, 0));
-        readWhole.add(source);
-        gathered.set(source);
-      }
-    }
-    this.region = region(false, new BitSet());
+      for (int i = 0; i < term.arity(); i++) {
+  int source = term.isIndexing(i) ? fusion.sourceOf(term, i) : Fusion.NOT_STORED;
+  if (source != Fusion.NOT_STORED) {
+    readWhole.add(source);
+    gathered.set(source, gathered.get(source) || (term.kind() == Kind.GATHER && i == 0));
+  }
+}
+}
+this.region = region(false, new BitSet());
   }
 
   /** Notes what a consumer reads and writes, and returns its keys if it has any. */
@@ -66,6 +70,7 @@ public final class Phase {
         ports.add(operand);
       } else if (!permutes && !(folds && operand.kind() == Kind.CONSTANT)) {
         readWhole.add(fusion.bufferOf(operand));
+seeds.add(fusion.bufferOf(operand));
       }
     }
     for (int i = 0; i < results; i++) {
@@ -88,7 +93,17 @@ public final class Phase {
     return readWhole;
   }
 
-  /** The results of its consumers in order, and then its outputs. */
+  /** Those of them that its consumers need from the start. */
+public Set<Integer> seeds() {
+  return seeds;
+}
+
+/** Those of them that it gathers from. The caller must not change them. */
+public BitSet gathered() {
+  return gathered;
+}
+
+/** The results of its consumers in order, and then its outputs. */
   public List<Integer> written() {
     return written;
   }

@@ -1,4 +1,5 @@
 package dev.tvec.mm;
+import java.lang.reflect.Array;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -36,14 +37,21 @@ public final class BufferPool {
   }
 
   /** Storage with arbitrary contents, whose array may be longer than {@code length}. */
-  public Storage take(ElementType type, long length) {
+public Storage take(ElementType type, long length) {
+  return take(type, length, false);
+}
+
+/** The same, but if {@code exact} the array has just that length. */
+public Storage take(ElementType type, long length, boolean exact) {
     Storage storage;
     if (length < 0 || length > Storage.MAXIMUM_ARRAY_LENGTH) {
       storage = Storage.allocate(type, length);
     } else {
       int sizeClass = sizeClass(length);
       Idle idle = pop(type.ordinal() * CLASSES + sizeClass);
-      Object array = idle != null ? idle.array() : allocate(type, capacity(sizeClass));
+      long spare = idle == null ? -1 : Array.getLength(idle.array()) - length;
+// One that does not fit is dropped, so the stack comes to hold the lengths that are in demand.
+Object array = idle != null && (exact ? spare == 0 : spare >= 0) ? idle.array() : allocate(type, exact ? (int) length : capacity(sizeClass));
       storage = Storage.ofArray(type, array, (int) length);
     }
     storage.lender = this;

@@ -1,4 +1,5 @@
 package dev.tvec.vip;
+import dev.tvec.spi.Instruction.Length;
 
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
@@ -50,6 +51,7 @@ public final class Instructions {
     return switch (instruction) {
       case Constant constant -> List.of(constant.result());
       case Argument argument -> List.of(argument.result());
+case Length length -> List.of(length.result());
       case Compute compute -> List.of(compute.result());
       case Patch patch -> List.of(patch.result());
       case Load load -> List.of(load.result());
@@ -71,7 +73,7 @@ public final class Instructions {
   /** The values that an instruction reads, apart from those that its body reads. */
   public static List<Value> operands(Instruction instruction) {
     return switch (instruction) {
-      case Constant _, Argument _, Position _ -> List.of();
+      case Constant _, Argument _, Length _, Position _ -> List.of();
       case Gather gather -> List.of(gather.index());
       case Reduce reduce -> List.of(reduce.value());
       case Check check ->

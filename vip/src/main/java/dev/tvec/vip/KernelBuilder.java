@@ -34,7 +34,8 @@ public final class KernelBuilder {
   private final List<Kernel.Parameter> parameters = new ArrayList<>();
   private final List<Block> open = new ArrayList<>(List.of(new Block()));
   private final List<Integer> depths = new ArrayList<>();
-  private boolean insideLanes;
+  private boolean hasDeadCode;
+private boolean insideLanes;
   private int lanesDepth;
 
   /** The lanes that hold elements of this type. */
@@ -48,7 +49,11 @@ public final class KernelBuilder {
     return buffers.size() - 1;
   }
 
-  /** Declares the next scalar argument, with its range in sample calls. */
+  public LaneType typeOf(int buffer) {
+  return buffers.get(buffer);
+}
+
+/** Declares the next scalar argument, with its range in sample calls. */
   public Value parameter(LaneType type, int least, int greatest) {
     Value result = define(type, false, 0);
     open.getFirst().body.add(new Instruction.Argument(result, parameters.size()));
@@ -56,7 +61,19 @@ public final class KernelBuilder {
     return result;
   }
 
-  /** A constant with the given encoding. */
+  /** The length of an array argument. */
+public Value length(int buffer) {
+  Block top = open.getFirst();
+  Value result = top.known.get(List.of(buffer));
+  if (result == null) {
+    result = define(LaneType.I32, false, 0);
+    top.body.add(new Instruction.Length(result, buffer));
+    top.known.put(List.of(buffer), result);
+  }
+  return result;
+}
+
+/** A constant with the given encoding. */
   public Value constant(LaneType type, long bits) {
     Block top = open.getFirst();
     List<Object> key = List.of(type, bits);
@@ -244,7 +261,13 @@ public final class KernelBuilder {
     open.getLast().body.add(new Instruction.When(condition, inside));
   }
 
-  /** A loop without variables. */
+  /** Runs {@code body} if {@code 0 <= index < limit}, for a limit that is not negative. */
+public void whenWithin(Value index, Value limit, Runnable body) {
+  when(compute(Opcode.GE, index, constant(index.type(), 0)),
+      () -> when(compute(Opcode.LT, index, limit), body));
+}
+
+/** A loop without variables. */
   public void each(Value from, Value to, Consumer<Value> body) {
     repeat(
         from,
@@ -295,8 +318,12 @@ public final class KernelBuilder {
 
   public Kernel build(String name) {
     return new Kernel(
-        name, List.copyOf(buffers), List.copyOf(parameters), List.copyOf(open.getFirst().body));
-  }
+        name, List.copyOf(buffers), List.copyOf(parameters), hasDeadCode ? DeadCode.removeFrom(open.getFirst().body) : List.copyOf(open.getFirst().body)); }
+
+/** Says that some arithmetic was written in vain. Looking for it would slow down a first call. */
+public void expectDeadCode() {
+  hasDeadCode = true;
+}
 
   private List<Instruction> block(Runnable body) {
     open.add(new Block());

@@ -64,7 +64,8 @@ public final class KernelPrinter {
           define(load.result(), "load " + element(load.buffer(), load.offset()));
       case Instruction.Store store ->
           line("store " + element(store.buffer(), store.offset()) + ", " + name(store.value()));
-      case Instruction.Position position -> define(position.result(), "position");
+      case Instruction.Length length -> define(length.result(), "length b" + length.buffer());
+case Instruction.Position position -> define(position.result(), "position");
       case Instruction.Gather gather ->
           define(gather.result(), "gather " + element(gather.buffer(), gather.index()));
       case Instruction.Reduce reduce ->

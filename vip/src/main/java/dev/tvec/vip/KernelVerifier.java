@@ -96,7 +96,13 @@ public final class KernelVerifier {
         use(List.of(value));
         expect(value, buffer(buffer));
       }
-      case Instruction.Position(Value result) -> {
+      case Instruction.Length(Value result, int buffer) -> {
+  buffer(buffer);
+  expect(result, I32);
+  require(!insideLanes, result, "is a length inside lanes");
+  define(result, false);
+}
+case Instruction.Position(Value result) -> {
         expect(result, I32);
         define(result, true);
       }

@@ -1,4 +1,5 @@
 package dev.tvec.codegen.scalar;
+import dev.tvec.spi.Instruction.Length;
 
 import static dev.tvec.codegen.scalar.Expressions.name;
 import static dev.tvec.codegen.scalar.Expressions.typeName;
@@ -85,7 +86,8 @@ final class SourcePrinter {
             define(result, element(buffer, offset, result.varying()));
         case Store(int buffer, Value offset, Value value) ->
             line(element(buffer, offset, insideLanes) + " = " + name(value) + ";");
-        case Position(Value result) -> define(result, "i");
+        case Length(Value result, int buffer) -> define(result, "b" + buffer + ".length");
+case Position(Value result) -> define(result, "i");
         case Gather(Value result, int buffer, Value index) ->
             define(result, element(buffer, index, false));
         case Reduce reduce -> reduce(reduce);

@@ -1,4 +1,5 @@
 package dev.tvec.codegen.vector;
+import dev.tvec.spi.Instruction.Length;
 
 import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.LaneType.I64;
@@ -119,8 +120,7 @@ final class Interleaving extends Rewriter {
       }
       case Reduce _,
           Constant _,
-          Argument _,
-          Compress _,
+          Argument _, Length _, Compress _,
           PrefixSum _,
           Copy _,
           Lanes _,

@@ -127,7 +127,7 @@ final class KernelEmitter {
       scalars.bindBuffer(buffer, method.keep(scalars.bufferType(buffer)));
     }
     scalars.fetchSpills(kernel.body());
-    scalars.emitAll(kernel.body());
+    scalars.emitAll(new RunningExtremes(this).rewriteScalars(kernel.body()));
     finish(method);
   }
 

@@ -1,4 +1,5 @@
 package dev.tvec.codegen.vector;
+import dev.tvec.spi.Instruction.Length;
 
 import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.stackTypeOf;
@@ -83,7 +84,12 @@ final class ScalarEmitter extends BlockEmitter {
         operations.decode(argument.result().type());
         defineVariable(argument.result());
       }
-      case Compute compute -> compute(compute);
+      case Length(Value result, int buffer) -> {
+pushBuffer(buffer);
+method.op(Opcodes.ARRAYLENGTH);
+defineVariable(result);
+}
+case Compute compute -> compute(compute);
       case Patch patch -> patch(patch);
       case Load load -> {
         pushElement(load.buffer(), load.offset(), load.result().varying() ? position : null);

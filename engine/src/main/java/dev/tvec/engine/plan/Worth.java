@@ -1,4 +1,6 @@
 package dev.tvec.engine.plan;
+import dev.tvec.ir.Operation.SegmentShift;
+import dev.tvec.ir.Operation.Distribute;
 
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Form;
@@ -9,7 +11,6 @@ import dev.tvec.ir.Operation.Collective;
 import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Loop;
 import dev.tvec.ir.Operation.Pending;
-import dev.tvec.ir.Operation.SegmentIds;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Operation.View;
 import dev.tvec.ir.Walk;
@@ -72,14 +73,19 @@ public final class Worth {
     Operation operation = form.operation();
     if (form.arity() == 0
         || operation instanceof Operation.Random
-        || operation instanceof SegmentIds) {
+        || operation instanceof Distribute || operation instanceof SegmentShift) {
       return false;
     }
-    if (operation instanceof Operation.Check check && check.fault().kind() == Fault.Kind.ARGUMENT) {
-      // A nesting's offsets: every use stores them anyway, however little they are made from.
-      return true;
-    }
-    boolean trivial = operation instanceof Apply apply && apply.operator().cost() <= TRIVIAL_COST;
+    if (operation instanceof Operation.Check check) {
+  // Every use stores a nesting's offsets anyway, however little they are made from. Keys or indices
+  // in memory are checked as fast as a copy of them would be loaded.
+  if (check.fault().kind() == Fault.Kind.ARGUMENT) {
+    return true;
+  } else if (form.operand(0).form().arity() == 0) {
+    return false;
+  }
+}
+boolean trivial = operation instanceof Apply apply && apply.operator().cost() <= TRIVIAL_COST;
     for (int i = 0; trivial && i < form.arity(); i++) {
       trivial = form.operand(i).form().arity() == 0;
     }

@@ -56,7 +56,7 @@ final class Frame implements AutoCloseable {
               ? run.storage(wanted.shared())
               : table != null
                   ? Storage.ofArray(ElementType.I32, table)
-                  : run.resources.pool().take(wanted.type(), wanted.length());
+                  : run.resources.pool().take(wanted.type(), wanted.length(), wanted.exact());
       storages[local] = storage;
     }
     return storage;
@@ -87,7 +87,21 @@ final class Frame implements AutoCloseable {
     }
   }
 
-  /** Moves the starts of windows along the first axis. */
+  /** Makes each window large enough for the box. What they hold may be lost. */
+void reserve(Address[] windows, Box box) {
+  for (Address window : windows) {
+    int local = window.window();
+    long length = window.at(box.high) - window.at(box.low);
+    Storage old = storage(local);
+    if (old.length() < length) {
+      storages[local] = run.resources.pool().take(old.type(), length + length / 4);
+      arrays[local] = storage(local).array();
+      run.resources.pool().give(old);
+    }
+  }
+}
+
+/** Moves the starts of windows along the first axis. */
   void move(Address[] windows, long rows) {
     for (Address window : windows) {
       origins[window.window()] += rows * window.strides()[0];
@@ -116,7 +130,8 @@ final class Frame implements AutoCloseable {
       case ELEMENT -> storage(index).get(0);
       case ADDRESS -> address(requireNonNull(argument.address()), box);
       case LOW -> box.low[index];
-      case EXTENT -> box.extent(index);
+      case HIGH -> box.high[index];
+case EXTENT -> box.extent(index);
       case HEAD -> Math.max(0, argument.value() - box.low[index]);
       case TAIL -> Math.max(0, box.high[index] - argument.value());
       case COUNTER -> counters[index];

@@ -1,4 +1,5 @@
 package dev.tvec.engine.run;
+import java.lang.reflect.Array;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One execution of a schedule: its memory, its constants and its first fault. */
 final class Run {
   private static final BitSet NONE = new BitSet(0);
-  private static final Placement ALL_ARRAYS = new Placement(NONE, NONE);
+  private static final Placement ALL_ARRAYS = new Placement(NONE, NONE, NONE);
 
   final Resources resources;
 
@@ -40,7 +41,11 @@ final class Run {
 
   private BitSet segments = NONE;
   private BitSet overwriting = NONE;
-  private boolean confined;
+private BitSet loose = NONE;
+  /** The most that its temporaries and new results hold. */
+private double bytes;
+
+private boolean confined;
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
 
@@ -71,9 +76,7 @@ final class Run {
     try {
       placeResults(outputs);
       Placement placement =
-          segments == NONE && overwriting == NONE
-              ? ALL_ARRAYS
-              : new Placement(segments, overwriting);
+          segments == NONE && overwriting == NONE && loose == NONE ? ALL_ARRAYS : new Placement(segments, overwriting, loose);
       execute(schedule.calls(placement, program.link));
       for (int i = 0; i < outputs.length; i++) {
         Storage result = storage(program.results[i]);
@@ -95,7 +98,9 @@ final class Run {
     if (storage.array() == null) {
       confined |= storage.isConfined();
       segments = with(segments, buffer);
-    }
+} else if (schedule.isGathered(buffer) && Array.getLength(storage.array()) > storage.length()) {
+  loose = with(loose, buffer);
+}
   }
 
   private static BitSet with(BitSet set, int buffer) {
@@ -105,7 +110,7 @@ final class Run {
   }
 
   private void placeResults(@Nullable Storage[] outputs) {
-    double bytes = schedule.peakBytes();
+    bytes = schedule.peakBytes();
     for (int i = 0; i < outputs.length; i++) {
       int result = program.results[i];
       Storage output = outputs[i];
@@ -189,9 +194,8 @@ final class Run {
             });
   }
 
-  /** Runs an entry's tasks in order. Those after one that faults would work on worthless values. */
-  void execute(Schedule.Entry entry) {
-    List<Task> tasks = entry.tasks();
+  /** Runs tasks in order. Those after one that faults would work on worthless values. */
+void execute(List<Task> tasks) {
     for (int i = 0; i < tasks.size() && (i == 0 || mistake == null); i++) {
       execute(tasks.get(i));
     }
@@ -214,7 +218,8 @@ final class Run {
           execute(copy.task());
         }
       }
-      case Task.Sort sort -> sort(sort);
+      case Task.Ragged ragged -> ragged(ragged);
+case Task.Sort sort -> sort(sort);
       case Task.Product it ->
           resources
               .products()
@@ -229,7 +234,25 @@ final class Run {
     }
   }
 
-  private void sort(Task.Sort sort) {
+  private void ragged(Task.Ragged task) {
+  SegmentIndex index = new SegmentIndex(storage(task.offsets()));
+if (task.probes().stream().noneMatch(probe -> index.hasLonger(probe.step(), probe.longest()))) {
+    execute(task.whole());
+    return;
+  }
+  double more = 0;
+  for (int buffer : task.stored()) {
+    more += schedule.bytes(buffer);
+  }
+  resources.requireMemory(bytes + more);
+  for (int buffer : task.stored()) {
+    storages[buffer] = take(buffer, buffers.get(buffer).type(), schedule.length(buffer));
+  }
+  execute(task.apart());
+  task.stored().forEach(this::give);
+}
+
+private void sort(Task.Sort sort) {
     Storage values = storage(sort.values());
     Ranges ranges =
         sort.offsets() >= 0
@@ -244,8 +267,7 @@ final class Run {
   }
 
   private Storage take(int buffer, ElementType type, long length) {
-    Storage storage = resources.pool().take(type, length);
-    pooled.set(buffer);
+    Storage storage = resources.pool().take(type, length, schedule.isGathered(buffer)); pooled.set(buffer);
     return storage;
   }
 

@@ -62,12 +62,12 @@ final class RunEvents {
 
   static void run(Schedule.Entry entry, Run run) {
     if (!FlightRecorder.isInitialized()) {
-      run.execute(entry);
+      run.execute(entry.tasks());
       return;
     }
     KernelRun event = new KernelRun();
     event.begin();
-    run.execute(entry);
+    run.execute(entry.tasks());
     if (event.shouldCommit()) {
       event.kind = entry.label();
       event.elements = entry.elements();

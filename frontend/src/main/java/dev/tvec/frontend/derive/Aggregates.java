@@ -1,4 +1,5 @@
 package dev.tvec.frontend.derive;
+import static java.util.Objects.requireNonNull;
 
 import static dev.tvec.frontend.derive.Algebra.number;
 
@@ -35,12 +36,14 @@ public final class Aggregates {
       if (written != null) {
         return written;
       }
-      List<Node> all = new ArrayList<>(operands);
-      if (operand != null) {
-        all.add(operand);
-      }
-      return Nodes.collective(collective, all);
-    }
+      if (collective instanceof Operation.Scan scan && scope instanceof Scope.Keys keys) {
+  return SparseKeys.scan(scan, new KeyLevel(requireNonNull(operand), keys.count()), operands);
+}
+return plainly(collective, operands);
+}
+
+List<Node> plainly(Operation.Collective collective, List<Node> operands) {
+List<Node> all = new ArrayList<>(operands); if (operand != null) { all.add(operand); } return Nodes.collective(collective, all); }
   }
 
   public static Node reduce(Operator operator, Node values, Over over) {

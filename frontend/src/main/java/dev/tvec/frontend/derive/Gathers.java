@@ -1,4 +1,6 @@
 package dev.tvec.frontend.derive;
+import java.util.List;
+import dev.tvec.ir.Operation.Promise;
 
 import static dev.tvec.frontend.derive.Algebra.add;
 import static dev.tvec.frontend.derive.Algebra.apply;
@@ -154,20 +156,26 @@ public final class Gathers {
 
   /** Each index counts within the source's group that has the number of its own group. */
   public static Node withinGroups(Node source, Level level, Node index, Level indexLevel) {
-    SegmentLevel segments = level.segments();
-    Node owners = indexLevel.owners();
-    Node lengths = Algebra.matching("gatherWithin", segments.lengths(), indexLevel.groups());
-    Node wide = Nodes.convert(index, ElementType.I64);
-    Node bad =
-        or(apply(Operator.LT, wide, 0), Nodes.apply(Operator.GE, wide, lookUp(lengths, owners)));
-    Fault fault =
-        new Fault(
-            Fault.Kind.INDEX, "gatherWithin", "index", "is outside its segment", Site.ofCaller());
-    Node positions = add(lookUp(segments.node(), owners), checked(wide, bad, fault));
-    return lookUp(level.grouped(source), narrowed(positions, source));
-  }
+    Site site = Site.ofCaller();
+if (level instanceof KeyLevel keys && indexLevel instanceof KeyLevel indexKeys && keys.count() == indexKeys.count()) {
+  return SparseKeys.without("gatherWithin", List.of(new Promise(source.type(), index.dims())), List.of(keys, indexKeys), List.of(source, index),
+  (levels, in) -> List.of(withinGroups(in.get(0), levels.get(0), in.get(1), levels.get(1), site))).getFirst();
+}
+return withinGroups(source, level, index, indexLevel, site);
+}
 
-  /** {@code values} have the shape of {@code index}. */
+private static Node withinGroups(Node source, Level level, Node index, Level indexLevel, Site site) {
+  Node lengths = Algebra.matching("gatherWithin", level.lengths(), indexLevel.groups());
+  Node wide = Nodes.convert(index, ElementType.I64);
+  Node bad = or(apply(Operator.LT, wide, 0), Nodes.apply(Operator.GE, wide, indexLevel.spread(lengths)));
+  Fault fault = new Fault(Fault.Kind.INDEX, "gatherWithin", "index", "is outside its segment", site);
+  Node positions = add(indexLevel.spread(level.segments().node()), checked(wide, bad, fault));
+  return level instanceof SegmentLevel segments && level.isSameAs(indexLevel)
+      ? segments.lookUpNearby(source, positions)
+      : lookUp(level.grouped(source), narrowed(positions, source));
+}
+
+/** {@code values} have the shape of {@code index}. */
   public static Node scatter(Node values, Node index, Node base, Site site) {
     // Only the check waits for a length: a loop must see the scatter to do it in place.
     Node valid =
@@ -185,13 +193,10 @@ public final class Gathers {
 
   /** From one value for each group to one for each element. */
   public static Node distribute(Node values, Level level) {
-    Node perGroup = Views.conformed("distribute", values, level.groups());
-    return perGroup.form().operation() instanceof Operation.Index
-        ? Nodes.convert(level.owners(), perGroup.type())
-        : lookUp(perGroup, level.owners());
-  }
+    return level.spread(Views.conformed("distribute", values, level.groups()));
+}
 
-  private static Node within(String operator, Node index, long length, Site site) {
+private static Node within(String operator, Node index, long length, Site site) {
     Node wide = widened(index);
     String complaint = "is out of range for length " + length;
     return checked(

@@ -1,4 +1,9 @@
 package dev.tvec.frontend.derive;
+import java.util.List;
+import java.util.function.BiFunction;
+import dev.tvec.ir.Operation;
+import dev.tvec.mm.ElementType;
+import dev.tvec.ir.Operation.Promise;
 
 import static dev.tvec.frontend.derive.Algebra.add;
 import static dev.tvec.frontend.derive.Algebra.apply;
@@ -26,10 +31,12 @@ public final class KeyLevel implements Level {
   private final int count;
 
   // Racy on purpose. Each costs a pass over the keys, and the engine keeps nodes that are reused.
-  private @Nullable SegmentLevel segments;
+  private @Nullable Node lengths;
+private @Nullable SegmentLevel segments;
   private @Nullable Node destinations;
 
-  private KeyLevel(Node keys, int count) {
+
+  KeyLevel(Node keys, int count) {
     this.keys = keys;
     this.count = count;
   }
@@ -80,12 +87,22 @@ public final class KeyLevel implements Level {
   }
 
   @Override
+public Node lengths() {
+  Node node = lengths;
+  if (node == null) {
+    node = Aggregates.count(everyElement(), over());
+    lengths = node;
+  }
+  return node;
+}
+
+@Override
   public SegmentLevel segments() {
     SegmentLevel level = segments;
     if (level == null) {
       level =
           SegmentLevel.fitting(
-              SegmentOffsets.summing(Aggregates.count(everyElement(), over())), keys);
+              SegmentOffsets.summing(lengths()), keys);
       segments = level;
     }
     return level;
@@ -97,9 +114,11 @@ public final class KeyLevel implements Level {
   }
 
   @Override
-  public Node owners() {
-    return keys;
-  }
+public Node spread(Node perGroup) {
+  return perGroup.form().operation() instanceof Operation.Index ? Nodes.convert(keys, perGroup.type()) : lookUp(perGroup, keys);
+}
+
+
 
   @Override
   public Node positions() {
@@ -146,9 +165,14 @@ public final class KeyLevel implements Level {
   }
 
   @Override
-  public Node ungrouped(Node values) {
-    return lookUp(values, destinations());
-  }
+public Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
+  return SparseKeys.without(operator, List.of(new Promise(type, values.dims())), List.of(this), List.of(values),
+      (levels, in) -> {
+        KeyLevel level = levels.getFirst();
+        Node done = work.apply(level.grouped(in.getFirst()), level.segments());
+        return List.of(lookUp(done, level.destinations()));
+      }).getFirst();
+}
 
   @Override
   public String toString() {

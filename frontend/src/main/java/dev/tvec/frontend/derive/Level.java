@@ -1,4 +1,6 @@
 package dev.tvec.frontend.derive;
+import dev.tvec.mm.ElementType;
+import java.util.function.BiFunction;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.Node;
@@ -19,13 +21,24 @@ public sealed interface Level permits SegmentLevel, KeyLevel {
   /** The segments that its groups are, once each group's elements stand together. */
   SegmentLevel segments();
 
-  /** A flat node with one element for each group, to be used for its shape alone. */
+  /** The number of elements in each group, as {@code I64}. */
+Node lengths();
+
+/** A flat node with one element for each group, to be used for its shape alone. */
   Node groups();
 
-  /** Each element's group, as {@code I32}. */
-  Node owners();
+  
 
-  /** Each element's position within its group, as {@code I64}. */
+  /** For each element, the one of {@code perGroup} that has the number of its group. */
+Node spread(Node perGroup);
+
+/**
+ * What {@code work} makes of the values once each group's stand together, back in their places. It
+ * keeps their number, and may not see the empty groups.
+ */
+Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work);
+
+/** Each element's position within its group, as {@code I64}. */
   Node positions();
 
   /** This level, checked against the length of the flat vector that it is put on. */
@@ -40,6 +53,5 @@ public sealed interface Level permits SegmentLevel, KeyLevel {
   /** {@code values} in the order of {@link #segments}. */
   Node grouped(Node values);
 
-  /** The inverse of {@link #grouped}. */
-  Node ungrouped(Node values);
+  
 }

@@ -1,4 +1,6 @@
 package dev.tvec.frontend.derive;
+import java.util.function.BiFunction;
+import dev.tvec.mm.ElementType;
 
 import static dev.tvec.frontend.derive.Algebra.and;
 import static dev.tvec.frontend.derive.Algebra.apply;
@@ -6,9 +8,7 @@ import static dev.tvec.frontend.derive.Algebra.checked;
 import static dev.tvec.frontend.derive.Algebra.isAt;
 import static dev.tvec.frontend.derive.Algebra.isShaped;
 import static dev.tvec.frontend.derive.Algebra.later;
-import static dev.tvec.frontend.derive.Algebra.lookUp;
 import static dev.tvec.frontend.derive.Algebra.sub;
-import static dev.tvec.mm.ElementType.I32;
 import static dev.tvec.mm.ElementType.I64;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
@@ -99,32 +99,36 @@ public final class SegmentLevel implements Level {
     return Slices.allButOne(offsets, 1);
   }
 
-  public Node lengths() {
+  @Override public Node lengths() {
     return sub(ends(), groups());
   }
 
   @Override
-  public Node owners() {
-    return later("distribute", I32, extent.dims(), SegmentLevel::segmentIds, offsets, extent);
-  }
+public Node spread(Node perGroup) {
+  return later("distribute", perGroup.type(), extent.dims(), SegmentLevel::distributed, perGroup, offsets, extent);
+}
 
-  private static Node segmentIds(List<Node> operands) {
-    Node offsets = operands.get(0);
-    if (offsets.dims().length() > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException(
-          "a nesting of "
-              + (offsets.dims().length() - 1)
-              + " segments is over the limit of 2^31 - 2");
-    }
-    return Node.of(new Operation.SegmentIds(operands.get(1).dims().length()), I32, offsets);
-  }
+private static Node distributed(List<Node> operands) {
+  Node perGroup = operands.get(0);
+  return Node.of(new Operation.Distribute(operands.get(2).dims().length()), perGroup.type(), perGroup, operands.get(1));
+}
 
-  @Override
-  public Node positions() {
-    return sub(extent, lookUp(offsets, owners()));
-  }
+/** The elements at flat positions, each of which lies in the segment of the element that has it. */
+Node lookUpNearby(Node values, Node positions) {
+  return Node.of(new Operation.Gather(null), values.type(), values, Gathers.narrowed(positions, values), offsets);
+}
 
-  @Override
+@Override
+public Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
+  return work.apply(values, this);
+}
+
+@Override
+public Node positions() {
+  return sub(extent, spread(offsets));
+}
+
+@Override
   public Level boundTo(String operator, Node values) {
     Dims dims = values.dims();
     if (dims.isKnown() && dims.equals(extent.dims())) {
@@ -139,7 +143,9 @@ public final class SegmentLevel implements Level {
     }
     Site site = Site.ofCaller();
     Node wanted = Views.coordinates(I64, values, 0);
-    Node[] operands = bound ? new Node[] {offsets, wanted, extent} : new Node[] {offsets, wanted};
+    // Waiting for the total leaves the offsets the same node, and work fuses only if it shares them.
+// A traced function must not wait for a value, so there the check makes a copy.
+Node[] operands = bound || offsets.traces().isEmpty() ? new Node[] {offsets, wanted, extent} : new Node[] {offsets, wanted};
     Node fitted = later(operator, I64, offsets.dims(), in -> ending(operator, site, in), operands);
     SegmentLevel binding = new SegmentLevel(fitted, wanted, true, origin);
     if (dims.isKnown()) {
@@ -182,10 +188,7 @@ public final class SegmentLevel implements Level {
     return values;
   }
 
-  @Override
-  public Node ungrouped(Node values) {
-    return values;
-  }
+  
 
   @Override
   public String toString() {

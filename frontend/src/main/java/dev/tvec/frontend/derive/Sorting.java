@@ -13,7 +13,7 @@ public final class Sorting {
   }
 
   public static Node within(Node values, Level level, boolean positions) {
-    return level.ungrouped(sorted(positions, level.grouped(values), level.segments().node()));
+    return level.groupwise("sort", values, positions ? ElementType.I64 : values.type(), (grouped, segments) -> sorted(positions, grouped, segments.node()));
   }
 
   private static Node sorted(boolean positions, Node... operands) {

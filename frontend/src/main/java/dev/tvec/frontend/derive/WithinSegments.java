@@ -1,4 +1,5 @@
 package dev.tvec.frontend.derive;
+import dev.tvec.ir.Operation.SegmentShift;
 
 import static dev.tvec.frontend.derive.Algebra.add;
 import static dev.tvec.frontend.derive.Algebra.and;
@@ -19,7 +20,7 @@ import dev.tvec.ir.Operator;
 public final class WithinSegments {
   private final Node values;
   private final SegmentLevel level;
-  private final Node owners;
+  
 
   /** For each element: its position in the flat vector, and where its segment starts and ends. */
   private final Node at;
@@ -30,10 +31,10 @@ public final class WithinSegments {
   public WithinSegments(Node values, SegmentLevel level) {
     this.values = values;
     this.level = level;
-    this.owners = level.owners();
+    
     this.at = level.extent();
-    this.start = lookUp(level.node(), owners);
-    this.end = lookUp(level.node(), apply(Operator.ADD, owners, 1));
+    this.start = level.spread(level.node());
+    this.end = level.spread(level.ends());
   }
 
   public Node reverse() {
@@ -41,13 +42,18 @@ public final class WithinSegments {
   }
 
   public Node shift(Edge edge, long offset) {
+if (offset == 0) {
+  return values;
+} else if ((edge == Edge.ZERO || edge == Edge.CLAMP) && offset >= -SegmentShift.FARTHEST && offset <= SegmentShift.FARTHEST) {
+  return Node.of(new SegmentShift((int) offset, edge == Edge.CLAMP), values.type(), values, level.node());
+}
     Node target =
         apply(Operator.ADD, at, Math.clamp(offset, -Dims.MAXIMUM_LENGTH, Dims.MAXIMUM_LENGTH));
     return switch (edge) {
       case ZERO -> {
         Node inside =
             and(Nodes.apply(Operator.GE, target, start), Nodes.apply(Operator.LT, target, end));
-        yield select(inside, Slices.shift(values, edge, offset), number(values.type(), 0));
+        yield select(inside, from(target), number(values.type(), 0));
       }
       case CLAMP ->
           from(Nodes.apply(Operator.MIN, Nodes.apply(Operator.MAX, target, start), last()));
@@ -70,7 +76,7 @@ public final class WithinSegments {
     Node divisors = apply(Operator.MAX, periods, 1);
     Node rest = Nodes.apply(Operator.REM, number(I64, offset), divisors);
     Node forward = select(apply(Operator.LT, rest, 0), add(rest, divisors), rest);
-    Node moved = add(sub(at, start), lookUp(forward, owners));
+    Node moved = add(sub(at, start), level.spread(forward));
     return select(Nodes.apply(Operator.GE, moved, period), sub(moved, period), moved);
   }
 
@@ -86,7 +92,7 @@ public final class WithinSegments {
         select(
             first,
             add(start, before),
-            sub(add(at, Nodes.convert(lookUp(counts, owners), I64)), before));
+            sub(add(at, Nodes.convert(level.spread(counts), I64)), before));
     Node moved = Algebra.permuted(values, Gathers.narrowed(destinations, values));
 
     Node entries = Views.coordinates(I64, Slices.concat(0, level.node(), level.groups()), 0);
@@ -105,6 +111,6 @@ public final class WithinSegments {
   }
 
   private Node from(Node positions) {
-    return lookUp(values, Gathers.narrowed(positions, values));
+    return level.lookUpNearby(values, positions);
   }
 }

@@ -20,7 +20,10 @@ public final class Expander {
   /** Its results, from operands whose shapes are known. They may be pending in their turn. */
   public static List<Node> expand(AwaitsShapes operation, List<Node> operands) {
     return switch (operation) {
-      case Derived derived -> List.of(derived.build().apply(operands));
+      case Derived derived -> {
+Node built = derived.build().apply(operands);
+yield derived.results().size() == 1 ? List.of(built) : built.form().operands();
+}
       case Size size -> List.of(Views.size(operands.getFirst(), size.axis()));
       case IndexAlong along ->
           List.of(

@@ -123,7 +123,7 @@ final class Expand {
   private List<Use> operandsOf(Use use) {
     Term term = use.term;
     List<Use> operands = new ArrayList<>();
-    if (fusion.isLoaded(term, stage) || term.kind() == Kind.SEGMENT_IDS) {
+    if (fusion.isLoaded(term, stage) ) {
       return operands;
     }
     if (term.kind() == Kind.LOOP) {
@@ -133,9 +133,7 @@ final class Expand {
       }
       return operands;
     }
-    for (int i = term.kind() == Kind.GATHER ? 1 : 0; i < term.arity(); i++) {
-      operands.add(operandOf(use, i));
-    }
+    for (int i = 0; i < term.arity(); i++) { if (!term.isIndexing(i)) { operands.add(operandOf(use, i)); } }
     return operands;
   }
 
@@ -152,7 +150,11 @@ final class Expand {
     return switch (term.kind()) {
       case CONSTANT -> new Item(Form.CONSTANT, term, term.type(), operands, null);
       case INDEX -> load(Role.INDEX, term, term.type(), use.path, -1);
-      case SEGMENT_IDS -> load(Role.SEGMENT_IDS, term, term.type(), use.path, sourceOf(term));
+      case DISTRIBUTE, SEGMENT_SHIFT -> {
+
+Stream stream = add(Stream.following(term, use.path, sourceOf(term)));
+yield new Item(Form.LOAD, term, term.type(), List.of(), stream);
+}
       case RESHAPE, BROADCAST, TRANSPOSE, SLICE -> operands.getFirst();
       case SHIFT ->
           term.has(Detail.Flag.ZEROS_OUTSIDE) ? edge(use, operands, block) : operands.getFirst();
@@ -221,7 +223,7 @@ final class Expand {
   }
 
   private int sourceOf(Term term) {
-    return fusion.bufferOf(graph.operand(term, 0));
+    return fusion.sourceOf(term, 0);
   }
 
   private Stream positions(Use use) {

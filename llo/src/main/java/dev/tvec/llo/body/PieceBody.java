@@ -1,4 +1,5 @@
 package dev.tvec.llo.body;
+import dev.tvec.llo.call.Address;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A piece as the body of a nest, whose first operands are the piece's places. */
+/** A piece as the body of a nest, among whose operands are the piece's places. */
 public final class PieceBody implements Body {
   /** The buffers that gathers read. */
   public interface Sources {
@@ -30,7 +31,13 @@ public final class PieceBody implements Body {
     int local(int buffer);
 
     long length(int buffer);
-  }
+
+/** Whether its array has just its length. */
+boolean isExact(int buffer);
+
+/** Whether its array holds only the current part of it. */
+boolean isWindow(int buffer);
+}
 
   /** Enough rounds for a sample call to show HotSpot a loop. */
   private static final int SAMPLE_ROUNDS = 8;
@@ -45,12 +52,25 @@ public final class PieceBody implements Body {
   /** The array of each gather, and the number of each check. */
   private final Map<Item, Integer> buffers = new HashMap<>();
 
-  private final int rounds;
+  /** The gathers and their checks whose limit is their array's own length. */
+private final Map<Item, Integer> exact = new HashMap<>();
+
+/** For a gather from a window, the scalar with the address of the buffer's first element. */
+private final Map<Item, Integer> origins = new HashMap<>();
+
+private final int first;
+private final Wiring wiring;
+private final int rounds;
   private final int round;
 
-  /** {@code outermost} is the slot of the outermost loop around the piece, or -1. */
-  public PieceBody(Piece piece, CallSignature signature, Sources sources, int outermost) {
-    this.piece = piece;
+  /**
+ * Declares what it needs of the call.
+ *
+ * @param outermost the slot of the outermost loop around the piece, or -1
+ * @param first the number of its first place among the nest's operands
+ */
+public PieceBody(Piece piece, CallSignature signature, Sources sources, int outermost, int first, Wiring wiring) {
+this.piece = piece; this.first = first; this.wiring = wiring;
     signature.note(piece.number);
     for (Item input : piece.inputs) {
       if (input.form == Form.CONSTANT) {
@@ -69,7 +89,7 @@ public final class PieceBody implements Body {
         buffers.put(item, signature.buffer(sources.local(item.number), item.type));
       }
       if (item.form == Form.GATHER || item.form == Form.BOUNDS) {
-        scalars.put(item, signature.length(item.number, sources.length(item.number)));
+        declareLimit(item, signature, sources);
       }
       if (item.form == Form.CHECK || item.form == Form.BOUNDS) {
 
@@ -84,7 +104,22 @@ public final class PieceBody implements Body {
             : signature.integer(1, SAMPLE_ROUNDS, Argument.of(Source.ROUNDS, 0));
   }
 
-  private static int counter(CallSignature signature, int depth) {
+  private void declareLimit(Item item, CallSignature signature, Sources sources) {
+  boolean window = sources.isWindow(item.number);
+  boolean own = window || sources.isExact(item.number);
+  signature.note(window ? 2 : own ? 1 : 0);
+  if (own) {
+    exact.put(item, signature.buffer(sources.local(item.number), item.type));
+  } else {
+    scalars.put(item, signature.length(item.number, sources.length(item.number)));
+  }
+  if (window) {
+    Address origin = new Address(sources.local(item.number), 0, new long[0], Address.Leaves.NONE);
+    origins.put(item, signature.scalar(item.operands.getFirst().laneType(), 0, 1, Argument.of(origin)));
+  }
+}
+
+private static int counter(CallSignature signature, int depth) {
     return signature.scalar(LaneType.I64, 0, 63, Argument.of(Source.COUNTER, depth));
   }
 
@@ -168,7 +203,7 @@ public final class PieceBody implements Body {
   }
 
   private int operandOf(Place place) {
-    return piece.places().indexOf(place);
+    return first + piece.places().indexOf(place);
   }
 
   /** The values of one of the rows that share a loop. */
@@ -233,13 +268,13 @@ public final class PieceBody implements Body {
 
     void store(Store store) {
       if (!store.single()) {
-        nest.store(operandOf(store.target()), copy, valueOf(store.value()));
+        wiring.store(nest, store.target(), operandOf(store.target()), copy, valueOf(store.value()));
       }
     }
 
     void define(Item item) {
       if (item.form == Form.CHECK) {
-        check(item, valueOf(item.operands.getLast()));
+        check(item, wiring.fails(nest, item.term.slot(), valueOf(item.operands.getFirst()), valueOf(item.operands.getLast())));
       } else if (item.form == Form.BOUNDS) {
         check(item, isOutside(item));
       } else {
@@ -278,7 +313,7 @@ public final class PieceBody implements Body {
       return switch (item.stream().role()) {
         case INDEX -> nest.number(operand, copy);
         case INSIDE -> builder.compute(Opcode.EQ, nest.number(operand, copy), builder.integer(0));
-        case INPUT, SEGMENT_IDS -> nest.load(operand, copy);
+        case INPUT, SEGMENTED -> wiring.load(nest, item.stream(), operand, copy);
         case POSITION, OUTPUT, PORT -> throw new AssertionError("cannot load " + item.stream());
       };
     }
@@ -304,24 +339,24 @@ public final class PieceBody implements Body {
           : builder.select(valueOf(inside), value, builder.constant(value.type(), 0));
     }
 
-    /** C2 makes this one unsigned comparison, since the length is visibly not negative. */
-    private Value isOutside(Item item) {
-      Value index = valueOf(item.operands.getFirst());
-      Value length = scalarOf(item);
-      if (length.type() == LaneType.I32) {
-        length =
-            builder.convert(
-                builder.compute(Opcode.AND, length, builder.integer(Integer.MAX_VALUE)),
-                index.type());
-      }
-      Value wide = builder.convert(index, length.type());
-      Value below = builder.compute(Opcode.LT, wide, builder.constant(wide.type(), 0));
-      return builder.compute(Opcode.OR, below, builder.compute(Opcode.GE, wide, length));
-    }
+    private Value indexOf(Item item) {
+  Value index = valueOf(item.operands.getFirst());
+  Integer origin = origins.get(item);
+  return origin == null ? index : builder.add(index, nest.scalar(origin));
+}
 
-    private Value gather(Item item) {
+private Value isOutside(Item item) {
+  Integer array = exact.get(item);
+  return nest.isOutside(indexOf(item), array == null ? natural(scalarOf(item)) : builder.length(array));
+}
+
+private Value natural(Value length) {
+  return length.type() == LaneType.I32 ? builder.compute(Opcode.AND, length, builder.integer(Integer.MAX_VALUE)) : length;
+}
+
+private Value gather(Item item) {
       Value bad = isOutside(item);
-      Value index = builder.convert(valueOf(item.operands.getFirst()), LaneType.I32);
+      Value index = builder.convert(indexOf(item), LaneType.I32);
       Value element =
           builder.gather(
               requireNonNull(buffers.get(item)), builder.select(bad, builder.integer(0), index));

@@ -1,4 +1,7 @@
 package dev.tvec.llo.body;
+import org.jspecify.annotations.Nullable;
+import dev.tvec.ir.Term;
+import static java.util.Objects.requireNonNull;
 
 import dev.tvec.hlo.Path;
 import dev.tvec.hlo.Stage.Output;
@@ -13,8 +16,8 @@ public final class Stream extends Place {
     INPUT,
     /** The address is the value. */
     INDEX,
-    /** The value is the segment that the address lies in; the buffer has the offsets. */
-    SEGMENT_IDS,
+    /** A distribution or a shift by segment of the buffer; without one, the segment's number. */
+SEGMENTED,
     /** The address is 0, and the value true, where the path's last shift stays in its operand. */
     INSIDE,
     /** There is no value: a check or a draw wants the address itself. */
@@ -29,6 +32,7 @@ public final class Stream extends Place {
   private final Path path;
   private final int buffer;
   private final int part;
+private @Nullable Term term;
 
   Stream(Role role, ElementType type, Path path, int buffer, int part) {
     super(type);
@@ -38,7 +42,19 @@ public final class Stream extends Place {
     this.part = part;
   }
 
-  public Role role() {
+  /** A stream in the role {@link Role#SEGMENTED}. */
+static Stream following(Term term, Path path, int buffer) {
+  Stream stream = new Stream(Role.SEGMENTED, term.type(), path, buffer, Output.WHOLE);
+  stream.term = term;
+  return stream;
+}
+
+/** The operator of one that follows segments. */
+public Term term() {
+  return requireNonNull(term);
+}
+
+public Role role() {
     return role;
   }
 

@@ -28,7 +28,9 @@ public record Argument(
     ADDRESS,
     /** Where the box starts on axis {@code index}. */
     LOW,
-    /** Its extent there. */
+    /** Where it ends. */
+HIGH,
+/** Its extent there. */
     EXTENT,
     /** How far it starts before the value there, or 0. */
     HEAD,

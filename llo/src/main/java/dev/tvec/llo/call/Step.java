@@ -43,8 +43,7 @@ public sealed interface Step {
 
     record Write(int buffer) implements Far {}
 
-    /** For each address, the segment that it lies in. */
-    record SegmentOf(int offsets) implements Far {}
+    
 
     /**
      * A random stream, whose seed, draw and round are the first elements of the {@code key}
@@ -102,15 +101,30 @@ public sealed interface Step {
   record Unflatten(long[] lengths, Step[] body) implements Step {}
 
   /**
-   * Takes a range to a box of elements (axis 0) and of the segments that they are in (axis 1).
-   *
-   * @param leaf 0 for a range of elements. Otherwise the range counts segments as well, so that
-   *     empty ones are shared too, and it cuts a segment only after a multiple of this many
-   *     elements
-   */
-  record Segments(int offsets, int leaf, Address[] windows, Step[] body) implements Step {}
+ * Cuts a range into boxes of elements (axis 0) and of the segments that they are in (axis 1). The range
+ * counts both, on those two axes together, so that empty segments are shared out too.
+ *
+ * @param size about the most of the range for one box
+ * @param leaf 0 for boxes of whole segments, for which the windows grow as they must. Otherwise a
+ *     segment may be cut after each multiple of this many elements
+ */
+record Segments(int offsets, long size, int leaf, Address[] windows, Step[] body) implements Step {}
 
-  /** Runs the body when all earlier blocks have, each for this {@code number}. */
+/**
+ * Adds to a range of elements the segments that it overlaps, as axis 1. With {@code whole} it also
+ * grows to their ends, and keeps the range that it was as axis 2.
+ */
+record Overlapping(int offsets, boolean whole, Step[] body) implements Step {}
+
+/** One stage of a chain over segments. Its first axis is that axis of the box. */
+record Member(int axis, Address[] windows, Step[] body) implements Step {
+public Member(int axis, Step... body) { this(axis, new Address[0], body); }
+}
+
+/** Runs the body if the first element of {@code flag} is true. */
+record When(int flag, Step[] body) implements Step {}
+
+/** Runs the body when all earlier blocks have, each for this {@code number}. */
   record InTurn(int number, Step[] body) implements Step {}
 
   /**

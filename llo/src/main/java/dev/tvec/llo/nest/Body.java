@@ -17,8 +17,7 @@ public interface Body {
    */
   List<List<Value>> write(NestWriter nest);
 
-  /** Hands on the nest's first {@code count} operands as they are. */
-  record Loads(int count) implements Body {
+  /** Hands on {@code count} of the nest's operands as they are. */ record Loads(int first, int count) implements Body {
     @Override
     public String label() {
       return "";
@@ -30,7 +29,7 @@ public interface Body {
       for (int copy = 0; copy < nest.copies(); copy++) {
         List<Value> values = new ArrayList<>();
         for (int operand = 0; operand < count; operand++) {
-          values.add(nest.load(operand, copy));
+          values.add(nest.load(first + operand, copy));
         }
         rows.add(values);
       }

@@ -43,10 +43,9 @@ public final class CallSignature {
     COMPRESS,
     SEGMENTS,
     LONG_SEGMENTS,
-    SEGMENT_SCAN,
+    
     SEGMENT_CARRY,
-    SEGMENT_UPDATE,
-    BINS
+    SEGMENT_UPDATE, SEGMENT_FINISH, SEGMENT_FILL, BINS, BINS_MERGE, BINS_UPDATE
   }
 
   /** The least length that a sample call gives a gather's source: its integers are all valid. */
@@ -115,7 +114,7 @@ public final class CallSignature {
 
   /** Where the box starts on an axis, as {@code I64}. */
   public int low(int axis) {
-    return scalar(LaneType.I64, 0, 1, Argument.of(Source.LOW, axis));
+    return scalar(LaneType.I64, 0, 0, Argument.of(Source.LOW, axis));
   }
 
   /** The length of a buffer of the plan that is gathered from. */

@@ -1,4 +1,6 @@
 package dev.tvec.llo.nest;
+import java.util.ArrayList;
+import dev.tvec.mm.ElementType;
 
 import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Operator;
@@ -32,7 +34,26 @@ public record Fold(List<CombinerCode> parts, int first, List<Argument> seeds, bo
     return builtIn;
   }
 
-  public boolean commutes() {
+  /** The same with its {@code F32} sums in {@code F64}, whose identity has the same bits. */
+public Fold widened() {
+  List<CombinerCode> wide = new ArrayList<>();
+  for (CombinerCode part : parts) {
+    boolean sums = part.isBuiltIn() && part.operator() == Operator.ADD && part.types().getFirst() == ElementType.F32;
+    wide.add(sums ? CombinerCode.of(Operator.ADD, ElementType.F64) : part);
+  }
+  return new Fold(wide, first, seeds, exclusive);
+}
+
+/** The operators in one step of it. */
+public int steps() {
+  int steps = 0;
+  for (CombinerCode part : parts) {
+    steps += part.steps().size();
+  }
+  return steps;
+}
+
+public boolean commutes() {
     boolean commutes = true;
     for (CombinerCode part : parts) {
       commutes &= part.commutes();

@@ -73,10 +73,12 @@ final class Folder {
     return values;
   }
 
-  /** {@code left} and then the first components of {@code right}. */
+  /** {@code left} and then the first components of {@code right}, which may be narrower. */
   List<Value> combine(List<Value> left, List<Value> right) {
     List<Value> values = new ArrayList<>(left);
-    values.addAll(right.subList(0, width));
+    for (int i = 0; i < width; i++) {
+  values.add(nest().builder().convert(right.get(i), left.get(i).type()));
+}
     values.addAll(scalars(seeds.subList(width, seeds.size())));
     for (CombinerCode.Step step : combiner.steps()) {
       List<Value> operands = new ArrayList<>();
@@ -202,6 +204,6 @@ final class Folder {
   }
 
   String name(String what) {
-    return name(what, new Body.Loads(0));
+    return name(what, new Body.Loads(0, 0));
   }
 }

@@ -339,7 +339,7 @@ public final class Nest {
             ? widest
             : loops.count() > 1 && axis == rowAxis()
                 ? LONGEST_CONSTANT
-                : axis == loops.folded() && loops.foldedCount() > 0 ? 1 : 0;
+                : 1;
     boolean constant = type == LaneType.I32 && stride > 0 && stride <= longest;
     int scalar =
         constant

@@ -1,4 +1,6 @@
 package dev.tvec.llo.nest;
+import java.util.function.UnaryOperator;
+import dev.tvec.llo.call.Address;
 
 import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.nest.Nest.Tap;
@@ -295,7 +297,45 @@ public final class NestWriter {
             value));
   }
 
-  Value min(Value left, Value right) {
+  /** C2 makes this one unsigned comparison, if the length is visibly not negative. */
+public Value isOutside(Value index, Value length) {
+  Value limit = length.type() == LaneType.I32 ? builder.convert(length, index.type()) : length;
+  Value wide = builder.convert(index, limit.type());
+  Value below = builder.compute(Opcode.LT, wide, builder.constant(wide.type(), 0));
+  return builder.compute(Opcode.OR, below, builder.compute(Opcode.GE, wide, limit));
+}
+
+/** The address of an operand at the box's corner. */
+Value origin(int operand) {
+  return scalar(nest.taps[operand][0].offset());
+}
+
+/**
+ * A loop over single positions of the lanes' axis. It counts the addresses of the first array, which
+ * spares C2 an addition and a register for all operands that start at the same place.
+ */
+List<Value> along(Value from, Value to, List<Value> initial, UnaryOperator<List<Value>> body) {
+  Value origin = zero();
+  for (int operand = nest.taps.length - 1; operand >= 0; operand--) {
+    Tap tap = nest.taps[operand][0];
+    origin = tap.buffer() != Address.NONE && tap.strides()[loops.lanes()] == Nest.UNIT ? origin(operand) : origin;
+  }
+  Value first = origin;
+  return builder.repeat(builder.add(from, first), builder.add(to, first), initial,
+      (address, variables) -> atLane(builder.subtract(address, first), () -> body.apply(variables)));
+}
+
+/** Whether the current position is each of many lanes. */
+boolean isInLanes() {
+  return inLanes;
+}
+
+/** The extent of the box on an axis that has a loop. */
+Value extent(int axis) {
+  return scalar(nest.extents[axis]);
+}
+
+Value min(Value left, Value right) {
     return builder.compute(Opcode.MIN, left, right);
   }
 

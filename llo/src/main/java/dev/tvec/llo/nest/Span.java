@@ -1,4 +1,5 @@
 package dev.tvec.llo.nest;
+import java.util.Collections;
 
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
@@ -20,7 +21,12 @@ record Span(KernelBuilder builder, List<Integer> buffers, List<Value> starts) {
     return new Span(nest.builder(), buffers, starts);
   }
 
-  Span at(Value distance) {
+  /** The elements at {@code index} of those operands' arrays, wherever the nest is. */
+static Span indexed(NestWriter nest, int first, int width, Value index) {
+  return new Span(nest.builder(), of(nest, first, width, 0).buffers, Collections.nCopies(width, index));
+}
+
+Span at(Value distance) {
     List<Value> moved = new ArrayList<>();
     for (Value start : starts) {
       moved.add(builder.add(start, distance));
@@ -40,9 +46,10 @@ record Span(KernelBuilder builder, List<Integer> buffers, List<Value> starts) {
     return values;
   }
 
-  void store(List<Value> values) {
+  /** Each value is cast to the type of its array. */
+void store(List<Value> values) {
     for (int i = 0; i < buffers.size(); i++) {
-      builder.store(buffers.get(i), starts.get(i), values.get(i));
+      builder.store(buffers.get(i), starts.get(i), builder.convert(values.get(i), builder.typeOf(buffers.get(i))));
     }
   }
 }

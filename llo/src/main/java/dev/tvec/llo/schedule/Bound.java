@@ -1,4 +1,7 @@
 package dev.tvec.llo.schedule;
+import dev.tvec.ir.Operation.SegmentShift;
+import java.util.Map;
+import java.util.HashMap;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Dims;
@@ -41,7 +44,10 @@ final class Bound {
   /** All that it reads or writes. */
   final Set<Integer> buffers = new LinkedHashSet<>();
 
-  Bound(Fusion fusion, Phase phase, Walk walk) {
+  /** By slot. */
+private final Map<Integer, Operation.SegmentShift> shifts = new HashMap<>();
+
+Bound(Fusion fusion, Phase phase, Walk walk) {
     this.fusion = fusion;
     this.phase = phase;
     this.domain = walk.form(phase.stage().domain().slot()).dims();
@@ -72,7 +78,9 @@ final class Bound {
     for (Stream stream : streams) {
       if (stream.role() == Role.INPUT) {
         buffers.add(stream.buffer());
-      }
+} else if (stream.role() == Role.SEGMENTED && walk.form(stream.term().slot()).operation() instanceof Operation.SegmentShift shift) {
+  shifts.put(stream.term().slot(), shift);
+}
     }
   }
 
@@ -111,7 +119,17 @@ final class Bound {
     return operandBuffer(consumers().getFirst().arity() - 1);
   }
 
-  /** The buffer of a component of its consumers' results, or else of an output. */
+  /** The offsets within whose segments one of its terms reads its source, or -1. */
+int offsetsOf(Term term) {
+  return term.isWithinSegments() ? fusion.sourceOf(term, term.arity() - 1) : -1;
+}
+
+/** What a stream that follows segments shifts by; null for a distribution. */
+Operation.@Nullable SegmentShift shiftOf(Stream stream) {
+  return shifts.get(stream.term().slot());
+}
+
+/** The buffer of a component of its consumers' results, or else of an output. */
   int result(int component) {
     return phase.written().get(component);
   }

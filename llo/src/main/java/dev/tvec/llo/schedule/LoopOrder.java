@@ -73,7 +73,7 @@ record LoopOrder(int lanes, int across, boolean transposes) {
 
   private static boolean isMemory(Stream stream, boolean storesPorts) {
     return switch (stream.role()) {
-      case INPUT, OUTPUT, SEGMENT_IDS -> true;
+      case INPUT, OUTPUT, SEGMENTED -> true;
       case PORT -> storesPorts;
       case INDEX, INSIDE, POSITION -> false;
     };

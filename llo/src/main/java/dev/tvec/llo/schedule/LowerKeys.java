@@ -1,194 +1,233 @@
 package dev.tvec.llo.schedule;
-
-import dev.tvec.ir.Kind;
-import dev.tvec.ir.Term;
-import dev.tvec.llo.address.Access;
+import dev.tvec.llo.call.Address;
+import dev.tvec.llo.nest.BinSinks;
+import dev.tvec.ir.Scope;
 import dev.tvec.llo.address.Cell;
-import dev.tvec.llo.call.Address.Leaves;
-import dev.tvec.llo.call.Step;
-import dev.tvec.llo.call.Task;
-import dev.tvec.llo.call.Tiling;
-import dev.tvec.llo.nest.BinSink;
-import dev.tvec.llo.nest.BinSink.Mode;
-import dev.tvec.llo.nest.CallSignature.Purpose;
-import dev.tvec.llo.nest.ColumnSink;
+import dev.tvec.ir.Term;
 import dev.tvec.llo.nest.Fold;
-import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
+import dev.tvec.llo.nest.Nest;
+import java.util.List;
+import dev.tvec.llo.nest.Bins;
+import dev.tvec.llo.call.Task;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
-import java.util.List;
+import dev.tvec.llo.address.Access;
+import dev.tvec.llo.call.Tiling;
+import static java.util.Objects.requireNonNull;
+import dev.tvec.llo.nest.Sink;
+import dev.tvec.llo.nest.Body;
+import dev.tvec.ir.Kind;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.nest.CallSignature.Purpose;
 
 /**
- * Multi-reduce and multi-prefix. With few keys, each chunk of the elements has bins of its own; the
- * chunks follow from the lengths alone, so the bits do too. With many keys there is one set of
- * bins, and each thread of a reduction takes a range of the keys.
+ * Multi-reduce and multi-prefix. A thread folds a chunk of the elements into bins of its own, and adds
+ * those to the totals in its turn. The chunks follow from the lengths alone, so the bits do too. With many
+ * keys there is one chunk, and each thread of a reduction takes a range of the keys.
  */
 final class LowerKeys {
-  /** Enough to share among many threads, and few enough that combining them costs little. */
+  /** Enough to share among many threads, and few enough that their turns cost little. */
   private static final long MOST_CHUNKS = 64;
-
-  /** Bounds the memory of all the chunks' bins. */
-  private static final long MOST_BINS = 1 << 21;
 
   /** A shorter chunk is not worth another thread. */
   private static final long SHORTEST_CHUNK = 1 << 14;
 
-  /** With fewer elements for each bin, clearing and combining the bins outweighs the sharing. */
-  private static final long ELEMENTS_PER_BIN = 8;
+  /** With this many elements for each bin, clearing and merging the bins costs little. */
+  private static final long ELEMENTS_PER_BIN = 16;
 
-  /** The elements of one call, whose ports stay in the first-level cache. */
+  /** With this many, it still costs less than a second thread gains. */
+  private static final long FEWEST_PER_BIN = 2;
+
+  /** A scan holds its chunk in scratch until its turn has come. */
+  private static final long LONGEST_SCANNED = 1 << 20;
+
+  /** The elements of one call that has scratch, which stays in the first-level cache. */
   private static final long TILE = 4 * LoopOrder.TILE;
 
-  private final Setting stage;
+  private final Setting setting;
   private final Bound bound;
 
   /** The elements, and the keys. */
   private final long[] lengths;
 
-  /** A power of two. */
   private final long chunkLength;
+  private final boolean several;
+  private final boolean filters;
+  private final List<Fold> folds = new ArrayList<>();
+  private final List<List<Operand>> bins = new ArrayList<>();
+  private final List<List<Operand>> totals = new ArrayList<>();
+  private final List<Task> after = new ArrayList<>();
+  private final TileSteps block;
 
-  private final long chunks;
-  private final double work;
-
-  /** For each component, the buffer of the plan with a row of bins for each chunk. */
-  private final List<Integer> bins = new ArrayList<>();
-
-  private LowerKeys(Setting setting, long keys) {
-    this.stage = setting;
+  /** Starts a chunk's steps. */
+  LowerKeys(Setting setting) {
+    this.setting = setting;
     this.bound = setting.bound();
-    this.lengths = new long[] {bound.domain.length(), keys};
-    long affordable = lengths[0] / Math.max(SHORTEST_CHUNK, ELEMENTS_PER_BIN * keys);
-    long wanted = Math.clamp(Math.min(affordable, MOST_BINS / Math.max(keys, 1)), 1, MOST_CHUNKS);
-    this.chunkLength = Long.highestOneBit(2 * Math.ceilDiv(lengths[0], wanted) - 1);
-    this.chunks = Math.ceilDiv(lengths[0], chunkLength);
-    this.work = bound.work() + RaggedFolds.WORK * lengths[0];
+    this.lengths = new long[] {bound.domain.length(), keysOf(bound)};
+    this.chunkLength = chunkLength(bound);
+    this.several = chunkLength < lengths[0];
+    this.filters = bound.kind() == Kind.REDUCE && !takesAllKeys(bound) && setting.threads() > 1;
+    long keys = Math.max(1, Math.ceilDiv(lengths[1], filters ? setting.threads() : 1));
+    this.block = new TileSteps(setting, lengths, Tiling.exact(chunkLength, keys), 0);
+    for (Fold fold : Folds.of(setting, _ -> true)) {
+      addBins(fold.widened());
+    }
   }
 
-  static Lowered of(Setting setting, long keys) {
-    LowerKeys it = new LowerKeys(setting, keys);
+  private static long keysOf(Bound bound) {
+    return ((Scope.Keys) requireNonNull(bound.scope)).count();
+  }
+
+  private static long chunkLength(Bound bound) {
+    long elements = bound.domain.length();
+    long keys = keysOf(bound);
+    long shortest = Math.max(SHORTEST_CHUNK, ELEMENTS_PER_BIN * keys);
+    if (bound.kind() == Kind.SCAN) {
+      return shortest <= Math.min(LONGEST_SCANNED, elements / 2) ? shortest : elements;
+    }
+    long fewest = elements / 2 >= Math.max(SHORTEST_CHUNK, FEWEST_PER_BIN * keys) ? 2 : 1;
+    return Math.ceilDiv(elements, Long.highestOneBit(Math.clamp(elements / shortest, fewest, MOST_CHUNKS)));
+  }
+
+  /** Whether a block of the reduction has every key, whatever the threads. */
+  static boolean takesAllKeys(Bound bound) {
+    return chunkLength(bound) < bound.domain.length() || bound.domain.length() <= 4 * SHORTEST_CHUNK;
+  }
+
+  private void addBins(Fold fold) {
+    Workspace space = setting.space();
+    Access eachKey = SegmentStreams.along(1, lengths);
+    List<Operand> all = Folds.each(fold, (component, type) -> {
+      int result = bound.result(component);
+      if (bound.kind() == Kind.REDUCE) {
+        ScalarFeeds.standIn(setting, result, after);
+      }
+      boolean suits = bound.kind() == Kind.REDUCE && space.plan.type(result) == type;
+      return space.operand(suits ? result : space.plan.add(type, lengths[1]), eachKey);
+    });
+    List<Operand> own = several ? Folds.each(fold, (_, type) -> new Operand(space.exact(type, lengths[1]), false, type, eachKey)) : all;
+    for (int i = 0; i < own.size(); i++) {
+      block.add(new Step.Fill(own.get(i).buffer(), own.get(i).addressIn(Cell.whole(lengths)), 1, fold.seeds().get(i)));
+    }
+    folds.add(fold);
+    bins.add(own);
+    totals.add(all);
+  }
+
+  List<Fold> folds() {
+    return folds;
+  }
+
+  List<Operand> bins(int fold) {
+    return bins.get(fold);
+  }
+
+  /** The bins of a fold, in a nest that has them from operand {@code first} on. */
+  Bins bins(CallSignature signature, int fold, int first) {
+    Term keys = bound.phase.ports().getLast();
+    return new Bins(signature, folds.get(fold), first, several && keys.kind() == Kind.CHECK ? keys.slot() : -1);
+  }
+
+  static Lowered of(Setting setting) {
+    LowerKeys it = new LowerKeys(setting);
     return it.bound.kind() == Kind.SCAN ? it.scan() : it.reduce();
   }
 
-  private static List<Fold> folds(Setting setting) {
-    return Folds.of(setting, _ -> true);
+  private List<SinkFeed> feeds(TileSteps tile) {
+    return !filters && folds.size() == 1 && ScalarFeeds.isLight(bound) ? List.of(RegionSteps.fusing(tile, ScalarFeeds.FLAT)) : ScalarFeeds.stored(tile, folds);
   }
 
-  private void addBins() {
-    for (Term port : bound.phase.ports().subList(0, bound.phase.ports().size() - 1)) {
-      bins.add(stage.space().plan.add(port.type(), chunks * lengths[1]));
-    }
+  /** A call on each element, whose own operands are a fold's bins and then {@code more}. */
+  private Step call(Purpose purpose, SinkFeed feed, int fold, List<Operand> more, Maker maker) {
+    CallSignature signature = new CallSignature(purpose);
+    int first = feed.operands().size();
+    Nest nest = setting.nest(signature, Cell.whole(lengths), new Nest.Loops(new int[0], 0, 0), Folds.join(feed.operands(), bins.get(fold), more));
+    Bins own = bins(signature, fold, first);
+    return nest.call(setting.linker(), maker.make(signature, own, feed.body(setting, signature, 0, own), first + bins.get(fold).size()));
   }
 
-  private Lowered reduce() {
-    List<Task> after = new ArrayList<>();
-    if (chunks == 1) {
-      for (int component = 0; component < bound.phase.ports().size() - 1; component++) {
-        bins.add(RaggedFolds.resultArray(stage, component, after));
-      }
-    } else {
-      addBins();
-      for (Fold fold : folds(stage)) {
-        after.add(
-            LowerReduce.combineRuns(
-                stage, fold, bins.subList(fold.first(), bins.size()), chunks, lengths[1]));
-      }
-    }
-    long ranges = chunks == 1 && lengths[0] > 4 * SHORTEST_CHUNK ? stage.threads() : 1;
-    return new Lowered(
-        lengths,
-        blocks(
-            stage, ranges > 1 ? Mode.FILTER : Mode.REDUCE, Math.ceilDiv(lengths[1], ranges), true),
-        work,
-        List.of(),
-        after);
+  private interface Maker {
+    Sink make(CallSignature signature, Bins bins, Body body, int more);
   }
 
-  private Lowered scan() {
-    addBins();
-    List<Task> before = new ArrayList<>();
-    if (chunks > 1) {
-      Setting first = stage.apart();
-      before.add(first.space().task(lengths, blocks(first, Mode.REDUCE, lengths[1], true), work));
-      before.add(startsOfChunks());
-    }
-    return new Lowered(
-        lengths, blocks(stage, Mode.SCAN, lengths[1], chunks == 1), work, before, List.of());
+  private TileSteps tile() {
+    return block.inner(Tiling.exact(TILE, Math.max(1, lengths[1])));
   }
 
-  /** A task that replaces each chunk's bins with the totals of the chunks before it. */
-  private Task startsOfChunks() {
-    Setting setting = stage.apart();
-    long[] grid = {chunks, lengths[1]};
-    Access rows = Access.affine(grid, new long[] {lengths[1], 1});
-    TileSteps block =
-        new TileSteps(setting, grid, Tiling.exact(chunks, LoopOrder.VECTOR * LoopOrder.VECTOR), 1);
-    for (Fold own : folds(setting)) {
-      Fold fold = new Fold(own.parts(), own.first(), own.seeds(), true);
-      List<Operand> totals =
-          Folds.each(fold, (component, _) -> setting.space().operand(bins.get(component), rows));
-      List<Operand> starts =
-          Folds.each(
-              fold, (component, _) -> block.writable(totals.get(component - fold.first()), true));
-      ColumnSteps.add(
-          block, 0, SinkFeed.of(totals), fold, ColumnSink.Mode.WHOLE, starts, 0, starts);
-    }
-    return setting.space().task(grid, block.tiles(), (double) chunks * lengths[1]);
-  }
+  /** Work without scratch is cut only so that a cancellation is seen. */
+private List<Step> close(TileSteps tile) {
+  Tiling coarse = Tiling.exact(Sharing.LARGEST_BLOCK, Math.max(1, lengths[1]));
+  return List.of(new Step.Tiles(coarse, new Address[0], tile.close(filters).toArray(new Step[0])));
+}
 
-  private Step.Tiles blocks(Setting setting, Mode mode, long keys, boolean clears) {
-    TileSteps block =
-        new TileSteps(setting, lengths, Tiling.exact(chunkLength, Math.max(1, keys)), 0);
-    TileSteps tile = block.inner(Tiling.exact(TILE, Math.max(1, keys)));
-    List<Fold> folds = folds(setting);
-    List<SinkFeed> feeds = RaggedFolds.feeds(tile, folds, mode != Mode.FILTER);
-    Leaves perChunk = new Leaves(0, Long.numberOfTrailingZeros(chunkLength), lengths[1]);
-    Cell whole = Cell.whole(lengths);
+private Lowered reduce() {
+    TileSteps tile = tile();
+    List<SinkFeed> feeds = feeds(tile);
     for (int i = 0; i < folds.size(); i++) {
-      Fold fold = folds.get(i);
-      List<Operand> own =
-          Folds.each(
-              fold,
-              (component, type) ->
-                  new Operand(
-                      setting.local(bins.get(component)),
-                      false,
-                      type,
-                      Access.affine(lengths, new long[] {0, 1}),
-                      perChunk));
-      for (int component = 0; clears && component < own.size(); component++) {
-        block.add(
-            new Step.Fill(
-                own.get(component).buffer(),
-                own.get(component).addressIn(whole),
-                1,
-                fold.seeds().get(component)));
-      }
-      if (mode == Mode.SCAN) {
-        own.addAll(
-            Folds.each(
-                fold,
-                (component, _) ->
-                    tile.writable(setting.result(component, lengths, new long[] {1, 0}), false)));
-      } else if (mode == Mode.FILTER) {
-        own.add(tile.fixed(ElementType.BOOL, TILE));
+      List<Operand> scratch = new ArrayList<>();
+      if (filters) {
+        scratch.add(tile.fixed(ElementType.BOOL, TILE));
         for (Operand port : feeds.get(i).operands()) {
-          own.add(tile.fixed(port.type(), TILE));
+          scratch.add(tile.fixed(port.type(), TILE));
         }
       }
-      tile.add(
-          feeds
-              .get(i)
-              .call(
-                  setting,
-                  Purpose.BINS,
-                  whole,
-                  new Nest.Loops(new int[0], 0, 0),
-                  own,
-                  (signature, body, first) -> new BinSink(signature, fold, body, first, mode)));
+      tile.add(call(Purpose.BINS, feeds.get(i), i, scratch,
+          (signature, own, body, more) -> filters ? BinSinks.filter(signature, own, more) : BinSinks.reduce(signature, own, body)));
     }
-    block.addAll(tile.close(true));
-    return block.tiles();
+    return reduce(close(tile), bound.work() + SegmentChain.LOOP_WORK * lengths[0]);
+  }
+
+  /** A reduction whose {@code steps} fold a chunk into the bins. */
+  Lowered reduce(List<Step> steps, double work) {
+    block.addAll(steps);
+    List<Step> merges = new ArrayList<>();
+    for (int i = 0; i < folds.size(); i++) {
+      List<Operand> results = Folds.each(folds.get(i), (component, _) -> setting.result(component, lengths, new long[] {0, 1}));
+      boolean narrows = false;
+      for (int k = 0; k < results.size(); k++) {
+        narrows |= results.get(k).type() != totals.get(i).get(k).type();
+      }
+      if (several || narrows) {
+        merges.add(merge(i, results, false));
+      }
+    }
+    block.addAll(several ? List.of(inTurn(merges)) : merges);
+    return new Lowered(lengths, block.tiles(), work, List.of(), after);
+  }
+
+  private Step inTurn(List<Step> steps) {
+    return new Step.InTurn(setting.space().turn(), steps.toArray(new Step[0]));
+  }
+
+  private Step merge(int fold, List<Operand> shown, boolean showsOld) {
+    return SinkFeed.of(List.of()).call(setting, Purpose.BINS_MERGE, Cell.whole(lengths), new Nest.Loops(new int[0], 1, 0),
+        Folds.join(bins.get(fold), totals.get(fold), shown), (signature, _, _) -> BinSinks.merge(signature, folds.get(fold), showsOld));
+  }
+
+  /** Each result is the key's carry plus its total within the chunk, so a sum of weights never falls. */
+  private Lowered scan() {
+    TileSteps tile = tile();
+    List<SinkFeed> feeds = feeds(tile);
+    List<Operand> keys = several ? List.of(block.scratch(ElementType.I32, ~1)) : List.of();
+    List<Step> merges = new ArrayList<>();
+    List<Step> updates = new ArrayList<>();
+    for (int i = 0; i < folds.size(); i++) {
+      List<Operand> results = Folds.each(folds.get(i), (component, _) -> (several ? block : tile).writable(setting.result(component, lengths, new long[] {1, 0}), false));
+      int first = folds.get(i).first();
+      List<Operand> within = Folds.each(folds.get(i), (component, type) -> several && type != results.get(component - first).type() ? block.scratch(type, ~1) : results.get(component - first));
+      tile.add(call(Purpose.BINS, feeds.get(i), i, Folds.join(within, keys), (signature, own, body, more) -> BinSinks.scan(signature, own, body, more, several)));
+      if (several) {
+        merges.add(merge(i, bins.get(i), true));
+        updates.add(call(Purpose.BINS_UPDATE, SinkFeed.of(Folds.join(within, keys)), i, results, (_, own, body, more) -> BinSinks.update(own, body, more)));
+      }
+    }
+    block.addAll(close(tile));
+    if (several) {
+      block.add(inTurn(merges));
+      block.addAll(updates);
+    }
+    return new Lowered(lengths, block.tiles(), bound.work() + SegmentChain.LOOP_WORK * lengths[0]);
   }
 }

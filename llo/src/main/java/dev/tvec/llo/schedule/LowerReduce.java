@@ -301,7 +301,7 @@ final class LowerReduce {
   /**
    * A task that combines {@code runs} rows of {@code kept} totals in each buffer into the results.
    */
-  static Task combineRuns(
+  private static Task combineRuns(
       Setting stage, Fold stageFold, List<Integer> buffers, long runs, long kept) {
     Setting setting = stage.apart();
     Fold fold = Folds.in(setting, stageFold);

@@ -1,238 +1,220 @@
 package dev.tvec.llo.schedule;
-
-import dev.tvec.ir.CombinerCode;
-import dev.tvec.ir.Kind;
-import dev.tvec.llo.address.Access;
-import dev.tvec.llo.address.Cell;
-import dev.tvec.llo.address.Grid;
-import dev.tvec.llo.call.Address;
-import dev.tvec.llo.call.Argument;
-import dev.tvec.llo.call.Step;
-import dev.tvec.llo.call.Task;
-import dev.tvec.llo.call.Tiling;
-import dev.tvec.llo.nest.CallSignature.Purpose;
-import dev.tvec.llo.nest.Fold;
-import dev.tvec.llo.nest.Nest;
-import dev.tvec.llo.nest.Operand;
-import dev.tvec.llo.nest.RowScan;
-import dev.tvec.llo.nest.SegmentSinks;
-import dev.tvec.mm.ElementType;
-import dev.tvec.mm.Storage;
-import dev.tvec.spi.Instruction.Reduce;
-import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import dev.tvec.ir.Scope;
+import dev.tvec.llo.nest.SegmentLoop;
+import java.util.HashMap;
 import java.util.List;
+import dev.tvec.llo.call.Task;
+import java.util.BitSet;
+import dev.tvec.mm.Storage;
+import java.util.Map;
+import dev.tvec.llo.call.Tiling;
+import java.util.ArrayList;
+import dev.tvec.llo.call.Address;
+import static java.util.Objects.requireNonNull;
+import dev.tvec.llo.schedule.SegmentChain.Pass;
+import dev.tvec.ir.Kind;
+import dev.tvec.llo.call.Step;
 
-/** Reductions and scans by segment, with their producers, which run across the boundaries. */
+/**
+ * Turns a chain over segments into its tasks. A block takes whole segments through all the passes. If one
+ * segment is too much for one thread, each pass is a task of its own, whose blocks cut that segment.
+ */
 final class LowerSegments {
-  /** The most elements and segments of a block, whose ports then stay in the second-level cache. */
-  private static final long LARGEST_BLOCK = 1 << 14;
+  /** The most elements and segments of a box that has no scratch. */
+  static final long LONGEST_BOX = 1 << 15;
 
-  private final Setting setting;
-  private final Bound bound;
+  /** The elements and segments that go through several passes together, within the second-level cache. */
+  private static final long IN_CACHE = 2L * SegmentLoop.LEAF;
 
-  /** The elements, and the segments. */
-  private final long[] lengths;
+  /** One thread takes a segment of this length at least, however few the elements are. */
+  private static final long NEVER_SHARED = 1 << 16;
 
-  private final int offsets;
-  private final List<Operand> bounds;
-  private final Cell whole;
+  /** And of this length at most, which bounds its windows. */
+  private static final long ALWAYS_SHARED = 1 << 22;
 
-  private LowerSegments(Setting setting) {
-    this.setting = setting;
-    this.bound = setting.bound();
-    this.offsets = bound.offsetsBuffer();
-    this.lengths = new long[] {bound.domain.length(), setting.length(offsets) - 1};
-    if (setting.placement().segments().get(offsets)) {
-      throw new IllegalArgumentException(
-          "a nesting of "
-              + lengths[1]
-              + " segments is over the limit of "
-              + (Storage.MAXIMUM_ARRAY_LENGTH - 1));
-    }
-    Access starts = Access.affine(lengths, new long[] {0, 1});
-    this.bounds =
-        List.of(
-            setting.space().operand(offsets, starts),
-            setting.space().operand(offsets, new Access(1, starts.axes())));
-    this.whole = Cell.whole(lengths);
+  private final SegmentChain chain;
+  private final Lowering lowering;
+  private final BitSet windows;
+  private final @Nullable Bound tail;
+
+  private LowerSegments(SegmentChain chain, Lowering lowering, BitSet windows) {
+    this.chain = chain;
+    this.lowering = lowering;
+    this.windows = windows;
+    this.tail = chain.tail();
   }
 
-  static Lowered of(Setting setting) {
-    LowerSegments it = new LowerSegments(setting);
-    return it.bound.kind() == Kind.SCAN ? it.scan() : it.reduce();
-  }
-
-  private static Nest.Loops eachSegment() {
-    return new Nest.Loops(new int[] {1}, 0, 0).sampling(64).sampleRows(200);
-  }
-
-  private Step.Tiles blocks(long length, int leaf, TileSteps box) {
-    Step.Tiles steps = box.tiles();
-    Step segments = new Step.Segments(setting.local(offsets), leaf, steps.windows(), steps.body());
-    return new Step.Tiles(Tiling.exact(length), new Address[0], new Step[] {segments});
-  }
-
-  /**
-   * Blocks are equal shares of the elements plus the segments, so no pattern of lengths starves a
-   * thread.
-   */
-  private Lowered reduce() {
-    long length = Math.clamp(setting.blockLength(), 2 * Fold.LEAF, LARGEST_BLOCK);
-    TileSteps box = new TileSteps(setting, lengths, Tiling.exact(length + Fold.LEAF, 1), 0);
-    List<Fold> folds = Folds.of(setting, CombinerCode::isBuiltIn);
-    List<SinkFeed> feeds = RaggedFolds.feeds(box, folds, folds.getFirst().isBuiltIn());
-    Temporaries plan = setting.space().plan;
-    long leaves = lengths[0] / Fold.LEAF + 1;
-    int owners = plan.add(ElementType.I32, leaves);
-    Access nowhere = Access.affine(lengths, new long[2]);
-    boolean mayBeLong = lengths[0] > Fold.LEAF;
-    List<Task> after = new ArrayList<>();
-    for (int i = 0; i < folds.size(); i++) {
-      Fold fold = folds.get(i);
-      List<Integer> buffers = new ArrayList<>();
-      List<Task> copies = new ArrayList<>();
-      List<Operand> results =
-          Folds.each(
-              fold,
-              (component, _) -> {
-                buffers.add(RaggedFolds.resultArray(setting, component, copies));
-                return setting.space().operand(buffers.getLast(), bounds.getFirst().access());
-              });
-      List<Operand> totals =
-          Folds.each(
-              fold,
-              (_, type) -> {
-                buffers.add(plan.add(type, SegmentSinks.leafTotals(lengths[0])));
-                return setting.space().operand(buffers.getLast(), nowhere);
-              });
-      List<Operand> spare =
-          fold.isBuiltIn()
-              ? List.of()
-              : Folds.each(fold, (_, type) -> box.fixed(type, Reduce.WIDTH));
-      List<Operand> own =
-          Folds.join(
-              bounds, List.of(setting.space().operand(owners, nowhere)), results, totals, spare);
-      SinkFeed feed = feeds.get(i);
-      box.add(
-          feed.call(
-              setting,
-              Purpose.SEGMENTS,
-              whole,
-              eachSegment(),
-              Folds.join(bounds, results),
-              (signature, body, first) -> SegmentSinks.reduceShort(signature, fold, body, first)));
-      if (lengths[0] >= SegmentSinks.SHORT) {
-        box.add(
-            feed.call(
-                setting,
-                Purpose.SEGMENTS,
-                whole,
-                eachSegment(),
-                own,
-                (signature, body, first) -> SegmentSinks.reduceLong(signature, fold, body, first)));
+  /** {@code windows} are the buffers that nothing else needs. */
+  static List<Task> tasks(SegmentChain chain, Lowering lowering, BitSet windows) {
+    List<Task> copies = new ArrayList<>();
+    for (Bound stage : chain.stages()) {
+      for (int buffer : stage.phase.written()) {
+        if (stage.kind() == Kind.REDUCE && !stage.isDense() && chain.axisOf(buffer) == SegmentChain.SEGMENTS) {
+          ScalarFeeds.standIn(lowering.quietly().setting(stage, new Workspace(lowering.plan()), false, true), buffer, copies);
+        }
       }
-      if (mayBeLong) {
-        after.add(finish(fold, owners, buffers));
+    }
+    List<Task> tasks = new ArrayList<>(new LowerSegments(chain, lowering, windows).eitherWay());
+    tasks.addAll(copies);
+    return tasks;
+  }
+
+  /** The longest segment that a block may have to take whole. */
+  static long longestHeld(SegmentChain chain) {
+    return Math.min(chain.lengths[0], 2 * ALWAYS_SHARED);
+  }
+
+  private List<Task> eitherWay() {
+    Workspace space = new Workspace(lowering.plan());
+    Lowered lowered = whole(space);
+    List<Task> whole = lowered.tasks(space);
+    long elements = chain.lengths[0];
+    if (elements <= NEVER_SHARED) {
+      return whole;
+    }
+    long longest = Math.clamp(elements / (2L * Math.max(2, lowering.threads())), NEVER_SHARED, ALWAYS_SHARED);
+    // Both neighbours run a segment that the end of a tail's block lies in.
+    long block = lowered.blocks().tiling().extents()[0];
+    List<Task.Probe> probes = new ArrayList<>(List.of(new Task.Probe(longest, longest)));
+    if (tail != null) {
+      probes.add(new Task.Probe(block, block / 2));
+    }
+    List<Integer> stored = new ArrayList<>();
+    List<Task> apart = new LowerSegments(chain, lowering.quietly(), windows).apart(stored);
+    return List.of(new Task.Ragged(chain.offsets, probes, whole, apart, stored));
+  }
+
+  /** The stages of a pass that run on boxes of segments. */
+  private List<Bound> boxed(Pass pass, boolean withKeys) {
+    List<Bound> stages = new ArrayList<>(pass.stages());
+    if (tail != null && !(withKeys && tail.scope instanceof Scope.Keys)) {
+      stages.remove(tail);
+    }
+    return stages;
+  }
+
+  /** Whether a buffer is needed only while one box goes through these stages. */
+  private boolean isFleeting(List<Bound> stages, int buffer) {
+    return windows.get(buffer) && chain.axisOf(buffer) == SegmentChain.ELEMENTS && chain.isPrivateTo(stages, buffer);
+  }
+
+  private Address window(Workspace space, int buffer) {
+    int axis = chain.axisOf(buffer);
+    int local = space.lastingWindow(buffer, Math.min(chain.lengths[axis], LoopSteps.CAPACITY));
+    return new Address(local, 0, axis == SegmentChain.ELEMENTS ? new long[] {1, 0} : new long[] {0, 1}, Address.Leaves.NONE);
+  }
+
+  private Lowered whole(Workspace space) {
+    List<Address> kept = new ArrayList<>();
+    List<List<Address>> fleeting = new ArrayList<>();
+    for (Pass pass : chain.passes) {
+      fleeting.add(new ArrayList<>());
+      for (Bound stage : pass.stages()) {
+        for (int buffer : stage.phase.written()) {
+          if (windows.get(buffer)) {
+            boolean brief = pass.axis() == SegmentChain.ELEMENTS && isFleeting(boxed(pass, true), buffer);
+            (brief ? fleeting.getLast() : kept).add(window(space, buffer));
+          }
+        }
       }
-      after.addAll(copies);
     }
-    long units = lengths[0] + lengths[1];
-    List<Task> before =
-        mayBeLong ? List.of(LowerMap.fill(setting.apart(), owners, Argument.fixed(0))) : List.of();
-    return new Lowered(
-        new long[] {units},
-        blocks(length, Fold.LEAF, box),
-        bound.work() + RaggedFolds.WORK * units,
-        before,
-        after);
+    Map<Bound, Setting> settings = new HashMap<>();
+    for (Bound stage : chain.stages()) {
+      settings.put(stage, lowering.setting(stage, space, stage != tail, false));
+    }
+    Setting end = requireNonNull(settings.get(chain.last()));
+    LowerKeys keys = end.bound().scope instanceof Scope.Keys ? new LowerKeys(end) : null;
+    int offsets = space.local(chain.offsets);
+    List<Step> passes = new ArrayList<>();
+    for (int i = 0; i < chain.passes.size(); i++) {
+      Pass pass = chain.passes.get(i);
+      SegmentPass steps = new SegmentPass(chain, false, keys, List.of());
+      for (Bound stage : boxed(pass, true)) {
+        Setting setting = requireNonNull(settings.get(stage));
+        if (pass.axis() == SegmentChain.ELEMENTS) {
+          steps.add(setting);
+        } else {
+          passes.add(new Step.Member(pass.axis(), LowerMap.of(setting).blocks()));
+        }
+      }
+      if (pass.axis() == SegmentChain.ELEMENTS) {
+        passes.add(steps.finish(offsets, fleeting.get(i)));
+      }
+    }
+    // A tail of its own reads the windows when all its block's segments are in them.
+    long size = tail != null && keys == null ? Long.MAX_VALUE : chain.passes.size() > 1 || !kept.isEmpty() ? IN_CACHE : Sharing.LARGEST_BLOCK;
+    Step segments = new Step.Segments(offsets, size, 0, kept.toArray(new Address[0]), passes.toArray(new Step[0]));
+    if (tail == null) {
+      long units = chain.lengths[0] + chain.lengths[1];
+      return new Lowered(new long[] {units}, blocks(Math.max(SegmentLoop.LEAF, Sharing.blockLength(units, chain.work(), lowering.threads())), segments), chain.work());
+    }
+    Step around = new Step.Overlapping(offsets, true, new Step[] {segments});
+    if (keys != null) {
+      return keys.reduce(List.of(around), chain.work());
+    }
+    Lowered own = Lowering.stage(end);
+    Step[] body = {around, new Step.Member(SegmentChain.ELEMENTS, own.blocks().windows(), own.blocks().body())};
+return new Lowered(own.lengths(), new Step.Tiles(own.blocks().tiling(), new Address[0], body), chain.work(), own.before(), own.after());
   }
 
-  /** {@code buffers} are the fold's results, and then the totals of its leaves. */
-  private Task finish(Fold stageFold, int owners, List<Integer> buffers) {
-    Setting own = setting.apart();
-    Fold fold = Folds.in(own, stageFold);
-    long[] leaves = {own.length(owners)};
-    List<Operand> operands = new ArrayList<>();
-    operands.add(own.space().operand(owners, Access.affine(leaves, new long[] {1})));
-    operands.add(own.space().operand(offsets, Access.affine(leaves, new long[1])));
-    for (int i = 0; i < buffers.size(); i++) {
-      operands.add(
-          own.space()
-              .operand(
-                  buffers.get(i), Access.affine(leaves, new long[] {i < fold.width() ? 0 : 2})));
-    }
-    TileSteps block = new TileSteps(own, leaves, Tiling.exact(Sharing.LARGEST_BLOCK), Grid.NO_AXIS);
-    Nest.Loops loops = new Nest.Loops(new int[] {0}, Grid.NO_AXIS, 1).sampleRows(200);
-    block.add(
-        SinkFeed.of(operands)
-            .call(
-                own,
-                Purpose.LONG_SEGMENTS,
-                Cell.whole(leaves),
-                loops,
-                List.of(),
-                (signature, _, _) -> SegmentSinks.finish(signature, fold)));
-    return own.space().task(leaves, block.tiles(), (double) leaves[0]);
+  private static Step.Tiles blocks(long length, Step body) {
+    return new Step.Tiles(Tiling.exact(length), new Address[0], new Step[] {body});
   }
 
-  /**
-   * Each block scans its own parts of segments; only a segment that began earlier needs the carry.
-   */
-  private Lowered scan() {
-    TileSteps box = new TileSteps(setting, lengths, Tiling.exact(RowScan.LEAF, 1), 0);
-    List<Fold> folds = Folds.of(setting, _ -> true);
-    List<SinkFeed> feeds = RaggedFolds.feeds(box, folds, true);
-    Access nowhere = Access.affine(lengths, new long[2]);
-    List<Step> carries = new ArrayList<>();
-    List<Step> updates = new ArrayList<>();
-    for (int i = 0; i < folds.size(); i++) {
-      Fold fold = folds.get(i);
-      List<Operand> results =
-          Folds.each(
-              fold,
-              (component, _) ->
-                  box.writable(setting.result(component, lengths, new long[] {1, 0}), false));
-      List<Operand> last = Folds.each(fold, (_, type) -> box.fixed(type, 1));
-      List<Operand> carry =
-          Folds.each(
-              fold,
-              (_, type) -> setting.space().operand(setting.space().plan.add(type, 1), nowhere));
-      box.add(
-          feeds
-              .get(i)
-              .call(
-                  setting,
-                  Purpose.SEGMENT_SCAN,
-                  whole,
-                  eachSegment(),
-                  Folds.join(bounds, results, last),
-                  (signature, body, first) -> SegmentSinks.scan(signature, fold, body, first)));
-      Nest.Loops none = new Nest.Loops(new int[0], Grid.NO_AXIS, 1);
-      carries.add(
-          SinkFeed.of(bounds)
-              .call(
-                  setting,
-                  Purpose.SEGMENT_CARRY,
-                  whole,
-                  none,
-                  Folds.join(last, carry),
-                  (signature, _, _) -> SegmentSinks.carry(signature, fold)));
-      Nest.Loops lanes = new Nest.Loops(new int[0], 0, 0);
-      updates.add(
-          SinkFeed.of(bounds)
-              .call(
-                  setting,
-                  Purpose.SEGMENT_UPDATE,
-                  whole,
-                  lanes,
-                  Folds.join(last, results),
-                  (signature, _, _) -> SegmentSinks.update(signature, fold)));
+  /** A task whose blocks are equal shares of the elements plus the segments. */
+  static Task task(SegmentChain chain, Workspace space, long block, Step body, double work) {
+    return space.task(new long[] {chain.lengths[0] + chain.lengths[1]}, blocks(block, body), work);
+  }
+
+  /** {@code stored} takes the windows that must be whole buffers instead. */
+  private List<Task> apart(List<Integer> stored) {
+    BitSet segments = lowering.plan().placement.segments();
+    for (Pass pass : chain.passes) {
+      for (Bound stage : pass.stages()) {
+        for (int buffer : stage.phase.written()) {
+          if (windows.get(buffer) && !(pass.axis() == SegmentChain.ELEMENTS && isFleeting(boxed(pass, false), buffer))) {
+            stored.add(buffer);
+            segments.set(buffer, lowering.plan().length(buffer) > Storage.MAXIMUM_ARRAY_LENGTH);
+          }
+        }
+      }
     }
-    box.add(new Step.InTurn(setting.space().turn(), carries.toArray(new Step[0])));
-    box.addAll(updates);
-    return new Lowered(
-        new long[] {lengths[0]},
-        blocks(RowScan.LEAF, 0, box),
-        bound.work() + RaggedFolds.WORK * lengths[0]);
+    List<Task> tasks = new ArrayList<>();
+    for (Pass pass : chain.passes) {
+      List<Bound> stages = boxed(pass, false);
+      if (pass.axis() == SegmentChain.SEGMENTS) {
+        stages.forEach(stage -> tasks.addAll(alone(stage)));
+      } else if (!stages.isEmpty()) {
+        tasks.addAll(cutting(stages, stored));
+      }
+    }
+    if (tail != null) {
+      tasks.addAll(alone(tail));
+    }
+    return tasks;
+  }
+
+  private List<Task> alone(Bound stage) {
+    Workspace space = new Workspace(lowering.plan());
+    return Lowering.stage(lowering.setting(stage, space, false, true)).tasks(space);
+  }
+
+  private List<Task> cutting(List<Bound> stages, List<Integer> stored) {
+    Workspace space = new Workspace(lowering.plan());
+    List<Address> own = new ArrayList<>();
+    List<Task> tasks = new ArrayList<>();
+    SegmentPass steps = new SegmentPass(chain, true, null, tasks);
+    for (Bound stage : stages) {
+      for (int buffer : stage.phase.written()) {
+        if (windows.get(buffer) && !stored.contains(buffer)) {
+          own.add(window(space, buffer));
+        }
+      }
+      steps.add(lowering.setting(stage, space, true, false));
+    }
+    Step body = steps.finish(space.local(chain.offsets), own);
+    tasks.addFirst(task(chain, space, SegmentLoop.LEAF, body, chain.work()));
+    return tasks;
   }
 }

@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import java.util.ArrayList;
 
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
@@ -14,6 +15,13 @@ import java.util.List;
 record Lowered(
     long[] lengths, Step.Tiles blocks, double work, List<Task> before, List<Task> after) {
   Lowered(long[] lengths, Step.Tiles blocks, double work) {
-    this(lengths, blocks, work, List.of(), List.of());
-  }
+    this(lengths, blocks, work, List.of(), List.of()); }
+
+/** All its tasks in order. */
+List<Task> tasks(Workspace space) {
+  List<Task> tasks = new ArrayList<>(before);
+  tasks.add(space.task(lengths, blocks, work));
+  tasks.addAll(after);
+  return tasks;
+}
 }

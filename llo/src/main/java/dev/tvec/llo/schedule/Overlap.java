@@ -18,13 +18,12 @@ public enum Overlap {
     Overlap verdict = HARMLESS;
     boolean written = false;
     for (Group group : groups) {
-      boolean writes = group.written.contains(result);
+      boolean writes = group.written().contains(result);
       boolean reads = false;
-      for (Group.Member member : group.members) {
-        reads |= member.bound().buffers.contains(input);
+      for (Bound stage : group.stages()) { reads |= stage.buffers.contains(input);
       }
       Bound first = group.last();
-      boolean alone = same && !written && writes && group.members.size() == 1 && !first.isEmpty();
+      boolean alone = same && !written && writes && group.stages().size() == 1 && !first.isEmpty();
       boolean maps = alone && first.consumers().isEmpty();
       // A lone scan has read a position by the time it writes it.
       boolean scans =

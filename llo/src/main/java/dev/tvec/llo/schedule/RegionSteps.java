@@ -59,6 +59,9 @@ final class RegionSteps {
   private final List<@Nullable Operand> ports;
   private final @Nullable Operand[] places;
 
+/** The offsets whose segments the sink has a loop over, or -1. */
+private int followed = -1;
+
   /**
    * Adds nothing yet.
    *
@@ -101,7 +104,14 @@ final class RegionSteps {
 
   /** Adds all the work but its last piece, which is left to share a kernel with a sink. */
   static SinkFeed fusing(TileSteps tile, LoopOrder order) {
-    RegionSteps steps = new RegionSteps(tile, order, false, true, List.of()).addAll();
+return fusing(tile, order, -1);
+}
+
+/** The same for a sink that loops over the segments of {@code offsets}, where the work is one piece. */
+static SinkFeed fusing(TileSteps tile, LoopOrder order, int offsets) {
+RegionSteps steps = new RegionSteps(tile, order, false, true, List.of());
+steps.followed = steps.region.parts().isEmpty() ? offsets : -1;
+steps.addAll();
     return steps.feedOf(requireNonNull(steps.region.tail()), -1);
   }
 
@@ -167,8 +177,7 @@ final class RegionSteps {
         Operand input = stored(bound, setting, stream);
         yield Copies.isBetterGathered(tile, input) ? input : tile.readable(input);
       }
-      case SEGMENT_IDS ->
-          tile.fetched(new Far.SegmentOf(setting.local(stream.buffer())), addresses);
+      case SEGMENTED -> SegmentStreams.open(tile, stream, followed);
       case OUTPUT ->
           tile.writable(
               stored(bound, setting, stream),

@@ -63,7 +63,8 @@ public final class Schedule {
 
   private final int[] lastUses;
   private final BitSet[] windows;
-  private final int[] waves;
+  private final BitSet gathered = new BitSet(0);
+private final int[] waves;
   private final double peakBytes;
 
   /** Replaced and never changed, so threads may race to add one. */
@@ -77,7 +78,12 @@ public final class Schedule {
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       lengths[buffer] = walk.form(fusion.buffers().get(buffer).term().slot()).dims().length();
     }
-    this.groups = group(plan, walk, chains);
+    List<Bound> stages = new ArrayList<>();
+for (Phase phase : plan.phases()) {
+  stages.add(new Bound(fusion, phase, walk));
+  gathered.or(phase.gathered());
+}
+this.groups = Grouping.of(stages, lengths, threads, chains);
     this.firstUses = new int[lengths.length];
     this.lastUses = new int[lengths.length];
     this.windows = new BitSet[groups.size()];
@@ -86,39 +92,12 @@ public final class Schedule {
     this.peakBytes = peak();
   }
 
-  /**
-   * Goes from the last stage to the first. Each joins the earliest group that reads it, if it can.
-   */
-  private List<Group> group(Plan plan, Walk walk, boolean chains) {
-    List<Group> backwards = new ArrayList<>();
-    int[] earliestUsers = new int[lengths.length];
-    Arrays.fill(earliestUsers, -1);
-    int barrier = -1;
-    for (Phase phase : plan.phases().reversed()) {
-      Bound bound = new Bound(fusion, phase, walk);
-      int home = -1;
-      for (int buffer : phase.written()) {
-        home = Math.max(home, earliestUsers[buffer]);
-      }
-      if (!chains || home <= barrier || !backwards.get(home).tryToPrepend(bound)) {
-        home = backwards.size();
-        backwards.add(new Group(bound, lengths, threads));
-      }
-      // A scatter may overwrite what an earlier stage reads, so none moves past it.
-      barrier = bound.kind() == Kind.SCATTER ? home : barrier;
-      for (int buffer : bound.buffers) {
-        earliestUsers[buffer] = Math.max(earliestUsers[buffer], home);
-      }
-    }
-    return List.copyOf(backwards.reversed());
-  }
-
-  private void findLifetimes() {
+  
+private void findLifetimes() {
     Arrays.fill(firstUses, -1);
     for (int i = 0; i < groups.size(); i++) {
       windows[i] = new BitSet(0);
-      for (Group.Member member : groups.get(i).members) {
-        for (int buffer : member.bound().buffers) {
+      for (Bound stage : groups.get(i).stages()) { for (int buffer : stage.buffers) {
           firstUses[buffer] = firstUses[buffer] < 0 ? i : firstUses[buffer];
           lastUses[buffer] = i;
         }
@@ -130,7 +109,7 @@ public final class Schedule {
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       int first = fusion.buffers().get(buffer).isInput() ? -1 : firstUses[buffer];
       boolean window =
-          first >= 0 && first == lastUses[buffer] && fitsWindow(groups.get(first), buffer);
+          first >= 0 && first == lastUses[buffer] && groups.get(first).fitsWindow(buffer);
       if (window) {
         windows[first].set(buffer);
       }
@@ -138,12 +117,8 @@ public final class Schedule {
     }
   }
 
-  /** A chain's last stage has such a buffer only in a component of a record that nothing reads. */
-  private static boolean fitsWindow(Group group, int buffer) {
-    return !group.last().phase.written().contains(buffer) || Group.carries(group.last());
-  }
-
-  private double peak() {
+  
+private double peak() {
     double[] changes = new double[groups.size() + 1];
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       if (firstUses[buffer] >= 0) {
@@ -164,7 +139,12 @@ public final class Schedule {
     return lengths[buffer];
   }
 
-  public double bytes(int buffer) {
+  /** Whether kernels gather from it. They are faster if its array is no longer than it is. */
+public boolean isGathered(int buffer) {
+  return gathered.get(buffer);
+}
+
+public double bytes(int buffer) {
     return (double) lengths[buffer] * fusion.buffers().get(buffer).type().bytes();
   }
 
@@ -221,14 +201,14 @@ public final class Schedule {
       }
     }
     Temporaries plan =
-        new Temporaries(fusion, lengths, new Placement(segments, placement.overwriting()));
+        new Temporaries(fusion, lengths, new Placement(segments, placement.overwriting(), placement.loose()), gathered);
     for (int i = 0; i < groups.size(); i++) {
       Entry entry = entries.get(i);
       int first = plan.size();
-      LowerGroup lowering = new LowerGroup(groups.get(i), plan, link, threads);
-      entry.tasks().addAll(lowering.tasks(windows[i]));
-      entry.notes().addAll(lowering.notes);
-      for (int added = first; added < plan.size(); added++) {
+      Lowering lowering = new Lowering(plan, link, threads, entry.notes());
+entry.tasks().addAll(groups.get(i) instanceof RowChain rows ? new LowerRows(rows, lowering).tasks(windows[i]) : LowerSegments.tasks((SegmentChain) groups.get(i), lowering, windows[i]));
+      plan.standIns.clear();
+for (int added = first; added < plan.size(); added++) {
         entry.takes().add(added);
         entry.gives().add(added);
       }
@@ -251,7 +231,7 @@ public final class Schedule {
     boolean fits =
         before >= 0
             && groups.get(before).last().kind() == Kind.REDUCE
-            && groups.getLast().last().consumers().isEmpty()
+            && groups.getLast() instanceof RowChain && groups.getLast().last().consumers().isEmpty()
             && groups.getLast().last().domain.length() == 1;
     for (int i = 0; fits && i <= before; i++) {
       fits = waves[i] == 1 || i + waves[i] <= before;
@@ -271,15 +251,12 @@ public final class Schedule {
       if (i < count) {
         pass = 0;
         text.append("kernel ").append(i + 1);
-        if (group.members.size() > 1) {
-          text.append(", in ").append(Math.ceilDiv(group.units(), group.unitsPerBlock()));
-          text.append(" blocks; what only its own passes read stays in cache");
-        }
+        text.append(group.describe().isEmpty() ? "" : ", ").append(group.describe());
         text.append('\n');
       }
-      for (Group.Member member : group.members.reversed()) {
-        text.append("  pass over ").append(member.bound().domain).append('\n');
-        text.append(FusionPrinter.describe(fusion, member.bound().phase.stage()).indent(4));
+      for (Bound stage : group.stages()) {
+        text.append("  pass over ").append(stage.domain).append('\n');
+        text.append(FusionPrinter.describe(fusion, stage.phase.stage()).indent(4));
         for (String note : calls.entries().get(Math.min(i, count - 1)).notes().get(pass++)) {
           text.append("    slower: it ").append(note).append('\n');
         }

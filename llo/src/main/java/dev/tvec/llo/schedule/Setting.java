@@ -35,7 +35,17 @@ record Setting(
     return space.plan.length(buffer);
   }
 
-  /** The same for another task of the stage. */
+  @Override
+public boolean isExact(int buffer) {
+  return space.plan.isExact(buffer);
+}
+
+@Override
+public boolean isWindow(int buffer) {
+  return space.isWindow(buffer);
+}
+
+/** The same for another task of the stage. */
   Setting apart() {
     return new Setting(bound, new Workspace(space.plan), linker, threads, false, true, notes);
   }
@@ -46,7 +56,7 @@ record Setting(
   }
 
   long blockLength() {
-    return Sharing.blockLength(bound, chained ? 1 : threads);
+    return Sharing.blockLength(bound.domain.length(), bound.work(), chained ? 1 : threads);
   }
 
   /** How many blocks to make if each costs something. */

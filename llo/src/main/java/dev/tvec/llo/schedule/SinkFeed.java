@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import dev.tvec.llo.body.Wiring;
 
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.body.Piece;
@@ -40,7 +41,13 @@ record SinkFeed(List<Operand> operands, @Nullable Piece piece, int outermostLoop
     return Cell.of(lengths, Operand.accesses(operands), bordered);
   }
 
-  /** One call of a nest with this body. */
+  /** As the body of a nest whose operands include its own from {@code first} on. */
+Body body(Setting setting, CallSignature signature, int first, Wiring wiring) {
+  signature.note(piece == null ? ~operands.size() : operands.size());
+  return piece == null ? new Body.Loads(first, operands.size()) : new PieceBody(piece, signature, setting, outermostLoop, first, wiring);
+}
+
+/** One call of a nest with this body. */
   Step call(
       Setting setting,
       CallSignature.Purpose purpose,
@@ -49,14 +56,11 @@ record SinkFeed(List<Operand> operands, @Nullable Piece piece, int outermostLoop
       List<Operand> own,
       SinkMaker maker) {
     CallSignature signature = new CallSignature(purpose);
-    signature.note(piece == null ? ~operands.size() : operands.size());
+    
     List<Operand> all = new ArrayList<>(operands);
     all.addAll(own);
     Nest nest = setting.nest(signature, cell, loops, all);
-    Body body =
-        piece == null
-            ? new Body.Loads(operands.size())
-            : new PieceBody(piece, signature, setting, outermostLoop);
+    Body body = body(setting, signature, 0, Wiring.PLAIN);
     return nest.call(setting.linker(), maker.make(signature, body, operands.size()));
   }
 }

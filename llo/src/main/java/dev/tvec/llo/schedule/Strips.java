@@ -5,7 +5,7 @@ import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.body.Stream;
 import dev.tvec.llo.body.Stream.Role;
 import dev.tvec.llo.call.Step.Reach;
-import dev.tvec.llo.schedule.Group.Member;
+import dev.tvec.llo.schedule.RowChain.Member;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +22,9 @@ record Strips(long width, List<Reach> reaches) {
   private static final long SHORTEST_RUN = 2048;
 
   /** Null if the rows are short enough, or a member reads far along them. */
-  static @Nullable Strips of(Group group, Temporaries plan) {
+  static @Nullable Strips of(RowChain group, Temporaries plan) {
     long[] last = group.last().grid.lengths;
-    if (last.length < 2 || group.windowLength() <= 2 * Group.WINDOW) {
+    if (last.length < 2 || group.windowLength() <= 2 * RowChain.WINDOW) {
       return null;
     }
     List<Reach> reaches = new ArrayList<>();
@@ -42,7 +42,7 @@ record Strips(long width, List<Reach> reaches) {
         return null;
       }
       reaches.add(reach);
-      width = Math.max(width, Group.ROWS_PER_HALO * (reach.before() + reach.after()));
+      width = Math.max(width, RowChain.ROWS_PER_HALO * (reach.before() + reach.after()));
     }
     long strips = last[1] / width;
     return strips < 2
@@ -52,7 +52,7 @@ record Strips(long width, List<Reach> reaches) {
 
   /** What the later members, whose reaches are known, need of a stage's second axis. */
   private static @Nullable Reach reachOf(
-      Group group, Temporaries plan, Bound bound, List<Reach> later) {
+      RowChain group, Temporaries plan, Bound bound, List<Reach> later) {
     long before = 0;
     long after = 0;
     for (int i = 0; i < later.size(); i++) {

@@ -1,4 +1,7 @@
 package dev.tvec.llo.schedule;
+import java.util.HashMap;
+import java.util.BitSet;
+import java.util.Map;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.mm.ElementType;
@@ -11,7 +14,13 @@ final class Temporaries {
   final List<ElementType> types = new ArrayList<>();
   final List<Long> lengths = new ArrayList<>();
 
-  Temporaries(Fusion fusion, long[] bufferLengths, Placement placement) {
+  private final BitSet gathered;
+
+/** For a buffer that kernels cannot write, the array that has its elements for now. */
+final Map<Integer, Integer> standIns = new HashMap<>();
+
+Temporaries(Fusion fusion, long[] bufferLengths, Placement placement, BitSet gathered) {
+this.gathered = gathered;
     this.placement = placement;
     for (Fusion.Buffer buffer : fusion.buffers()) {
       add(buffer.type(), bufferLengths[types.size()]);
@@ -32,7 +41,12 @@ final class Temporaries {
     return lengths.get(buffer);
   }
 
-  int size() {
+  /** Whether its array has just its length. */
+boolean isExact(int buffer) {
+  return gathered.get(buffer) && !placement.segments().get(buffer) && !placement.loose().get(buffer) && !standIns.containsKey(buffer);
+}
+
+int size() {
     return types.size();
   }
 }

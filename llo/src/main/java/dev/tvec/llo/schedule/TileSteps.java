@@ -26,22 +26,43 @@ final class TileSteps {
   /** The axis that is adjacent in scratch, or {@link Grid#NO_AXIS}. */
   final int lanes;
 
-  private final List<Address> windows = new ArrayList<>();
-  private final List<Integer> borrowed = new ArrayList<>();
-  private final List<Step> fetches = new ArrayList<>();
-  private final List<Step> steps = new ArrayList<>();
-  private final List<Step> flushes = new ArrayList<>();
+  private final List<Address> windows;
+private final List<Integer> borrowed;
+private final List<Step> fetches;
+private final List<Step> steps;
+private final List<Step> flushes;
   private @Nullable TileSteps outer;
   private int pitch = 1;
 
-  TileSteps(Setting setting, long[] lengths, Tiling tiling, int lanes) {
-    this.setting = setting;
-    this.lengths = lengths;
-    this.tiling = tiling;
-    this.lanes = lanes;
-  }
+/** Takes its windows instead, if its steps stand among those of another. */
+private @Nullable List<Address> entered;
 
-  /** Steps on smaller tiles of the same grid. */
+  TileSteps(Setting setting, long[] lengths, Tiling tiling, int lanes) {
+this(setting, lengths, tiling, lanes, null);
+}
+
+private TileSteps(Setting setting, long[] lengths, Tiling tiling, int lanes, @Nullable TileSteps same) {
+this.setting = setting; this.lengths = lengths; this.tiling = tiling; this.lanes = lanes;
+this.windows = same == null ? new ArrayList<>() : same.windows;
+this.borrowed = same == null ? new ArrayList<>() : same.borrowed;
+this.fetches = same == null ? new ArrayList<>() : same.fetches;
+this.steps = same == null ? new ArrayList<>() : same.steps;
+this.flushes = same == null ? new ArrayList<>() : same.flushes;
+}
+
+/** The same steps, for another stage of the task to add to. */
+TileSteps sharedWith(Setting other) {
+return new TileSteps(other, lengths, tiling, lanes, this);
+}
+
+  /** Other steps on the same tiles, whose scratch is entered and freed with this one's. */
+TileSteps beside() {
+  TileSteps other = within(new TileSteps(setting, lengths, tiling, lanes));
+  other.entered = windows;
+  return other;
+}
+
+/** Steps on smaller tiles of the same grid. */
   TileSteps inner(Tiling finer) {
     return inner(finer, lanes);
   }
@@ -149,7 +170,7 @@ final class TileSteps {
 
   private Operand window(int local, ElementType type, long[] strides, Leaves leaves) {
     Operand operand = new Operand(local, true, type, Access.affine(lengths, strides), leaves);
-    windows.add(operand.addressIn(Cell.whole(lengths)));
+    (entered == null ? windows : entered).add(operand.addressIn(Cell.whole(lengths)));
     return operand;
   }
 
@@ -170,14 +191,12 @@ final class TileSteps {
     return copy;
   }
 
-  /** Scratch with a tile of what {@code far} has at the operand's addresses. */
-  Operand fetched(Step.Far far, Operand addresses) {
-    Operand copy = scratchFor(addresses);
-    fetches.addAll(Copies.transfer(this, far, addresses, copy));
-    return copy;
-  }
+  /** Has steps fill scratch before any others run. */
+void fetch(List<Step> more) {
+  fetches.addAll(more);
+}
 
-  private Operand scratchFor(Operand operand) {
+private Operand scratchFor(Operand operand) {
     int dropped = 0;
     for (int axis = 0; axis < lengths.length; axis++) {
       dropped |=

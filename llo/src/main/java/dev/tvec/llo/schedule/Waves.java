@@ -28,8 +28,8 @@ final class Waves {
         if (!runsOnOneThread(group) || uses(group, written)) {
           break;
         }
-        written.addAll(group.written);
-        work += loops(group) ? Double.POSITIVE_INFINITY : group.work;
+        written.addAll(group.written());
+        work += loops(group) ? Double.POSITIVE_INFINITY : group.work();
       }
       sizes[first] = Sharing.isWorthSharing(work) ? end - first : 1;
     }
@@ -37,13 +37,13 @@ final class Waves {
   }
 
   private static boolean runsOnOneThread(Group group) {
-    return !Sharing.isWorthSharing(group.work);
+    return !Sharing.isWorthSharing(group.work());
   }
 
   /** Nothing says how long a loop will take. */
   private static boolean loops(Group group) {
-    for (Group.Member member : group.members) {
-      if (member.bound().loops()) {
+    for (Bound stage : group.stages()) {
+      if (stage.loops()) {
         return true;
       }
     }
@@ -51,8 +51,8 @@ final class Waves {
   }
 
   private static boolean uses(Group group, Set<Integer> buffers) {
-    for (Group.Member member : group.members) {
-      if (!Collections.disjoint(buffers, member.bound().buffers)) {
+    for (Bound stage : group.stages()) {
+      if (!Collections.disjoint(buffers, stage.buffers)) {
         return true;
       }
     }

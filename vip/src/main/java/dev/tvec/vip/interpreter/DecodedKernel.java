@@ -1,4 +1,5 @@
 package dev.tvec.vip.interpreter;
+import java.lang.reflect.Array;
 
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
@@ -15,8 +16,7 @@ final class DecodedKernel implements Code {
    * a second dispatch. Nested here, so that javac switches on the ordinal without a table.
    */
   enum Action {
-    ARGUMENT,
-    MOVE,
+    ARGUMENT, LENGTH, MOVE,
     ADD_INTEGER,
     SUB_INTEGER,
     MUL_INTEGER,
@@ -107,7 +107,8 @@ final class DecodedKernel implements Code {
       int b = step.second;
       switch (step.action) {
         case ARGUMENT -> values[result] = scalars[step.immediate];
-        case MOVE -> values[result] = values[a];
+        case LENGTH -> values[result] = Array.getLength(buffers[step.immediate]);
+case MOVE -> values[result] = values[a];
         case ADD_INTEGER -> values[result] = narrow(values[a] + values[b], step);
         case SUB_INTEGER -> values[result] = narrow(values[a] - values[b], step);
         case MUL_INTEGER -> values[result] = narrow(values[a] * values[b], step);

@@ -3,48 +3,32 @@ package dev.tvec.llo.schedule;
 import dev.tvec.ir.Detail;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Kind;
-import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.llo.call.Address;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Tiling;
-import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.Fold;
-import dev.tvec.llo.schedule.Group.Member;
-import dev.tvec.spi.Kernel;
-import dev.tvec.vip.Launcher;
+import dev.tvec.llo.schedule.RowChain.Member;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a group of stages into its tasks. */
-final class LowerGroup {
-  private final Group group;
-  private final Temporaries plan;
-  private final Function<Kernel, Launcher> link;
-  private final int threads;
-  private final List<Task> before = new ArrayList<>();
-  private final List<Task> after = new ArrayList<>();
-  private final Workspace space;
+/** Turns a chain over rows, or a lone stage, into its tasks. */
+final class LowerRows {
+private final RowChain group;
+private final Lowering lowering;
+private final Temporaries plan;
+private final List<Task> before = new ArrayList<>();
+private final List<Task> after = new ArrayList<>();
+private final Workspace space;
 
-  /** For each stage, earliest first, why parts of it are slower than they could be. */
-  final List<Set<String>> notes = new ArrayList<>();
-
-  LowerGroup(Group group, Temporaries plan, Function<Kernel, Launcher> link, int threads) {
-    this.group = group;
-    this.plan = plan;
-    this.link = link;
-    this.threads = threads;
-    this.space = new Workspace(plan);
-  }
+LowerRows(RowChain group, Lowering lowering) {
+this.group = group; this.lowering = lowering; this.plan = lowering.plan(); this.space = new Workspace(plan); }
 
   /** {@code windows} are the buffers of a chain that nothing else needs. */
   List<Task> tasks(BitSet windows) {
@@ -58,20 +42,9 @@ final class LowerGroup {
     return tasks;
   }
 
-  private Setting setting(Bound bound, boolean chained, boolean regular) {
-    notes.add(new LinkedHashSet<>());
-    return new Setting(
-        bound,
-        space,
-        new CallSignature.Linker(bound.phase.kernels(), link),
-        threads,
-        chained,
-        regular,
-        notes.getLast());
-  }
-
-  private @Nullable Task alone(Bound bound) {
-    Setting setting = setting(bound, false, true);
+  
+private @Nullable Task alone(Bound bound) {
+    Setting setting = lowering.setting(bound, space, false, true);
     Dims dims = bound.domain;
     if (bound.isEmpty()) {
       fillWithIdentities(setting);
@@ -115,18 +88,8 @@ final class LowerGroup {
   }
 
   private Lowered lower(Setting setting) {
-    Bound bound = setting.bound();
-    Lowered lowered;
-    if (bound.consumers().isEmpty()) {
-      lowered = LowerMap.of(setting);
-    } else if (bound.isDense()) {
-      lowered = bound.kind() == Kind.SCAN ? LowerScan.of(setting) : LowerReduce.of(setting);
-    } else if (bound.scope instanceof Scope.Keys keys) {
-      lowered = LowerKeys.of(setting, keys.count());
-    } else {
-      lowered = bound.scope == null ? LowerPermute.of(setting) : LowerSegments.of(setting);
-    }
-    before.addAll(lowered.before());
+    Lowered lowered = Lowering.stage(setting);
+before.addAll(lowered.before());
     after.addAll(lowered.after());
     return lowered;
   }
@@ -169,7 +132,7 @@ final class LowerGroup {
           live.put(buffer, origins.getLast());
         }
       }
-      Lowered lowered = lower(setting(member.bound(), true, isRegular(member, lastStart)));
+      Lowered lowered = lower(lowering.setting(member.bound(), space, true, isRegular(member, lastStart)));
       work += lowered.work();
       Step[] body = {
         member.flat()

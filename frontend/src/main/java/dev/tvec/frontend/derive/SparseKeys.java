@@ -1,0 +1,82 @@
+package dev.tvec.frontend.derive;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.AwaitsShapes;
+import java.util.function.Function;
+import java.util.List;
+import java.util.function.BiFunction;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Nodes;
+import java.util.ArrayList;
+import dev.tvec.mm.ElementType;
+import dev.tvec.frontend.derive.Aggregates.Over;
+import dev.tvec.ir.Operation.Promise;
+
+/**
+ * Keyed work that has no result for each key. Where the keys far outnumber the elements, those that
+ * occur are numbered afresh, so that time and memory follow the elements.
+ */
+final class SparseKeys {
+  /** So many bins cost no more than a call does. */
+  private static final int FEW = 4096;
+
+  /** Sorting an element's key takes about as long as clearing this many bins. */
+  private static final int BINS_PER_ELEMENT = 16;
+
+  private SparseKeys() {}
+
+  static List<Node> scan(Operation.Scan scan, KeyLevel level, List<Node> operands) {
+    List<Promise> results = new ArrayList<>();
+    for (ElementType type : scan.combiner().types()) {
+      results.add(new Promise(type, operands.getFirst().dims()));
+    }
+    return without("scan", results, List.of(level), operands,
+        (levels, in) -> {
+          Over over = levels.getFirst().over();
+          return over.plainly(new Operation.Scan(scan.combiner(), over.scope(), scan.exclusive()), in);
+        });
+  }
+
+  /**
+   * What {@code work} makes of its operands, and of levels that have one count of keys, perhaps
+   * without the keys that none of them uses.
+   */
+  static List<Node> without(String operator, List<Promise> results, List<KeyLevel> levels, List<Node> operands,
+      BiFunction<List<KeyLevel>, List<Node>, List<Node>> work) {
+    int count = levels.getFirst().count();
+    List<Node> keys = levels.stream().map(KeyLevel::node).toList();
+    if (count <= FEW) {
+      return work.apply(levels, operands);
+    } else if (Nodes.areShaped(keys)) {
+      long elements = keys.stream().mapToLong(node -> node.dims().length()).sum();
+      return work.apply(count > FEW + BINS_PER_ELEMENT * elements ? renumbered(keys) : levels, operands);
+    }
+    int many = keys.size();
+    Function<List<Node>, Node> build =
+        in -> {
+          List<KeyLevel> shaped = in.subList(0, many).stream().map(node -> new KeyLevel(node, count)).toList();
+          List<Node> done = without(operator, results, shaped, in.subList(many, in.size()), work);
+          return done.size() == 1 ? done.getFirst() : Node.of(new Operation.Tuple(), done.getFirst().type(), done.toArray(new Node[0]));
+        };
+    List<Node> all = new ArrayList<>(keys);
+    all.addAll(operands);
+    return Nodes.pending(new AwaitsShapes.Derived(operator, results, build), all);
+  }
+
+  /** Each key becomes its rank among the distinct ones. */
+  private static List<KeyLevel> renumbered(List<Node> keys) {
+    Node all = keys.stream().reduce((left, right) -> Slices.concat(0, left, right)).orElseThrow();
+    Node order = Sorting.along(all, 0, true);
+    Node sorted = Algebra.lookUp(all, order);
+    Node rises = Nodes.apply(Operator.NE, sorted, Slices.shift(sorted, Operation.Edge.CLAMP, -1));
+    Node ranks = Algebra.permuted(Aggregates.scan(Operator.ADD, Aggregates.ones(rises), Over.axis(0), false), order);
+    List<KeyLevel> levels = new ArrayList<>();
+    long from = 0;
+    for (Node each : keys) {
+      long to = from + each.dims().length();
+      levels.add(new KeyLevel(Slices.slice(ranks, 0, from, to, 1), (int) all.dims().length()));
+      from = to;
+    }
+    return levels;
+  }
+}

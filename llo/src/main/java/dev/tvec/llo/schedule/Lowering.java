@@ -1,0 +1,40 @@
+package dev.tvec.llo.schedule;
+import dev.tvec.ir.Scope;
+import java.util.function.Function;
+import dev.tvec.vip.Launcher;
+import java.util.List;
+import dev.tvec.llo.nest.CallSignature;
+import java.util.LinkedHashSet;
+import dev.tvec.spi.Kernel;
+import java.util.ArrayList;
+import dev.tvec.ir.Kind;
+import java.util.Set;
+
+/**
+ * What turning one group into tasks needs to know, and may add to.
+ *
+ * @param notes for each stage, earliest first, why parts of it are slower than they could be
+ */
+record Lowering(Temporaries plan, Function<Kernel, Launcher> link, int threads, List<Set<String>> notes) {
+  /** For the next stage. */
+  Setting setting(Bound bound, Workspace space, boolean chained, boolean regular) {
+    notes.add(new LinkedHashSet<>());
+    return new Setting(bound, space, new CallSignature.Linker(bound.phase.kernels(), link), threads, chained, regular, notes.getLast());
+  }
+
+  /** The same for another way to run the stages, whose notes nobody reads. */
+  Lowering quietly() {
+    return new Lowering(plan, link, threads, new ArrayList<>());
+  }
+
+  /** Any stage that has positions, and does not fold by segment, sort or multiply matrices. */
+  static Lowered stage(Setting setting) {
+    Bound bound = setting.bound();
+    if (bound.consumers().isEmpty()) {
+      return LowerMap.of(setting);
+    } else if (bound.isDense()) {
+      return bound.kind() == Kind.SCAN ? LowerScan.of(setting) : LowerReduce.of(setting);
+    }
+    return bound.scope instanceof Scope.Keys ? LowerKeys.of(setting) : LowerPermute.of(setting);
+  }
+}
