@@ -28,6 +28,11 @@ public sealed interface Step {
       int loop)
       implements Step {
     public static final int REPORT = -1;
+
+/** The same call on the part of a box that lies in {@code other}. */
+public Call within(Box other) {
+  return new Call(kernel, other, buffers, scalars, checks, loop);
+}
   }
 
   /**

@@ -325,10 +325,7 @@ List<Value> along(Value from, Value to, List<Value> initial, UnaryOperator<List<
       (address, variables) -> atLane(builder.subtract(address, first), () -> body.apply(variables)));
 }
 
-/** Whether the current position is each of many lanes. */
-boolean isInLanes() {
-  return inLanes;
-}
+
 
 /** The extent of the box on an axis that has a loop. */
 Value extent(int axis) {

@@ -89,7 +89,7 @@ public final class SegmentLoop implements Sink {
     group = elements;
     // C2 would spend more on unrolling a loop with a known step than its few rounds take.
     step = signature.integer(elements, elements, Argument.fixed(elements));
-    wires.allowOverruns();
+    
   }
 
   /** Adds a body whose stores are all that matters. */
@@ -177,9 +177,7 @@ public final class SegmentLoop implements Sink {
   }
 
   private List<Value> element(NestWriter nest, int link) {
-    if (link == 0) {
-      wires.forget();
-    }
+    
     return bodies.get(link).write(nest).getFirst();
   }
 
@@ -190,7 +188,7 @@ public final class SegmentLoop implements Sink {
       initial.addAll(links.get(i).start(nest, segment));
       starts[i + 1] = initial.size();
     }
-    List<Value> last = nest.along(from, to, initial, variables -> {
+    List<Value> last = nest.along(from, to, initial, variables -> { wires.moveOn(null);
       List<Value> next = new ArrayList<>();
       for (int i = 0; i < links.size(); i++) {
         next.addAll(links.get(i).next(nest, segment, variables.subList(starts[i], starts[i + 1]), element(nest, i)));
@@ -237,13 +235,14 @@ public final class SegmentLoop implements Sink {
         List<Value> reached = variables;
         for (int at = 0; at < group; at += WAYS) {
           List<Value> before = reached;
-          Value place = builder.add(first, at);
-          Value inside = builder.compute(Opcode.LT, builder.position(), builder.subtract(segment.to(), place));
-          reached = nest.atLane(place, () -> {
+          LaneGroup lanes = new LaneGroup(builder, first, at); wires.moveOn(lanes);
+          reached = nest.atLane(builder.add(first, at), () -> {
             List<Value> next = new ArrayList<>();
             for (int i = 0; i < totals.size(); i++) {
               Folder folder = totals.get(i).folder;
-              next.addAll(folder.combine(before.subList(next.size(), next.size() + folder.width), folder.select(inside, element(nest, i), folder.identity())));
+              List<Value> element = element(nest, i);
+Value inside = lanes.isBefore(segment.to(), element.getFirst().type());
+next.addAll(folder.combine(before.subList(next.size(), next.size() + folder.width), folder.select(inside, element, folder.identity())));
             }
             return next;
           });
@@ -263,7 +262,7 @@ public final class SegmentLoop implements Sink {
     Value to = nest.min(segment.to(), builder.add(lastGroup(nest), 1));
     builder.when(builder.compute(Opcode.LT, segment.from(), wires.reach(nest)), () -> elements(nest, segment, segment.from(), from));
     builder.when(builder.compute(Opcode.LT, from, to), () -> groups(nest, from, to, List.of(), (first, none) -> {
-      nest.lanes(first, builder.integer(group), false, () -> element(nest, 0));
+      wires.moveOn(new LaneGroup(builder, first, 0)); nest.lanes(first, builder.integer(group), false, () -> element(nest, 0));
       return none;
     }));
     builder.when(builder.compute(Opcode.LT, to, segment.to()), () -> elements(nest, segment, nest.max(from, to), segment.to()));

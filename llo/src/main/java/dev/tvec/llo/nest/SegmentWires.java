@@ -27,7 +27,7 @@ public final class SegmentWires implements Wiring {
   private final Map<Integer, Value> written = new HashMap<>();
   private @Nullable Bins bins;
   private @Nullable Segment segment;
-private boolean overruns;
+private @Nullable LaneGroup lanes;
 
   /** {@code offsets} is their number among the nest's operands. */
   public SegmentWires(CallSignature signature, int offsets) {
@@ -59,11 +59,7 @@ private boolean overruns;
     return segment = segments.current(nest, cut);
   }
 
-  /** Says that lanes will run only where the box has {@link #reach} positions on both sides. */
-void allowOverruns() {
-  overruns = true;
-}
-
+  
 /** How far any shift reads from its position. */
 Value reach(NestWriter nest) {
   Value reach = nest.zero();
@@ -73,10 +69,8 @@ Value reach(NestWriter nest) {
   return reach;
 }
 
-/** Starts on another position. */
-void forget() {
-  written.clear();
-}
+/** Starts on another position, or on {@code group}, which has {@link #reach} positions of the box on both sides. */
+void moveOn(@Nullable LaneGroup group) { written.clear(); lanes = group; }
 
 /** Hands on an element of a buffer of the plan, and stores it unless that is needless. */
   void write(NestWriter nest, int buffer, int operand, Value value) {
@@ -90,7 +84,7 @@ void forget() {
   public Value load(NestWriter nest, Stream stream, int operand, int copy) {
     ShiftRead shift = shifts.get(stream);
     if (shift != null) {
-      return overruns && nest.isInLanes() ? shift.contiguous(nest, requireNonNull(segment), operand) : shift.value(nest, requireNonNull(segment), operand);
+      return lanes != null ? shift.contiguous(nest, requireNonNull(segment), operand, lanes) : shift.value(nest, requireNonNull(segment), operand);
     } else if (numbers.contains(stream)) {
       return nest.number(operand, copy);
     }

@@ -61,12 +61,13 @@ Value reach(NestWriter nest) {
 }
 
 /** The value in each lane, where there is room to read past the segment's end. */
-Value contiguous(NestWriter nest, Segment segment, int source) {
+Value contiguous(NestWriter nest, Segment segment, int source, LaneGroup lanes) {
   KernelBuilder builder = nest.builder();
-  Value address = builder.add(nest.address(source, 0), offset(nest, LaneType.I32));
-  Value room = builder.subtract(edge(nest, segment, source), address);
-  return builder.select(builder.compute(ahead ? Opcode.LE : Opcode.GE, builder.position(), room),
-      builder.load(nest.buffer(source), address), beyond(nest, segment, source));
+  Value offset = offset(nest, LaneType.I32);
+  Value found = builder.load(nest.buffer(source), builder.add(nest.address(source, 0), offset));
+  Value beyond = beyond(nest, segment, source);
+  Value turn = builder.subtract(builder.convert(ahead ? segment.end() : segment.start(), LaneType.I32), offset);
+  return builder.select(lanes.isBefore(turn, found.type()), ahead ? found : beyond, ahead ? beyond : found);
 }
 
 /** The address that the current position reads, or -1 for a zero. */

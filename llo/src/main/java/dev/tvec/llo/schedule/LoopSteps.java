@@ -41,6 +41,8 @@ final class LoopSteps {
   /** More instructions would crowd the loop's registers. */
   private static final int MOST_WORK = 2 * ScalarFeeds.LIGHT;
 
+private static final int SAMPLE = 2048;
+
 // A group of lanes is about as long as the mean segment, within these bounds.
 private static final int NARROWEST_MAP = 8;
 private static final int WIDEST_MAP = 32;
@@ -183,7 +185,8 @@ for (Unit unit : units) {
       all.addAll(Folds.join(unit.feed().operands(), unit.own()));
     }
     Setting last = units.getLast().setting();
-    Nest nest = last.nest(signature, whole, SegmentStreams.eachSegment(), all);
+    // In sample calls too, few segments should be near the end of the box.
+Nest nest = last.nest(signature, whole, SegmentStreams.eachSegment().sampling(SAMPLE), all);
     SegmentWires wires = new SegmentWires(signature, 0);
     SegmentLoop loop = new SegmentLoop(signature, wires, takes);
     if (flags) { loop.flagIn(1); }

@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import dev.tvec.llo.call.Box;
 import dev.tvec.llo.call.Address;
 import dev.tvec.llo.nest.BinSinks;
 import dev.tvec.ir.Scope;
@@ -31,7 +32,9 @@ final class LowerKeys {
   /** Enough to share among many threads, and few enough that their turns cost little. */
   private static final long MOST_CHUNKS = 64;
 
-  /** A shorter chunk is not worth another thread. */
+  private static final long MOST_TURNS = 8;
+
+/** A shorter chunk is not worth another thread. */
   private static final long SHORTEST_CHUNK = 1 << 14;
 
   /** With this many elements for each bin, clearing and merging the bins costs little. */
@@ -182,7 +185,7 @@ private Lowered reduce() {
   /** A reduction whose {@code steps} fold a chunk into the bins. */
   Lowered reduce(List<Step> steps, double work) {
     block.addAll(steps);
-    List<Step> merges = new ArrayList<>();
+    List<Step.Call> merges = new ArrayList<>();
     for (int i = 0; i < folds.size(); i++) {
       List<Operand> results = Folds.each(folds.get(i), (component, _) -> setting.result(component, lengths, new long[] {0, 1}));
       boolean narrows = false;
@@ -193,15 +196,22 @@ private Lowered reduce() {
         merges.add(merge(i, results, false));
       }
     }
-    block.addAll(several ? List.of(inTurn(merges)) : merges);
+    block.addAll(several ? inTurns(merges) : List.copyOf(merges));
     return new Lowered(lengths, block.tiles(), work, List.of(), after);
   }
 
-  private Step inTurn(List<Step> steps) {
-    return new Step.InTurn(setting.space().turn(), steps.toArray(new Step[0]));
+  /** Many keys take their turns in ranges, so that the merges of neighbouring chunks overlap. */
+private List<Step> inTurns(List<Step.Call> merges) {
+  long ranges = Math.clamp(lengths[1] / TILE, 1, MOST_TURNS);
+  List<Step> turns = new ArrayList<>();
+  for (long range = 0; range < ranges; range++) {
+    Box keys = new Box(new long[] {0, range * lengths[1] / ranges}, new long[] {lengths[0], (range + 1) * lengths[1] / ranges});
+    turns.add(new Step.InTurn(setting.space().turn(), merges.stream().map(merge -> merge.within(keys)).toArray(Step[]::new)));
   }
+  return turns;
+}
 
-  private Step merge(int fold, List<Operand> shown, boolean showsOld) {
+private Step.Call merge(int fold, List<Operand> shown, boolean showsOld) {
     return SinkFeed.of(List.of()).call(setting, Purpose.BINS_MERGE, Cell.whole(lengths), new Nest.Loops(new int[0], 1, 0),
         Folds.join(bins.get(fold), totals.get(fold), shown), (signature, _, _) -> BinSinks.merge(signature, folds.get(fold), showsOld));
   }
@@ -211,7 +221,7 @@ private Lowered reduce() {
     TileSteps tile = tile();
     List<SinkFeed> feeds = feeds(tile);
     List<Operand> keys = several ? List.of(block.scratch(ElementType.I32, ~1)) : List.of();
-    List<Step> merges = new ArrayList<>();
+    List<Step.Call> merges = new ArrayList<>();
     List<Step> updates = new ArrayList<>();
     for (int i = 0; i < folds.size(); i++) {
       List<Operand> results = Folds.each(folds.get(i), (component, _) -> (several ? block : tile).writable(setting.result(component, lengths, new long[] {1, 0}), false));
@@ -225,7 +235,7 @@ private Lowered reduce() {
     }
     block.addAll(close(tile));
     if (several) {
-      block.add(inTurn(merges));
+      block.addAll(inTurns(merges));
       block.addAll(updates);
     }
     return new Lowered(lengths, block.tiles(), bound.work() + SegmentChain.LOOP_WORK * lengths[0]);

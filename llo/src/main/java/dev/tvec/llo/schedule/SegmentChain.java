@@ -28,7 +28,10 @@ final class SegmentChain implements Group {
   /** What a loop over a segment adds to the cost of each position, in instructions. */
   static final double LOOP_WORK = 12;
 
-  /** Each stage that joins has them all checked again, and each adds windows to the cache's load. */
+  /** With shorter segments, a reduction by key does better in one flat loop, which is never mispredicted. */
+private static final int LONG_MEAN = 24;
+
+/** Each stage that joins has them all checked again, and each adds windows to the cache's load. */
   private static final int MOST_STAGES = 32;
 
   /**
@@ -61,7 +64,7 @@ final class SegmentChain implements Group {
   /** Null unless the stages can be one. {@code lengths} has those of all buffers. */
   static @Nullable SegmentChain of(List<Bound> stages, long[] lengths) {
     for (Bound stage : stages) {
-      int offsets = offsetsOf(stage, stages);
+      int offsets = offsetsOf(stage, stages, lengths);
       if (offsets >= 0 && !stage.isEmpty() && stages.size() <= MOST_STAGES) {
         SegmentChain chain = new SegmentChain(stages, offsets, new long[] {stage.domain.length(), lengths[offsets] - 1});
         for (Bound each : stages) {
@@ -76,13 +79,13 @@ final class SegmentChain implements Group {
   }
 
   /** The offsets that a stage gains from running by, among these stages; or -1. */
-  private static int offsetsOf(Bound stage, List<Bound> all) {
+  private static int offsetsOf(Bound stage, List<Bound> all, long[] lengths) {
     if (stage.scope instanceof Scope.Segments) {
       return stage.offsetsBuffer();
     }
     for (Term term : stage.phase.stage().fused()) {
       int offsets = stage.offsetsOf(term);
-      boolean gains = term.kind().followsSegments() && (stage.scope instanceof Scope.Keys ? ScalarFeeds.isLight(stage) : ScalarFeeds.mapsBySegment(stage, offsets));
+      boolean gains = term.kind().followsSegments() && (stage.scope instanceof Scope.Keys ? offsets >= 0 && stage.domain.length() >= LONG_MEAN * lengths[offsets] && ScalarFeeds.isLight(stage) : ScalarFeeds.mapsBySegment(stage, offsets));
       for (int i = 0; offsets >= 0 && i < all.size(); i++) {
         gains |= all.get(i).phase.written().contains(stage.fusion.sourceOf(term, 0));
       }

@@ -48,7 +48,7 @@ Body body(Setting setting, CallSignature signature, int first, Wiring wiring) {
 }
 
 /** One call of a nest with this body. */
-  Step call(
+  Step.Call call(
       Setting setting,
       CallSignature.Purpose purpose,
       Cell cell,
