@@ -3,6 +3,7 @@ package dev.tvec;
 import dev.tvec.frontend.derive.Aggregates;
 import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.frontend.derive.Extremes;
+import dev.tvec.frontend.derive.Level;
 import dev.tvec.frontend.derive.Sorting;
 import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
@@ -51,6 +52,18 @@ final class Collectives {
 
   static <V extends TVec<V>> V reduce(String name, Operator operator, TVec<V> vector, int axis) {
     return vector.with(Aggregates.reduce(operator, vector.node, along(name, vector, axis)));
+  }
+
+  static <V extends TVec<V>> V sumSlices(TVec<V> vector, int axis, Nesting nesting) {
+    Node dense = Require.axis("addReduce", vector, axis);
+    Level level =
+        Require.present("addReduce", "the nesting", nesting)
+            .innermost()
+            .boundTo("addReduce", Views.lineAlong(dense, axis));
+    return vector.with(
+        vector.rank() == 1
+            ? Aggregates.reduce(Operator.ADD, dense, level.over())
+            : Aggregates.sumSlices(dense, axis, level));
   }
 
   static <V extends TVec<V>> V scan(

@@ -198,6 +198,15 @@ public abstract class Num<V extends Num<V>> extends TVec<V> {
     return Collectives.reduce("addReduce", Operator.ADD, this, axis);
   }
 
+  /**
+   * The sums of the slices across an axis of a dense vector, by the segments or keys of {@code
+   * nesting}, which has one element for each slice. The axis gets one position for each innermost
+   * segment or key.
+   */
+  public final V addReduce(int axis, Nesting nesting) {
+    return Collectives.sumSlices(this, axis, nesting);
+  }
+
   /** The product; of nothing, 1. */
   public final V mulReduce() {
     return Collectives.reduce(Operator.MUL, this);

@@ -1,5 +1,4 @@
 package dev.tvec;
-import java.util.function.Function;
 
 import dev.tvec.frontend.derive.Gathers;
 import dev.tvec.frontend.derive.KeyLevel;
@@ -15,6 +14,7 @@ import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Site;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the operators that move elements, for each kind of shape that they have a meaning on. */
@@ -111,7 +111,7 @@ final class Permutations {
           "shiftPermute: " + vector + " needs one offset, not " + Arrays.toString(offsets));
     }
     long offset = offsets[0];
-return within("shiftPermute", vector, vector.nesting, segments -> segments.shift(edge, offset));
+    return within("shiftPermute", vector, vector.nesting, segments -> segments.shift(edge, offset));
   }
 
   static <V extends TVec<V>> V reverse(TVec<V> vector) {
@@ -122,11 +122,19 @@ return within("shiftPermute", vector, vector.nesting, segments -> segments.shift
     return vector.with(vector.rank() == 0 ? vector.node : Slices.reverse(line, 0));
   }
 
-  private static <V extends TVec<V>> V within(String operator, TVec<V> vector, Nesting nesting, Function<WithinSegments, Node> move) {
-  return vector.with(nesting.innermost().groupwise(operator, vector.node, vector.node.type(), (values, segments) -> move.apply(new WithinSegments(values, segments))));
-}
+  private static <V extends TVec<V>> V within(
+      String operator, TVec<V> vector, Nesting nesting, Function<WithinSegments, Node> move) {
+    return vector.with(
+        nesting
+            .innermost()
+            .groupwise(
+                operator,
+                vector.node,
+                vector.node.type(),
+                (values, segments) -> move.apply(new WithinSegments(values, segments))));
+  }
 
-static <V extends TVec<V>> V split(TVec<V> vector, Bool first) {
+  static <V extends TVec<V>> V split(TVec<V> vector, Bool first) {
     Agreement agreement = new Agreement("split", vector, first);
     Node values = Require.line("split", vector, "flatten it first");
     Node flags = agreement.guarded(Views.conformed("split", first.node, values));

@@ -25,6 +25,12 @@ final class CollectiveSteps {
           new Rule(1, FIXED_SHAPES, d -> builtIn(d, Mode.EXCLUSIVE)),
           new Rule(2, FIXED_SHAPES, CollectiveSteps::centre),
           new Rule(1, FIXED_SHAPES, CollectiveSteps::logical),
+          new Rule(
+              1,
+              FIXED_SHAPES,
+              d ->
+                  sumSlices(
+                      d, d.pick(shape -> shape.isDense() && shape.rank() > 0, Type::isNumber))),
           new Rule(1, FIXED_SHAPES, CollectiveSteps::extreme),
           new Rule(1, FIXED_SHAPES, CollectiveSteps::sort),
           new Rule(1, FIXED_SHAPES, CollectiveSteps::dot),
@@ -142,20 +148,51 @@ final class CollectiveSteps {
   }
 
   /** Any reduction of each segment or key that keeps the type. */
-static Line reduceGroups(Draw d, Line x) {
-  return switch (d.below(8)) {
-    case 0 -> custom(d, x, Mode.REDUCE);
-    case 1 -> ElementwiseSteps.convert(d, extreme(d, x, NO_AXIS), x.type());
-    default -> builtIn(d, x, Mode.REDUCE, NO_AXIS);
-  };
-}
+  static Line reduceGroups(Draw d, Line x) {
+    return switch (d.below(8)) {
+      case 0 -> custom(d, x, Mode.REDUCE);
+      case 1 -> ElementwiseSteps.convert(d, extreme(d, x, NO_AXIS), x.type());
+      default -> builtIn(d, x, Mode.REDUCE, NO_AXIS);
+    };
+  }
 
-static Line scanGroups(Draw d, Line x) {
-  return d.chance(15) ? custom(d, x, Mode.SCAN) : builtIn(d, x, d.chance(20) ? Mode.EXCLUSIVE : Mode.SCAN, NO_AXIS);
-}
+  static Line scanGroups(Draw d, Line x) {
+    return d.chance(15)
+        ? custom(d, x, Mode.SCAN)
+        : builtIn(d, x, d.chance(20) ? Mode.EXCLUSIVE : Mode.SCAN, NO_AXIS);
+  }
 
-static Line sum(Draw d, Line x) {
+  static Line sum(Draw d, Line x) {
     return d.call(v -> combine(v[0], "add", NO_AXIS, Mode.REDUCE), x, "addReduce");
+  }
+
+  /** The sums of the slices across some axis, by segment or key. */
+  static Line sumSlices(Draw d, Line x) {
+    int axis = d.axis(x);
+    Shape shape = x.shape();
+    Line nesting = Nestings.any(d, shape.dims[axis]);
+    int[][] groups = nesting.shape().groups(NO_AXIS);
+    Shape sums = d.affordable(shape.with(axis, groups.length));
+    int inner = Arrays.stream(shape.dims).skip(axis + 1).reduce(1, (a, b) -> a * b);
+    int[] owners = new int[shape.dims[axis]];
+    IntStream.range(0, groups.length)
+        .forEach(g -> Arrays.stream(groups[g]).forEach(i -> owners[i] = g));
+    int[] keys =
+        Shape.table(
+            shape.count(),
+            i ->
+                (i / inner / owners.length * groups.length + owners[i / inner % owners.length])
+                        * inner
+                    + i % inner);
+    Line.Meaning meaning =
+        v -> {
+          Expected flat =
+              combine(v[0].reshaped(Shape.keyed(keys, sums.count())), "add", NO_AXIS, Mode.REDUCE);
+          Expected result = flat.reshaped(sums);
+          result.slack = flat.slack;
+          return result;
+        };
+    return d.call(meaning, x, "addReduce", axis, nesting);
   }
 
   /** Each element against what its row, segment or key reduces to. */
@@ -282,10 +319,13 @@ static Line sum(Draw d, Line x) {
   }
 
   /** A user's operator. The first two do not commute, and the third captures a value. */
-  private static Line custom(Draw d) { Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
-return custom(d, d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber), mode); }
+  private static Line custom(Draw d) {
+    Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
+    return custom(
+        d, d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber), mode);
+  }
 
-private static Line custom(Draw d, Line x, Mode mode) {
+  private static Line custom(Draw d, Line x, Mode mode) {
     Type type = x.type();
     int kind = d.below(3);
     long none = kind == 2 ? 0 : type.ofReal(Double.NaN);

@@ -21,7 +21,10 @@ class DifferentialTest {
     "70, sample=8",
     "12, sample=1 large=1 seed=1000000",
     "90, sample=2 nests=1",
-    "25, sample=1 nests=1 large=1 seed=1000000", "40, sample=2 nests=2", "5, sample=1 nests=2 large=1 seed=1000000" })
+    "25, sample=1 nests=1 large=1 seed=1000000",
+    "40, sample=2 nests=2",
+    "5, sample=1 nests=2 large=1 seed=1000000"
+  })
   void generatedProgramsAgreeWithPlainJavaOnEveryBackend(long each, String arguments) {
     List<String> failures = new ArrayList<>();
     Fuzz fuzz = new Fuzz(failures::add, (arguments + " failures=3 each=" + each).split(" "));

@@ -8,14 +8,14 @@ enum Generator {
   GENERAL,
   /** One loop nest of those that the compiler treats specially; see {@link LoopNests}. */
   NESTS,
-/** A chain of work within segments or keys; see {@link RaggedNests}. */
-RAGGED;
+  /** A chain of work within segments or keys; see {@link RaggedNests}. */
+  RAGGED;
 
   List<Integer> lengths(long seed, int variant, boolean large) {
     return switch (this) {
       case GENERAL -> Script.lengths(seed, variant, large);
       case RAGGED -> RaggedNests.lengths(seed, variant, large);
-case NESTS -> LoopNests.lengths(seed, variant, large);
+      case NESTS -> LoopNests.lengths(seed, variant, large);
     };
   }
 
@@ -23,7 +23,7 @@ case NESTS -> LoopNests.lengths(seed, variant, large);
     return switch (this) {
       case GENERAL -> Script.draw(seed, lengths, twist);
       case RAGGED -> RaggedNests.draw(seed, lengths, twist);
-case NESTS -> LoopNests.draw(seed, lengths, twist);
+      case NESTS -> LoopNests.draw(seed, lengths, twist);
     };
   }
 }

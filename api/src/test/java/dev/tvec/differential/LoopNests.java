@@ -35,6 +35,7 @@ final class LoopNests {
           LoopNests::fold,
           LoopNests::fold,
           LoopNests::shortProduct,
+          LoopNests::slicesByGroup,
           LoopGathers::draw);
 
   private LoopNests() {}
@@ -137,6 +138,12 @@ final class LoopNests {
       x = ElementwiseSteps.binary(d, x, "mul", view(d, type, other, d.below(2)));
     }
     return CollectiveSteps.along(d, x, d.axis(x));
+  }
+
+  /** The rows of a view, or rows that were taken from one, summed by segment or key. */
+  private static Line slicesByGroup(Draw d) {
+    Line x = view(d, number(d), longAmongShort(d, d.oneOf(2, 2, 3)), d.below(3));
+    return CollectiveSteps.sumSlices(d, d.chance(50) ? PermutationSteps.take(d, x) : x);
   }
 
   private static Line shortProduct(Draw d) {

@@ -29,9 +29,9 @@ final class Nestings {
           new Rule(1, FIXED_SHAPES, Nestings::spoil));
 
   /** So many keys are renumbered, if the elements are few. */
-private static final int MANY_KEYS = 6000;
+  private static final int MANY_KEYS = 6000;
 
-private Nestings() {}
+  private Nestings() {}
 
   private static Line line(Draw d) {
     Line x = d.pick(shape -> shape.rank() > 0);
@@ -52,6 +52,19 @@ private Nestings() {}
       lengths[(rotation + (int) (Math.pow(random.nextDouble(), skew) * count)) % count]++;
     }
     return Shape.dense(count).refined(lengths);
+  }
+
+  /** Segments or keys for that many elements. */
+  static Line any(Draw d, int total) {
+    if (d.chance(50)) {
+      return level(d, partition(d, total).levels.getFirst());
+    }
+    int count = Math.max(1, d.oneOf(d.small(), total / 3));
+    SplittableRandom random = d.fork();
+    return byKey(
+        d,
+        Inputs.integers(d, Shape.dense(total), Shape.table(total, _ -> random.nextInt(count))),
+        count);
   }
 
   static Line of(Draw d, Line x) {
@@ -217,16 +230,19 @@ private Nestings() {}
   }
 
   static Line segmentIndex(Draw d, Line x) {
-long[] within = new long[x.shape().count()];
-for (int[] group : x.shape().groups(NO_AXIS)) {
-  IntStream.range(0, group.length).forEach(i -> within[group[i]] = i);
-}
-return d.call(_ -> new Expected(Type.LONG, x.shape(), within).fromShapeAlone(), x, "segmentIndex");
-}
+    long[] within = new long[x.shape().count()];
+    for (int[] group : x.shape().groups(NO_AXIS)) {
+      IntStream.range(0, group.length).forEach(i -> within[group[i]] = i);
+    }
+    return d.call(
+        _ -> new Expected(Type.LONG, x.shape(), within).fromShapeAlone(), x, "segmentIndex");
+  }
 
-private static Line inspect(Draw d) {
+  private static Line inspect(Draw d) {
     Line x = d.pick(shape -> !shape.isDense());
-    if (d.chance(50)) { return segmentIndex(d, x); }
+    if (d.chance(50)) {
+      return segmentIndex(d, x);
+    }
     String name = d.oneOf("lengths", "offsets");
     int[] lengths = x.shape().lengths();
     int[] data = name.equals("lengths") ? lengths : Shape.SCALAR.refined(lengths).levels.getFirst();

@@ -133,7 +133,10 @@ final class PermutationSteps {
   }
 
   private static Line take(Draw d) {
-    Line x = ViewSteps.withAxes(d);
+    return take(d, ViewSteps.withAxes(d));
+  }
+
+  static Line take(Draw d, Line x) {
     int axis = d.axis(x);
     int bound = x.shape().dims[axis];
     Shape shape = d.affordable(x.shape().with(axis, d.oneOf(bound, d.small(), d.length())));
@@ -160,9 +163,11 @@ final class PermutationSteps {
         meaning, x, "take", axis, indices(d, Shape.dense(shape.dims[axis]), bound, strays(d)));
   }
 
-  private static Line gatherWithin(Draw d) { return gatherWithin(d, d.pick(shape -> shape.rank() > 0)); }
+  private static Line gatherWithin(Draw d) {
+    return gatherWithin(d, d.pick(shape -> shape.rank() > 0));
+  }
 
-static Line gatherWithin(Draw d, Line x) {
+  static Line gatherWithin(Draw d, Line x) {
     Shape from = x.shape();
     int axis = from.isDense() ? from.rank() - 1 : NO_AXIS;
     Shape shape = from.isDense() && d.chance(50) ? d.affordable(from.with(axis, d.small())) : from;

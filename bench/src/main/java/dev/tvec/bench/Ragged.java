@@ -57,12 +57,7 @@ final class Ragged {
   static Problem sparse(int n, SparseMatrix.Form form) {
     int[] offsets = offsets(n, line -> 1 + (int) (32 * Data.unit(line, 1)));
     int side = offsets.length - 1;
-    int[] places = new int[n];
-    for (int line = 0; line < side; line++) {
-      for (int i = offsets[line]; i < offsets[line + 1]; i++) {
-        places[i] = Math.max(0, line - (int) (BAND * Data.unit(i, 2)));
-      }
-    }
+    int[] places = band(offsets);
     double[] values = Data.doubles(n, 3);
     double[] x = Data.doubles(side, 4);
     double[] y = new double[side];
@@ -112,6 +107,49 @@ final class Ragged {
                 }
               });
     };
+  }
+
+  /** The band times a dense matrix of 32 columns, in {@code n} multiplications. */
+  static Problem sparseTimesDense(int n) {
+    int width = 32;
+    int[] offsets = offsets(n / width, line -> 1 + (int) (32 * Data.unit(line, 1)));
+    int side = offsets.length - 1;
+    int[] places = band(offsets);
+    double[] values = Data.doubles(places.length, 3);
+    double[] x = Data.doubles(side * width, 4);
+    double[] y = new double[side * width];
+    SparseMatrix<F64> matrix =
+        SparseMatrix.of(
+            SparseMatrix.Form.CSR,
+            side,
+            side,
+            I32.wrap(offsets),
+            I32.wrap(places),
+            F64.wrap(values));
+    return Problem.parallel(
+        y,
+        () -> matrix.multiply(F64.wrap(x).reshape(side, width)).copyOut(y),
+        side,
+        (from, to) -> {
+          Arrays.fill(y, from * width, to * width, 0);
+          for (int row = from; row < to; row++) {
+            for (int i = offsets[row]; i < offsets[row + 1]; i++) {
+              for (int column = 0; column < width; column++) {
+                y[row * width + column] += values[i] * x[places[i] * width + column];
+              }
+            }
+          }
+        });
+  }
+
+  private static int[] band(int[] offsets) {
+    int[] places = new int[offsets[offsets.length - 1]];
+    for (int line = 0; line < offsets.length - 1; line++) {
+      for (int i = offsets[line]; i < offsets[line + 1]; i++) {
+        places[i] = Math.max(0, line - (int) (BAND * Data.unit(i, 2)));
+      }
+    }
+    return places;
   }
 
   /**

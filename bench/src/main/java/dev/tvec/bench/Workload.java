@@ -32,7 +32,15 @@ public enum Workload {
   ALL_PAIRS,
   BLEND_BYTES,
   HAVERSINE,
-  GROUP_MOMENTS, PATH_LENGTHS, CHANGES, ORDER_TOTALS, DRAWDOWNS, EDGE_SOFTMAX, STANDARD_SCORES, EVEN_SEGMENTS,
+  GROUP_MOMENTS,
+  PATH_LENGTHS,
+  CHANGES,
+  ORDER_TOTALS,
+  DRAWDOWNS,
+  EDGE_SOFTMAX,
+  STANDARD_SCORES,
+  SPARSE_TIMES_DENSE,
+  EVEN_SEGMENTS,
   SEGMENTS_OF_TWO,
   ONE_SEGMENT,
   MOSTLY_EMPTY_SEGMENTS,
@@ -44,7 +52,10 @@ public enum Workload {
   enum Family {
     PRIMITIVES,
     APPLICATIONS,
-    EVERYDAY, RAGGED, IRREGULAR }
+    EVERYDAY,
+    RAGGED,
+    IRREGULAR
+  }
 
   /** 100 elements; what the second-level caches hold; more than the last-level cache does. */
   public enum Size {
@@ -60,8 +71,10 @@ public enum Workload {
     if (compareTo(SOFTMAX) < 0) {
       return Family.APPLICATIONS;
     }
-    if (compareTo(PATH_LENGTHS) < 0) { return Family.EVERYDAY; }
-return compareTo(EVEN_SEGMENTS) < 0 ? Family.RAGGED : Family.IRREGULAR;
+    if (compareTo(PATH_LENGTHS) < 0) {
+      return Family.EVERYDAY;
+    }
+    return compareTo(EVEN_SEGMENTS) < 0 ? Family.RAGGED : Family.IRREGULAR;
   }
 
   /** The number of elements, options or paths; 0 if it is not timed at that size. */
@@ -71,7 +84,7 @@ return compareTo(EVEN_SEGMENTS) < 0 ? Family.RAGGED : Family.IRREGULAR;
           case PRIMITIVES -> new int[] {100, 1 << 16, 1 << 23};
           case EVERYDAY -> new int[] {0, 0, 1 << 20};
           case RAGGED -> new int[] {0, 0, 1 << 22};
-case IRREGULAR -> new int[] {0, 0, this == TEN_MILLION_KEYS ? 10_000_000 : 2_000_000};
+          case IRREGULAR -> new int[] {0, 0, this == TEN_MILLION_KEYS ? 10_000_000 : 2_000_000};
           case APPLICATIONS ->
               this == BINOMIAL
                   ? new int[] {1, 128, 2048}
@@ -116,12 +129,13 @@ case IRREGULAR -> new int[] {0, 0, this == TEN_MILLION_KEYS ? 10_000_000 : 2_000
       case HAVERSINE -> Everyday.haversine(n);
       case GROUP_MOMENTS -> Everyday.groupMoments(n);
       case PATH_LENGTHS -> RaggedPrograms.pathLengths(n);
-case CHANGES -> RaggedPrograms.changes(n);
-case ORDER_TOTALS -> RaggedPrograms.orderTotals(n);
-case DRAWDOWNS -> RaggedPrograms.drawdowns(n);
-case EDGE_SOFTMAX -> RaggedPrograms.edgeSoftmax(n);
-case STANDARD_SCORES -> RaggedPrograms.standardScores(n);
-case EVEN_SEGMENTS -> Ragged.segments(n, _ -> 32);
+      case CHANGES -> RaggedPrograms.changes(n);
+      case ORDER_TOTALS -> RaggedPrograms.orderTotals(n);
+      case DRAWDOWNS -> RaggedPrograms.drawdowns(n);
+      case EDGE_SOFTMAX -> RaggedPrograms.edgeSoftmax(n);
+      case STANDARD_SCORES -> RaggedPrograms.standardScores(n);
+      case SPARSE_TIMES_DENSE -> Ragged.sparseTimesDense(n);
+      case EVEN_SEGMENTS -> Ragged.segments(n, _ -> 32);
       case SEGMENTS_OF_TWO -> Ragged.segments(n, _ -> 2);
       case ONE_SEGMENT -> Ragged.segments(n, _ -> n);
       case MOSTLY_EMPTY_SEGMENTS -> Ragged.segments(n, i -> Data.unit(i, 1) < 0.95 ? 0 : 32);

@@ -86,9 +86,9 @@ final class KernelKey {
       add(12, it.opcode().ordinal());
       addValues(it.result(), it.value());
     } else if (instruction instanceof Instruction.Length it) {
-add(16, it.buffer());
-addValues(it.result());
-} else if (instruction instanceof Instruction.Position it) {
+      add(16, it.buffer());
+      addValues(it.result());
+    } else if (instruction instanceof Instruction.Position it) {
       add(13);
       addValues(it.result());
     } else if (instruction instanceof Instruction.Gather it) {

@@ -11,11 +11,12 @@ import static dev.tvec.spi.Opcode.SUB;
 import dev.tvec.conformance.Sketch.Round;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
+import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code Position} and {@code Gather}, beside lanes of every width. */
+/** {@code Position}, {@code Gather} and {@code Length}, beside lanes of every width. */
 final class IndexKernels {
   private static final int LAST = Kernel.SAMPLE_LENGTH - 1;
 
@@ -28,6 +29,7 @@ final class IndexKernels {
       kernels.add(sketch("gather", type, IndexKernels::gather));
       kernels.add(sketch("gather at every count", type, IndexKernels::gatherAtEveryCount));
       kernels.add(sketch("gather in a loop", type, IndexKernels::gatherInLoop));
+      kernels.add(sketch("length", type, IndexKernels::length));
     }
     return kernels;
   }
@@ -110,6 +112,27 @@ final class IndexKernels {
                   });
           last.forEach(value -> sketch.output(sketch.integer(0), value));
         });
+  }
+
+  /** The last element, and the running extremes of single elements from the end backwards. */
+  private static void length(Sketch sketch, LaneType type) {
+    Value count = sketch.count();
+    int source = sketch.buffer(type);
+    Value last = sketch.compute(SUB, sketch.length(source), sketch.integer(1));
+    Value first = sketch.load(source, last);
+    List<Opcode> opcodes =
+        type == LaneType.BOOL ? List.of(AND, Opcode.OR) : List.of(Opcode.MIN, Opcode.MAX);
+    List<Value> extremes =
+        sketch.repeat(
+            count,
+            List.of(first, first),
+            (i, now) -> {
+              Value element = sketch.load(source, sketch.compute(SUB, last, i));
+              Value least = sketch.compute(opcodes.getFirst(), now.getFirst(), element);
+              sketch.output(i, least);
+              return Round.of(least, sketch.compute(opcodes.getLast(), now.getLast(), element));
+            });
+    extremes.forEach(value -> sketch.output(sketch.integer(0), value));
   }
 
   private static Value bounded(Sketch sketch, Value index) {

@@ -126,6 +126,12 @@ final class Sketch {
     return result;
   }
 
+  Value length(int buffer) {
+    Value result = define(LaneType.I32, false);
+    block.add(new Instruction.Length(result, buffer));
+    return result;
+  }
+
   Value gather(int buffer, Value index) {
     Value result = define(buffers.get(buffer), true);
     block.add(new Instruction.Gather(result, buffer, index));

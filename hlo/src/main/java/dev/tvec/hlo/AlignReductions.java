@@ -1,11 +1,11 @@
 package dev.tvec.hlo;
-import java.util.List;
 
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -51,10 +51,12 @@ final class AlignReductions {
   }
 
   /** Reductions of one shape, grouping and depth, none of which can depend on another. */
-private static List<Integer> family(Term reduction, Graph graph, int[] depths) {
-  return List.of(depths[reduction.slot()], graph.operand(reduction, 0).shape().number(),
-      reduction.collective().scope() instanceof Scope.All ? -1 : reduction.operands().getLast());
-}
+  private static List<Integer> family(Term reduction, Graph graph, int[] depths) {
+    return List.of(
+        depths[reduction.slot()],
+        graph.operand(reduction, 0).shape().number(),
+        reduction.collective().scope() instanceof Scope.All ? -1 : reduction.operands().getLast());
+  }
 
   /** For each term, the most reductions on a way to it from an input. */
   private static int[] depths(Graph graph) {

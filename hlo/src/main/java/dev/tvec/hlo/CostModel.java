@@ -56,7 +56,10 @@ final class CostModel {
       case RANDOM -> RANDOM;
       case APPLY -> term.apply().operator().cost() + beneath;
       case GATHER -> term.shape().isSingle() ? CEILING : 4 + cones[term.operand(1)];
-      case CHECK -> term.shape().isSingle() ? CEILING : Math.max(cones[term.operand(0)] + 1, cones[term.operand(1)] / 2);
+      case CHECK ->
+          term.shape().isSingle()
+              ? CEILING
+              : Math.max(cones[term.operand(0)] + 1, cones[term.operand(1)] / 2);
       case COPY, RESHAPE, BROADCAST, TRANSPOSE, SLICE, SHIFT, STATE, TUPLE, RESULT -> beneath;
       case LOOP -> CEILING;
     };
@@ -85,9 +88,9 @@ final class CostModel {
       return identity && oneStage ? null : "a loop runs once, for all that use it";
     }
     if (term.isWithinSegments() && !identity) {
-  return "it is made segment by segment, but read through a view";
-}
-if (flattened && !followsReshape(term)) {
+      return "it is made segment by segment, but read through a view";
+    }
+    if (flattened && !followsReshape(term)) {
       return "a reshape mixes the axes that it is indexed by";
     }
     if (term.shape().isSingle()) {

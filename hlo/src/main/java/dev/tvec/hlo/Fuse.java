@@ -127,7 +127,9 @@ final class Fuse {
           RANDOM,
           APPLY,
           CHECK,
-          GATHER, DISTRIBUTE, SEGMENT_SHIFT,
+          GATHER,
+          DISTRIBUTE,
+          SEGMENT_SHIFT,
           RESHAPE,
           BROADCAST,
           TRANSPOSE,
@@ -182,16 +184,16 @@ final class Fuse {
       fused.add(term);
     }
     for (int i = 0; i < term.arity(); i++) {
-  Term operand = graph.operand(term, i);
-  if (!term.isIndexing(i)) {
-    demands[operand.slot()].paths.add(path.to(term, operand));
-  } else if (!fusion.isNumbering(term, i)) {
-    readWhole(operand.slot(), path.stage(), "it is read at positions that depend on data");
+      Term operand = graph.operand(term, i);
+      if (!term.isIndexing(i)) {
+        demands[operand.slot()].paths.add(path.to(term, operand));
+      } else if (!fusion.isNumbering(term, i)) {
+        readWhole(operand.slot(), path.stage(), "it is read at positions that depend on data");
+      }
+    }
   }
-}
-}
 
-/** The stage that stores an element-wise term: its earliest user's if that has its shape. */
+  /** The stage that stores an element-wise term: its earliest user's if that has its shape. */
   private Stage homeFor(Term term, Demand demand) {
     int before = demand.levelBeforeUses();
     Path earliest = null;
@@ -273,10 +275,12 @@ final class Fuse {
       return false;
     }
     // The same keys imply the same count of them.
-return scope instanceof Scope.All || scope instanceof Scope.Axis || one.operands().getLast().equals(other.operands().getLast());
-}
+    return scope instanceof Scope.All
+        || scope instanceof Scope.Axis
+        || one.operands().getLast().equals(other.operands().getLast());
+  }
 
-private void permute(Term term, Demand demand) {
+  private void permute(Term term, Demand demand) {
     Stage stage = consume(term, demand, graph.operand(term, 0));
     boolean scatters = term.kind() == Kind.SCATTER;
     boolean inPlace =

@@ -80,17 +80,24 @@ public final class Fusion {
     return firstBuffers[stored.slot()];
   }
 
-  /** The buffer of an operand that a term indexes; {@link #NOT_STORED} for the numbers of segments. */
-public int sourceOf(Term term, int operand) {
-  return isNumbering(term, operand) ? NOT_STORED : bufferOf(graph.operand(term, operand));
-}
+  /**
+   * The buffer of an operand that a term indexes; {@link #NOT_STORED} for the numbers of segments.
+   */
+  public int sourceOf(Term term, int operand) {
+    return isNumbering(term, operand) ? NOT_STORED : bufferOf(graph.operand(term, operand));
+  }
 
-/** Whether that operand is the numbers of the segments that a term distributes, which take no memory. */
-boolean isNumbering(Term term, int operand) {
-  return term.kind() == Kind.DISTRIBUTE && operand == 0 && graph.operand(term, 0).kind() == Kind.INDEX;
-}
+  /**
+   * Whether that operand is the numbers of the segments that a term distributes, which take no
+   * memory.
+   */
+  boolean isNumbering(Term term, int operand) {
+    return term.kind() == Kind.DISTRIBUTE
+        && operand == 0
+        && graph.operand(term, 0).kind() == Kind.INDEX;
+  }
 
-/** Whether {@code stage} reads a term from its buffer, rather than computing it. */
+  /** Whether {@code stage} reads a term from its buffer, rather than computing it. */
   public boolean isLoaded(Term term, Stage stage) {
     return term.kind() != Kind.RESHAPE
         && bufferOf(term) != NOT_STORED

@@ -1,6 +1,6 @@
 package dev.tvec.ir;
-import dev.tvec.ir.Operation.Promise;
 
+import dev.tvec.ir.Operation.Promise;
 import dev.tvec.mm.ElementType;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface AwaitsShapes extends Operation.Pending {
   /**
-   * A derived operator. {@code build} only makes nodes, and reaches no nodes but through its argument, which is the operands. It gives several results as a {@link Tuple}.
+   * A derived operator. {@code build} only makes nodes, and reaches no nodes but through its
+   * argument, which is the operands. It gives several results as a {@link Tuple}.
    */
   record Derived(String name, List<Promise> results, Function<List<Node>, Node> build)
       implements AwaitsShapes {}

@@ -9,6 +9,8 @@ public sealed interface Detail {
     IS_ONE,
     /** A gather's bad index is a fault. */
     FAULTS,
+    /** A gather may load a run of indices in one piece. */
+    RUNS,
     /** A reshape only adds and drops axes of length 1. */
     KEEPS_AXES,
     /** A slice's elements are one run of its operand's. */

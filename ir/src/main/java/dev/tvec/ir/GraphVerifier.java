@@ -27,7 +27,8 @@ final class GraphVerifier {
       case APPLY -> isSoundApplication(term, graph);
       case CHECK -> arity == 2 && keepsType && keepsShape && isBoolean(graph.operand(term, 1));
       case GATHER -> (arity == 2 || arity == 3) && keepsType && isIndex(graph.operand(term, 1));
-      case DISTRIBUTE, SEGMENT_SHIFT -> arity == 2 && keepsType && graph.operand(term, 1).type() == ElementType.I64;
+      case DISTRIBUTE, SEGMENT_SHIFT ->
+          arity == 2 && keepsType && graph.operand(term, 1).type() == ElementType.I64;
       case CONCAT, REPLACE, MATMUL ->
           arity == 2 && keepsType && graph.operand(term, 1).type() == term.type();
       case REDUCE, SCAN -> keepsType && arity >= 2 * term.collective().combiner().width();

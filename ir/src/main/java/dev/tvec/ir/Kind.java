@@ -14,7 +14,8 @@ public enum Kind {
   APPLY,
   CHECK,
   GATHER,
-  DISTRIBUTE, SEGMENT_SHIFT,
+  DISTRIBUTE,
+  SEGMENT_SHIFT,
   RESHAPE,
   BROADCAST,
   TRANSPOSE,
@@ -39,11 +40,11 @@ public enum Kind {
   }
 
   /** Whether it reads its first operand at places that follow from offsets, its second. */
-public boolean followsSegments() {
-  return this == DISTRIBUTE || this == SEGMENT_SHIFT;
-}
+  public boolean followsSegments() {
+    return this == DISTRIBUTE || this == SEGMENT_SHIFT;
+  }
 
-public String label() {
+  public String label() {
     return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -39,28 +39,35 @@ public sealed interface Operation {
   record Check(Fault fault) implements Operation {}
 
   /**
- * Operands: a flat source, and {@code I32} or {@code I64} indices of any shape. A bad index is the
- * fault, or gives zero if there is none. Offsets as a third operand promise that an index matters
- * only if it lies in the same segment as its own position.
- */
-record Gather(@Nullable Fault fault) implements Operation {}
+   * Operands: a flat source, and {@code I32} or {@code I64} indices of any shape. A bad index is
+   * the fault, or gives zero if there is none. Offsets as a third operand promise that an index
+   * matters only if it lies in the same segment as its own position.
+   *
+   * @param runs whether a run of consecutive indices is either valid or not wanted at all, so that
+   *     it may be loaded in one piece
+   */
+  record Gather(@Nullable Fault fault, boolean runs) implements Operation {
+    public Gather(@Nullable Fault fault) {
+      this(fault, false);
+    }
+  }
 
-/**
- * Operands: a flat vector with at least one element for each segment, and valid {@code I64} offsets.
- * For each of {@code total} positions, the element of its segment.
- */
-record Distribute(long total) implements Operation {}
+  /**
+   * Operands: a flat vector with at least one element for each segment, and valid {@code I64}
+   * offsets. For each of {@code total} positions, the element of its segment.
+   */
+  record Distribute(long total) implements Operation {}
 
-/**
- * Operands: a flat vector, and valid {@code I64} offsets. {@code out[i] = in[i + offset]} within
- * each segment. Beyond its ends are zeros, or the elements at the ends if it {@code clamps}.
- */
-record SegmentShift(int offset, boolean clamps) implements Operation {
-  /** Kernels add an offset to positions in 32 bits. */
-  public static final int FARTHEST = 1 << 20;
-}
+  /**
+   * Operands: a flat vector, and valid {@code I64} offsets. {@code out[i] = in[i + offset]} within
+   * each segment. Beyond its ends are zeros, or the elements at the ends if it {@code clamps}.
+   */
+  record SegmentShift(int offset, boolean clamps) implements Operation {
+    /** Kernels add an offset to positions in 32 bits. */
+    public static final int FARTHEST = 1 << 20;
+  }
 
-/** Its one operand's elements at other positions: index arithmetic, never a copy. */
+  /** Its one operand's elements at other positions: index arithmetic, never a copy. */
   sealed interface View extends Operation {}
 
   record Reshape(Dims dims) implements View {}

@@ -1,6 +1,4 @@
 package dev.tvec.ir;
-import dev.tvec.ir.Operation.SegmentShift;
-import dev.tvec.ir.Operation.Distribute;
 
 import dev.tvec.ir.Detail.Flag;
 import dev.tvec.ir.Operation.Apply;
@@ -11,6 +9,7 @@ import dev.tvec.ir.Operation.Concat;
 import dev.tvec.ir.Operation.Constant;
 import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Counter;
+import dev.tvec.ir.Operation.Distribute;
 import dev.tvec.ir.Operation.Edge;
 import dev.tvec.ir.Operation.Failed;
 import dev.tvec.ir.Operation.Gather;
@@ -27,6 +26,7 @@ import dev.tvec.ir.Operation.Reshape;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Scan;
 import dev.tvec.ir.Operation.Scatter;
+import dev.tvec.ir.Operation.SegmentShift;
 import dev.tvec.ir.Operation.Shift;
 import dev.tvec.ir.Operation.Slice;
 import dev.tvec.ir.Operation.Sort;
@@ -156,7 +156,8 @@ public final class Outline {
           INDEX,
           COPY,
           CHECK,
-          DISTRIBUTE, BROADCAST,
+          DISTRIBUTE,
+          BROADCAST,
           TRANSPOSE,
           CONCAT,
           REPLACE,
@@ -278,12 +279,16 @@ public final class Outline {
       case Random random -> with(random.distribution().ordinal(), Kind.RANDOM);
       case Copy _ -> Kind.COPY;
       case Check _ -> Kind.CHECK;
-      case Gather gather -> flagged(gather.fault() != null, Flag.FAULTS, Kind.GATHER);
+      case Gather gather ->
+          flagged(
+              gather.fault() != null || gather.runs(),
+              gather.runs() ? Flag.RUNS : Flag.FAULTS,
+              Kind.GATHER);
       case Distribute _ -> Kind.DISTRIBUTE;
-case SegmentShift shift -> {
-  geometry.add(shift.offset());
-  yield flagged(!shift.clamps(), Flag.ZEROS_OUTSIDE, Kind.SEGMENT_SHIFT);
-}
+      case SegmentShift shift -> {
+        geometry.add(shift.offset());
+        yield flagged(!shift.clamps(), Flag.ZEROS_OUTSIDE, Kind.SEGMENT_SHIFT);
+      }
       case Concat concat -> {
         geometry.add(concat.axis());
         yield Kind.CONCAT;
@@ -348,6 +353,8 @@ case SegmentShift shift -> {
   private int codeOf(Scope scope) {
     if (scope instanceof Scope.Keys keys) {
       geometry.add(keys.count());
+    } else if (scope instanceof Scope.KeyedRows rows) {
+      geometry.add(rows.count());
     }
     return scope.code();
   }

@@ -14,9 +14,17 @@ public sealed interface Scope {
   record Segments() implements Scope {}
 
   /**
-   * Those of a flat vector with one key. The last operand is the {@code I32} keys; an element whose key is out of range may be skipped, so check them. If that operand is itself a check, it is of just this range.
+   * Those of a flat vector with one key. The last operand is the {@code I32} keys; an element whose
+   * key is out of range may be skipped, so check them. If that operand is itself a check, it is of
+   * just this range.
    */
   record Keys(int count) implements Scope {}
+
+  /**
+   * For a built-in reduction: the rows with one key, which are the slices across axis 0, element by
+   * element. The last operand is valid {@code I32} keys, one for each row.
+   */
+  record KeyedRows(int count) implements Scope {}
 
   /** A number that tells scopes apart, but for their counts of keys. */
   default int code() {
@@ -24,7 +32,8 @@ public sealed interface Scope {
       case All _ -> 0;
       case Segments _ -> 1;
       case Keys _ -> 2;
-      case Axis axis -> 3 + axis.axis();
+      case KeyedRows _ -> 3;
+      case Axis axis -> 4 + axis.axis();
     };
   }
 
@@ -34,6 +43,7 @@ public sealed interface Scope {
       case All _ -> "";
       case Segments _ -> " by segment";
       case Keys _ -> " by key";
+      case KeyedRows _ -> " of rows by key";
       case Axis axis -> " along axis " + axis.axis();
     };
   }

@@ -1,6 +1,4 @@
 package dev.tvec.ir;
-import dev.tvec.ir.Operation.SegmentShift;
-import dev.tvec.ir.Operation.Distribute;
 
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -12,6 +10,7 @@ import dev.tvec.ir.Operation.Concat;
 import dev.tvec.ir.Operation.Constant;
 import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Counter;
+import dev.tvec.ir.Operation.Distribute;
 import dev.tvec.ir.Operation.Failed;
 import dev.tvec.ir.Operation.Gather;
 import dev.tvec.ir.Operation.Index;
@@ -27,6 +26,7 @@ import dev.tvec.ir.Operation.Reshape;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Scan;
 import dev.tvec.ir.Operation.Scatter;
+import dev.tvec.ir.Operation.SegmentShift;
 import dev.tvec.ir.Operation.Shift;
 import dev.tvec.ir.Operation.Slice;
 import dev.tvec.ir.Operation.Sort;
@@ -132,6 +132,7 @@ public final class Shapes {
       case Scope.All _ -> Dims.SCALAR;
       case Scope.Axis axis -> dims.without(axis.axis());
       case Scope.Keys keys -> Dims.of(keys.count());
+      case Scope.KeyedRows rows -> dims.with(0, rows.count());
       case Scope.Segments _ -> {
         long offsets = operands[operands.length - 1].dims().length();
         yield Dims.of(offsets == UNKNOWN ? UNKNOWN : offsets - 1);

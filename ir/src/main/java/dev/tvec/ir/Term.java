@@ -74,16 +74,16 @@ public record Term(
   }
 
   /** Whether it reads that operand at positions that depend on data, and not at its own. */
-public boolean isIndexing(int operand) {
-  return kind.followsSegments() || (kind == Kind.GATHER && operand != 1);
-}
+  public boolean isIndexing(int operand) {
+    return kind.followsSegments() || (kind == Kind.GATHER && operand != 1);
+  }
 
-/** Whether its last operand is offsets, and each position reads only what its own segment has. */
-public boolean isWithinSegments() {
-  return kind.followsSegments() || (kind == Kind.GATHER && arity() == 3);
-}
+  /** Whether its last operand is offsets, and each position reads only what its own segment has. */
+  public boolean isWithinSegments() {
+    return kind.followsSegments() || (kind == Kind.GATHER && arity() == 3);
+  }
 
-public boolean canFault() {
+  public boolean canFault() {
     return kind == Kind.CHECK || has(Detail.Flag.FAULTS);
   }
 

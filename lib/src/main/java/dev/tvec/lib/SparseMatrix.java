@@ -7,7 +7,9 @@ import dev.tvec.I64;
 import dev.tvec.Integral;
 import dev.tvec.Nesting;
 import dev.tvec.Real;
+import dev.tvec.TVec;
 import dev.tvec.TVecs;
+import java.util.Arrays;
 
 /**
  * An immutable sparse matrix, safe to share between threads, with up to two billion rows and
@@ -110,37 +112,48 @@ public final class SparseMatrix<V extends Real<V>> {
     return matrix;
   }
 
-  /** The lazy product with a flat vector of {@link #columns} elements. It may be traced. */
+  /**
+   * The lazy product with a flat vector of {@link #columns} elements, or with a dense matrix of as
+   * many rows. It may be traced.
+   */
   public V multiply(V x) {
-    if (Operands.flatLength("SparseMatrix.multiply", "x", x) != columns) {
+    long[] dims = Operands.denseDims("SparseMatrix.multiply", x);
+    if (dims.length < 1 || dims.length > 2 || dims[0] != columns) {
       throw new IllegalArgumentException(
-          "SparseMatrix.multiply: shapes [%d, %d] and [%d] do not match"
-              .formatted(rows, columns, x.length()));
+          "SparseMatrix.multiply: shapes [%d, %d] and %s do not match"
+              .formatted(rows, columns, Arrays.toString(dims)));
     }
     offsets.eval();
     return switch (form) {
-      case CSR -> sum(timesPlace(x), lines);
-      case CSC -> sum(timesLine(x), places);
-      case SYMMETRIC_CSR -> sum(timesPlace(x), lines).add(sum(offDiagonal(timesLine(x)), places));
-      case SYMMETRIC_CSC -> sum(timesLine(x), places).add(sum(offDiagonal(timesPlace(x)), lines));
+      case CSR -> timesPlace(x).addReduce(0, lines);
+      case CSC -> timesLine(x).addReduce(0, places);
+      case SYMMETRIC_CSR ->
+          timesPlace(x).addReduce(0, lines).add(offDiagonal(timesLine(x)).addReduce(0, places));
+      case SYMMETRIC_CSC ->
+          timesLine(x).addReduce(0, places).add(offDiagonal(timesPlace(x)).addReduce(0, lines));
     };
   }
 
   private V timesPlace(V x) {
-    return values.mul(x.gather(indices));
+    return forEachColumn(values, x).mul(x.take(0, indices));
   }
 
   private V timesLine(V x) {
-    return values.mul(x.distribute(lines).flatten());
-  }
-
-  private V sum(V terms, Nesting groups) {
-    return terms.applyNesting(groups).addReduce();
+    return forEachColumn(values, x)
+        .mul(x.rank() == 1 ? x.distribute(lines).flatten() : x.take(0, lineIndex()));
   }
 
   /** The diagonal is its own mirror image, and must count only once. */
   private V offDiagonal(V terms) {
-    return indices.ne(lineIndex()).select(terms, terms.scalar(0));
+    return forEachColumn(indices.ne(lineIndex()), terms).select(terms, terms.scalar(0));
+  }
+
+  /**
+   * One value for each entry, in a shape that broadcasts along the columns of {@code like} if it
+   * has any.
+   */
+  private static <T extends TVec<T>> T forEachColumn(T entries, TVec<?> like) {
+    return like.rank() == 1 ? entries : entries.expand(1);
   }
 
   /** The transpose, which shares this matrix's memory: CSR becomes CSC, and CSC becomes CSR. */

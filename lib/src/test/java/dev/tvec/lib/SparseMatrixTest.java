@@ -3,6 +3,7 @@ package dev.tvec.lib;
 import static dev.tvec.lib.Rejections.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.F32;
 import dev.tvec.F64;
@@ -18,6 +19,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class SparseMatrixTest {
   /** [[1, 0, 2], [0, 0, 3]] */
@@ -53,6 +55,11 @@ class SparseMatrixTest {
         SparseMatrix<F64> stored = matrix.to(from).to(form);
         assertEquals(form, stored.form());
         assertArrayEquals(product, stored.multiply(F64.of(x)).copyOut(), 0, from + " to " + form);
+        F64 scales = F64.of(1, -2, 3);
+        assertArrayEquals(
+            F64.of(product).expand(1).mul(scales).copyOut(),
+            stored.multiply(F64.of(x).expand(1).mul(scales)).copyOut(),
+            0);
       }
       assertArrayEquals(dense, matrix.to(from).toDense().copyOut(), 0);
     }
@@ -101,6 +108,26 @@ class SparseMatrixTest {
         SparseMatrix.of(Form.SYMMETRIC_CSR, 1, 1, I32.of(0, 1), I32.of(0), F64.of(2));
     assertEquals(
         Double.POSITIVE_INFINITY, matrix.multiply(F64.of(Double.POSITIVE_INFINITY)).item());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SYMMETRIC_CSR", "SYMMETRIC_CSC"})
+  void aSymmetricProductReadsItsEntriesOnce(Form form) {
+    int side = 100_000;
+    I32 line = I32.index(2 * side).div(2);
+    I32 before = line.sub(I32.index(2 * side).and(1)).max(0);
+    SparseMatrix<F64> matrix =
+        SparseMatrix.of(
+            form, side, side, I32.index(side + 1).mul(2), before, F64.constant(1, 2 * side));
+    F64 x = F64.constant(1, side).eval();
+    double[] expected = new double[side];
+    Arrays.setAll(expected, i -> i == side - 1 ? 2 : 3);
+    assertArrayEquals(expected, matrix.multiply(x).copyOut());
+
+    String plan = matrix.multiply(x).explain();
+
+    // One for both halves, and one that adds them.
+    assertTrue(plan.startsWith("2 kernels"), plan);
   }
 
   @Test

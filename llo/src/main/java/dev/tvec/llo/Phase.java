@@ -1,5 +1,4 @@
 package dev.tvec.llo;
-import java.util.HashSet;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.Stage;
@@ -10,6 +9,7 @@ import dev.tvec.llo.body.Region;
 import dev.tvec.llo.nest.KnownKernels;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ public final class Phase {
   private final List<Term> ports = new ArrayList<>();
   private final Set<Integer> readWhole = new LinkedHashSet<>();
   private final Set<Integer> seeds = new HashSet<>();
-private final List<Integer> written = new ArrayList<>();
+  private final List<Integer> written = new ArrayList<>();
   private final BitSet gathered = new BitSet();
   private final Region region;
   private final List<Variant> variants = new ArrayList<>();
@@ -47,14 +47,14 @@ private final List<Integer> written = new ArrayList<>();
     }
     for (Term term : stage.fused()) {
       for (int i = 0; i < term.arity(); i++) {
-  int source = term.isIndexing(i) ? fusion.sourceOf(term, i) : Fusion.NOT_STORED;
-  if (source != Fusion.NOT_STORED) {
-    readWhole.add(source);
-    gathered.set(source, gathered.get(source) || (term.kind() == Kind.GATHER && i == 0));
-  }
-}
-}
-this.region = region(false, new BitSet());
+        int source = term.isIndexing(i) ? fusion.sourceOf(term, i) : Fusion.NOT_STORED;
+        if (source != Fusion.NOT_STORED) {
+          readWhole.add(source);
+          gathered.set(source, gathered.get(source) || (term.kind() == Kind.GATHER && i == 0));
+        }
+      }
+    }
+    this.region = region(false, new BitSet());
   }
 
   /** Notes what a consumer reads and writes, and returns its keys if it has any. */
@@ -70,7 +70,7 @@ this.region = region(false, new BitSet());
         ports.add(operand);
       } else if (!permutes && !(folds && operand.kind() == Kind.CONSTANT)) {
         readWhole.add(fusion.bufferOf(operand));
-seeds.add(fusion.bufferOf(operand));
+        seeds.add(fusion.bufferOf(operand));
       }
     }
     for (int i = 0; i < results; i++) {
@@ -94,16 +94,16 @@ seeds.add(fusion.bufferOf(operand));
   }
 
   /** Those of them that its consumers need from the start. */
-public Set<Integer> seeds() {
-  return seeds;
-}
+  public Set<Integer> seeds() {
+    return seeds;
+  }
 
-/** Those of them that it gathers from. The caller must not change them. */
-public BitSet gathered() {
-  return gathered;
-}
+  /** Those of them that it gathers from. The caller must not change them. */
+  public BitSet gathered() {
+    return gathered;
+  }
 
-/** The results of its consumers in order, and then its outputs. */
+  /** The results of its consumers in order, and then its outputs. */
   public List<Integer> written() {
     return written;
   }

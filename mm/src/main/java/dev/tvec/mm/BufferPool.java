@@ -1,6 +1,6 @@
 package dev.tvec.mm;
-import java.lang.reflect.Array;
 
+import java.lang.reflect.Array;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +37,12 @@ public final class BufferPool {
   }
 
   /** Storage with arbitrary contents, whose array may be longer than {@code length}. */
-public Storage take(ElementType type, long length) {
-  return take(type, length, false);
-}
+  public Storage take(ElementType type, long length) {
+    return take(type, length, false);
+  }
 
-/** The same, but if {@code exact} the array has just that length. */
-public Storage take(ElementType type, long length, boolean exact) {
+  /** The same, but if {@code exact} the array has just that length. */
+  public Storage take(ElementType type, long length, boolean exact) {
     Storage storage;
     if (length < 0 || length > Storage.MAXIMUM_ARRAY_LENGTH) {
       storage = Storage.allocate(type, length);
@@ -50,8 +50,12 @@ public Storage take(ElementType type, long length, boolean exact) {
       int sizeClass = sizeClass(length);
       Idle idle = pop(type.ordinal() * CLASSES + sizeClass);
       long spare = idle == null ? -1 : Array.getLength(idle.array()) - length;
-// One that does not fit is dropped, so the stack comes to hold the lengths that are in demand.
-Object array = idle != null && (exact ? spare == 0 : spare >= 0) ? idle.array() : allocate(type, exact ? (int) length : capacity(sizeClass));
+      // One that does not fit is dropped, so the stack comes to hold the lengths that are in
+      // demand.
+      Object array =
+          idle != null && (exact ? spare == 0 : spare >= 0)
+              ? idle.array()
+              : allocate(type, exact ? (int) length : capacity(sizeClass));
       storage = Storage.ofArray(type, array, (int) length);
     }
     storage.lender = this;

@@ -13,6 +13,19 @@ class BufferPoolTest {
   private final BufferPool pool = new BufferPool(10_000);
 
   @Test
+  void anExactArrayIsReusedButNeverGivenToALongerRequest() {
+    BufferPool pool = new BufferPool(1 << 20);
+    Storage exact = pool.take(ElementType.I32, 1001, true);
+    assertEquals(1001, ((int[]) exact.array()).length);
+    pool.give(exact);
+    Storage again = pool.take(ElementType.I32, 1001, true);
+    assertSame(exact.array(), again.array());
+    pool.give(again);
+
+    assertTrue(((int[]) pool.take(ElementType.I32, 1002).array()).length >= 1002);
+  }
+
+  @Test
   void reusesAnArrayForASimilarLengthOfTheSameType() {
     Storage first = pool.take(ElementType.I32, 1000);
     pool.give(first);

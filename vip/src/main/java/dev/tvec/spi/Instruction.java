@@ -19,12 +19,12 @@ public sealed interface Instruction {
   record Argument(Value result, int index) implements Instruction {}
 
   /**
- * The length of an array argument, a uniform {@code I32}. Never inside {@link Lanes}. A JIT merges a
- * test against it with its own check of the index.
- */
-record Length(Value result, int buffer) implements Instruction {}
+   * The length of an array argument, a uniform {@code I32}. Never inside {@link Lanes}. A JIT
+   * merges a test against it with its own check of the index.
+   */
+  record Length(Value result, int buffer) implements Instruction {}
 
-/** Lane-wise arithmetic. The result varies exactly when an operand does. */
+  /** Lane-wise arithmetic. The result varies exactly when an operand does. */
   record Compute(Value result, Opcode opcode, List<Value> operands) implements Instruction {}
 
   /**

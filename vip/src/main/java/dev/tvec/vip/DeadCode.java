@@ -1,17 +1,18 @@
 package dev.tvec.vip;
+
 import dev.tvec.spi.Instruction;
-import java.util.List;
-import dev.tvec.spi.Value;
-import java.util.BitSet;
-import java.util.ArrayList;
-import dev.tvec.spi.Instruction.When;
-import dev.tvec.spi.Instruction.Repeat;
-import dev.tvec.spi.Instruction.Lanes;
 import dev.tvec.spi.Instruction.Compute;
+import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.spi.Instruction.Repeat;
+import dev.tvec.spi.Instruction.When;
+import dev.tvec.spi.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 
 /**
- * Drops arithmetic that nothing uses. A JIT would too, but not a comparison that has become the test of a
- * path that it has never seen.
+ * Drops arithmetic that nothing uses. A JIT would too, but not a comparison that has become the
+ * test of a path that it has never seen.
  */
 final class DeadCode {
   private final BitSet used = new BitSet();
@@ -22,7 +23,6 @@ final class DeadCode {
     return new DeadCode().sweep(body);
   }
 
-  
   private List<Instruction> sweep(List<Instruction> block) {
     List<Instruction> kept = new ArrayList<>();
     for (Instruction instruction : block.reversed()) {
@@ -43,9 +43,12 @@ final class DeadCode {
     if (instruction instanceof Lanes lanes) {
       return new Lanes(lanes.count(), lanes.repeatable(), sweep(lanes.body()));
     } else if (instruction instanceof Repeat it) {
-      return new Repeat(it.counter(), it.from(), it.to(), it.carried(), sweep(it.body()), it.proceed());
+      return new Repeat(
+          it.counter(), it.from(), it.to(), it.carried(), sweep(it.body()), it.proceed());
     }
-    return instruction instanceof When when ? new When(when.condition(), sweep(when.body())) : instruction;
+    return instruction instanceof When when
+        ? new When(when.condition(), sweep(when.body()))
+        : instruction;
   }
 
   private void use(List<Value> values) {

@@ -1,5 +1,4 @@
 package dev.tvec.vip;
-import dev.tvec.spi.Instruction.Length;
 
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Instruction.Argument;
@@ -11,6 +10,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.spi.Instruction.Length;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
 import dev.tvec.spi.Instruction.Position;
@@ -51,7 +51,7 @@ public final class Instructions {
     return switch (instruction) {
       case Constant constant -> List.of(constant.result());
       case Argument argument -> List.of(argument.result());
-case Length length -> List.of(length.result());
+      case Length length -> List.of(length.result());
       case Compute compute -> List.of(compute.result());
       case Patch patch -> List.of(patch.result());
       case Load load -> List.of(load.result());

@@ -34,8 +34,12 @@ public final class KernelBuilder {
   private final List<Kernel.Parameter> parameters = new ArrayList<>();
   private final List<Block> open = new ArrayList<>(List.of(new Block()));
   private final List<Integer> depths = new ArrayList<>();
+
+  /** By id, the varying additions and conversions. */
+  private final Map<Integer, Instruction.Compute> sums = new HashMap<>();
+
   private boolean hasDeadCode;
-private boolean insideLanes;
+  private boolean insideLanes;
   private int lanesDepth;
 
   /** The lanes that hold elements of this type. */
@@ -50,10 +54,10 @@ private boolean insideLanes;
   }
 
   public LaneType typeOf(int buffer) {
-  return buffers.get(buffer);
-}
+    return buffers.get(buffer);
+  }
 
-/** Declares the next scalar argument, with its range in sample calls. */
+  /** Declares the next scalar argument, with its range in sample calls. */
   public Value parameter(LaneType type, int least, int greatest) {
     Value result = define(type, false, 0);
     open.getFirst().body.add(new Instruction.Argument(result, parameters.size()));
@@ -62,18 +66,18 @@ private boolean insideLanes;
   }
 
   /** The length of an array argument. */
-public Value length(int buffer) {
-  Block top = open.getFirst();
-  Value result = top.known.get(List.of(buffer));
-  if (result == null) {
-    result = define(LaneType.I32, false, 0);
-    top.body.add(new Instruction.Length(result, buffer));
-    top.known.put(List.of(buffer), result);
+  public Value length(int buffer) {
+    Block top = open.getFirst();
+    Value result = top.known.get(List.of(buffer));
+    if (result == null) {
+      result = define(LaneType.I32, false, 0);
+      top.body.add(new Instruction.Length(result, buffer));
+      top.known.put(List.of(buffer), result);
+    }
+    return result;
   }
-  return result;
-}
 
-/** A constant with the given encoding. */
+  /** A constant with the given encoding. */
   public Value constant(LaneType type, long bits) {
     Block top = open.getFirst();
     List<Object> key = List.of(type, bits);
@@ -116,8 +120,12 @@ public Value length(int buffer) {
     Value result = block.known.get(key);
     if (result == null) {
       result = define(type, anyVaries(operands), depth);
-      block.body.add(new Instruction.Compute(result, opcode, List.of(operands)));
+      Instruction.Compute compute = new Instruction.Compute(result, opcode, List.of(operands));
+      block.body.add(compute);
       block.known.put(key, result);
+      if (result.varying() && (opcode == Opcode.ADD || opcode == Opcode.CONVERT)) {
+        sums.put(result.id(), compute);
+      }
     }
     return result;
   }
@@ -206,6 +214,28 @@ public Value length(int buffer) {
     return result;
   }
 
+  /**
+   * The first lane of an index, if it is plainly that plus each lane's position; otherwise null.
+   */
+  public @Nullable Value startOfRun(Value index) {
+    Instruction.Compute sum = sums.get(index.id());
+    if (sum == null || index.type().isReal() || index.type().bytes() < Integer.BYTES) {
+      return index.varying() && index.equals(open.get(lanesDepth).known.get(List.of()))
+          ? integer(0)
+          : null;
+    }
+    Value first = sum.operands().getFirst();
+    Value last = sum.operands().getLast();
+    boolean adds = sum.opcode() == Opcode.ADD;
+    Value start =
+        adds && first.varying() && last.varying()
+            ? null
+            : startOfRun(first.varying() ? first : last);
+    return start == null
+        ? null
+        : adds ? add(start, first.varying() ? last : first) : convert(start, index.type());
+  }
+
   /** Only directly inside {@link #lanes}. The result is for use after them. */
   public Value reduce(Opcode opcode, Value value) {
     Value result = define(value.type(), false, lanesDepth - 1);
@@ -262,12 +292,13 @@ public Value length(int buffer) {
   }
 
   /** Runs {@code body} if {@code 0 <= index < limit}, for a limit that is not negative. */
-public void whenWithin(Value index, Value limit, Runnable body) {
-  when(compute(Opcode.GE, index, constant(index.type(), 0)),
-      () -> when(compute(Opcode.LT, index, limit), body));
-}
+  public void whenWithin(Value index, Value limit, Runnable body) {
+    when(
+        compute(Opcode.GE, index, constant(index.type(), 0)),
+        () -> when(compute(Opcode.LT, index, limit), body));
+  }
 
-/** A loop without variables. */
+  /** A loop without variables. */
   public void each(Value from, Value to, Consumer<Value> body) {
     repeat(
         from,
@@ -318,12 +349,18 @@ public void whenWithin(Value index, Value limit, Runnable body) {
 
   public Kernel build(String name) {
     return new Kernel(
-        name, List.copyOf(buffers), List.copyOf(parameters), hasDeadCode ? DeadCode.removeFrom(open.getFirst().body) : List.copyOf(open.getFirst().body)); }
+        name,
+        List.copyOf(buffers),
+        List.copyOf(parameters),
+        hasDeadCode
+            ? DeadCode.removeFrom(open.getFirst().body)
+            : List.copyOf(open.getFirst().body));
+  }
 
-/** Says that some arithmetic was written in vain. Looking for it would slow down a first call. */
-public void expectDeadCode() {
-  hasDeadCode = true;
-}
+  /** Says that some arithmetic was written in vain. Looking for it would slow down a first call. */
+  public void expectDeadCode() {
+    hasDeadCode = true;
+  }
 
   private List<Instruction> block(Runnable body) {
     open.add(new Block());

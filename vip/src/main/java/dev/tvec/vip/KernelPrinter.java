@@ -65,7 +65,7 @@ public final class KernelPrinter {
       case Instruction.Store store ->
           line("store " + element(store.buffer(), store.offset()) + ", " + name(store.value()));
       case Instruction.Length length -> define(length.result(), "length b" + length.buffer());
-case Instruction.Position position -> define(position.result(), "position");
+      case Instruction.Position position -> define(position.result(), "position");
       case Instruction.Gather gather ->
           define(gather.result(), "gather " + element(gather.buffer(), gather.index()));
       case Instruction.Reduce reduce ->

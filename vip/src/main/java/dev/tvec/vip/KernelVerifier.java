@@ -97,12 +97,12 @@ public final class KernelVerifier {
         expect(value, buffer(buffer));
       }
       case Instruction.Length(Value result, int buffer) -> {
-  buffer(buffer);
-  expect(result, I32);
-  require(!insideLanes, result, "is a length inside lanes");
-  define(result, false);
-}
-case Instruction.Position(Value result) -> {
+        buffer(buffer);
+        expect(result, I32);
+        require(!insideLanes, result, "is a length inside lanes");
+        define(result, false);
+      }
+      case Instruction.Position(Value result) -> {
         expect(result, I32);
         define(result, true);
       }

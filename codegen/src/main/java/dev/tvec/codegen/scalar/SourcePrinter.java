@@ -1,5 +1,4 @@
 package dev.tvec.codegen.scalar;
-import dev.tvec.spi.Instruction.Length;
 
 import static dev.tvec.codegen.scalar.Expressions.name;
 import static dev.tvec.codegen.scalar.Expressions.typeName;
@@ -16,6 +15,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.spi.Instruction.Length;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
 import dev.tvec.spi.Instruction.Position;
@@ -87,7 +87,7 @@ final class SourcePrinter {
         case Store(int buffer, Value offset, Value value) ->
             line(element(buffer, offset, insideLanes) + " = " + name(value) + ";");
         case Length(Value result, int buffer) -> define(result, "b" + buffer + ".length");
-case Position(Value result) -> define(result, "i");
+        case Position(Value result) -> define(result, "i");
         case Gather(Value result, int buffer, Value index) ->
             define(result, element(buffer, index, false));
         case Reduce reduce -> reduce(reduce);

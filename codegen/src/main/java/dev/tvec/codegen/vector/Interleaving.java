@@ -1,5 +1,4 @@
 package dev.tvec.codegen.vector;
-import dev.tvec.spi.Instruction.Length;
 
 import static dev.tvec.spi.LaneType.I32;
 import static dev.tvec.spi.LaneType.I64;
@@ -20,6 +19,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.spi.Instruction.Length;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
 import dev.tvec.spi.Instruction.Position;
@@ -120,7 +120,9 @@ final class Interleaving extends Rewriter {
       }
       case Reduce _,
           Constant _,
-          Argument _, Length _, Compress _,
+          Argument _,
+          Length _,
+          Compress _,
           PrefixSum _,
           Copy _,
           Lanes _,

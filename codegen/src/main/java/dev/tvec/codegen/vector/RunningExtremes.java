@@ -1,5 +1,4 @@
 package dev.tvec.codegen.vector;
-import dev.tvec.spi.Instruction.When;
 
 import static dev.tvec.spi.LaneType.F32;
 import static dev.tvec.spi.LaneType.I32;
@@ -18,6 +17,7 @@ import dev.tvec.spi.Instruction.Carried;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
+import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
@@ -59,19 +59,30 @@ final class RunningExtremes extends Rewriter {
   }
 
   /** The same for the scalar loops of a kernel. Its lanes are left as they are. */
-List<Instruction> rewriteScalars(List<Instruction> body) {
-  return block(() -> {
-    for (Instruction instruction : body) {
-      if (instruction instanceof Repeat it) {
-        repeat(new Repeat(it.counter(), it.from(), it.to(), it.carried(), rewriteScalars(it.body()), it.proceed()));
-      } else {
-        add(instruction instanceof When when ? new When(when.condition(), rewriteScalars(when.body())) : instruction);
-      }
-    }
-  });
-}
+  List<Instruction> rewriteScalars(List<Instruction> body) {
+    return block(
+        () -> {
+          for (Instruction instruction : body) {
+            if (instruction instanceof Repeat it) {
+              repeat(
+                  new Repeat(
+                      it.counter(),
+                      it.from(),
+                      it.to(),
+                      it.carried(),
+                      rewriteScalars(it.body()),
+                      it.proceed()));
+            } else {
+              add(
+                  instruction instanceof When when
+                      ? new When(when.condition(), rewriteScalars(when.body()))
+                      : instruction);
+            }
+          }
+        });
+  }
 
-private void repeat(Repeat loop) {
+  private void repeat(Repeat loop) {
     List<Value> uses = new ArrayList<>();
     Instructions.flatten(List.of(loop)).forEach(each -> uses.addAll(Instructions.operands(each)));
     List<Carried> carried = new ArrayList<>(loop.carried());
@@ -87,7 +98,8 @@ private void repeat(Repeat loop) {
       Opcode opcode = step.opcode();
       Carried real = carried.get(index);
       Value initial = encode(opcode, real.initial());
-      Value variable = owner.newValue(initial.type(), step.result().varying()); Value next = owner.newValue(initial.type(), step.result().varying());
+      Value variable = owner.newValue(initial.type(), step.result().varying());
+      Value next = owner.newValue(initial.type(), step.result().varying());
       carried.set(index, new Carried(variable, initial, next));
       body.addAll(
           block(
@@ -98,9 +110,9 @@ private void repeat(Repeat loop) {
                           opcode,
                           List.of(variable, encode(opcode, step.operands().getLast()))))));
       if (Collections.frequency(uses, step.result()) > 1) {
-body.addAll(block(() -> decode(opcode, next, step.result())));
-}
-after.addAll(block(() -> decode(opcode, variable, real.variable())));
+        body.addAll(block(() -> decode(opcode, next, step.result())));
+      }
+      after.addAll(block(() -> decode(opcode, variable, real.variable())));
     }
     add(new Repeat(loop.counter(), loop.from(), loop.to(), carried, body, loop.proceed()));
     after.forEach(this::add);
@@ -109,10 +121,15 @@ after.addAll(block(() -> decode(opcode, variable, real.variable())));
   /** The index of the variable that {@code step} updates and nothing else reads, or -1. */
   private int variableOf(Compute step, Repeat loop, List<Value> uses) {
     Value variable = step.operands().getFirst();
-// In scalars the real operation is so slow that even decoding each result is faster.
-boolean gains = variable.varying() ? owner.machine.ordersFasterAsIntegers(variable.type()) && Collections.frequency(uses, step.result()) == 1 : variable.type().isReal() && !owner.machine.hasRealMinimum();
+    // In scalars the real operation is so slow that even decoding each result is faster.
+    boolean gains =
+        variable.varying()
+            ? owner.machine.ordersFasterAsIntegers(variable.type())
+                && Collections.frequency(uses, step.result()) == 1
+            : variable.type().isReal() && !owner.machine.hasRealMinimum();
     if ((step.opcode() != MIN && step.opcode() != MAX)
-        || !gains || Collections.frequency(uses, variable) != 1) {
+        || !gains
+        || Collections.frequency(uses, variable) != 1) {
       return -1;
     }
     for (int index = 0; index < loop.carried().size(); index++) {

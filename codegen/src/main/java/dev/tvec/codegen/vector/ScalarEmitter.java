@@ -1,5 +1,4 @@
 package dev.tvec.codegen.vector;
-import dev.tvec.spi.Instruction.Length;
 
 import static dev.tvec.codegen.vector.ScalarOperations.arrayOf;
 import static dev.tvec.codegen.vector.ScalarOperations.stackTypeOf;
@@ -16,6 +15,7 @@ import dev.tvec.spi.Instruction.Constant;
 import dev.tvec.spi.Instruction.Copy;
 import dev.tvec.spi.Instruction.Gather;
 import dev.tvec.spi.Instruction.Lanes;
+import dev.tvec.spi.Instruction.Length;
 import dev.tvec.spi.Instruction.Load;
 import dev.tvec.spi.Instruction.Patch;
 import dev.tvec.spi.Instruction.Position;
@@ -85,11 +85,11 @@ final class ScalarEmitter extends BlockEmitter {
         defineVariable(argument.result());
       }
       case Length(Value result, int buffer) -> {
-pushBuffer(buffer);
-method.op(Opcodes.ARRAYLENGTH);
-defineVariable(result);
-}
-case Compute compute -> compute(compute);
+        pushBuffer(buffer);
+        method.op(Opcodes.ARRAYLENGTH);
+        defineVariable(result);
+      }
+      case Compute compute -> compute(compute);
       case Patch patch -> patch(patch);
       case Load load -> {
         pushElement(load.buffer(), load.offset(), load.result().varying() ? position : null);

@@ -50,6 +50,11 @@ public final class Runner implements AutoCloseable {
     return resources;
   }
 
+  /** Whether a node that two evaluations need had better be kept by the first. */
+  public boolean isWorthStoring(Node node) {
+    return Worth.bytesOf(node) <= resources.memoryLimit() / KEPT_SHARE && Worth.isDear(node);
+  }
+
   /** Whether a node is just elements that are already owned, in which case it becomes them. */
   public static boolean adoptsOwned(Node node) {
     Form form = node.form();

@@ -1,6 +1,4 @@
 package dev.tvec.engine.plan;
-import dev.tvec.ir.Operation.SegmentShift;
-import dev.tvec.ir.Operation.Distribute;
 
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Form;
@@ -9,11 +7,14 @@ import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operation.Apply;
 import dev.tvec.ir.Operation.Collective;
 import dev.tvec.ir.Operation.Copy;
+import dev.tvec.ir.Operation.Distribute;
 import dev.tvec.ir.Operation.Loop;
 import dev.tvec.ir.Operation.Pending;
+import dev.tvec.ir.Operation.SegmentShift;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Operation.View;
 import dev.tvec.ir.Walk;
+import java.util.List;
 
 /** Judges which nodes would repay the memory that storing them takes. */
 public final class Worth {
@@ -28,6 +29,9 @@ public final class Worth {
 
   /** An operator that costs no more additions than this is as fast as a load of its value. */
   private static final int TRIVIAL_COST = 2;
+
+  /** In additions. A gather or a collective counts as half of it. */
+  private static final int DEAR = 48;
 
   /** A value that takes this many times the memory that it is made from is mostly repetition. */
   private static final int INFLATION = 4;
@@ -73,23 +77,47 @@ public final class Worth {
     Operation operation = form.operation();
     if (form.arity() == 0
         || operation instanceof Operation.Random
-        || operation instanceof Distribute || operation instanceof SegmentShift) {
+        || operation instanceof Distribute
+        || operation instanceof SegmentShift) {
       return false;
     }
     if (operation instanceof Operation.Check check) {
-  // Every use stores a nesting's offsets anyway, however little they are made from. Keys or indices
-  // in memory are checked as fast as a copy of them would be loaded.
-  if (check.fault().kind() == Fault.Kind.ARGUMENT) {
-    return true;
-  } else if (form.operand(0).form().arity() == 0) {
-    return false;
-  }
-}
-boolean trivial = operation instanceof Apply apply && apply.operator().cost() <= TRIVIAL_COST;
+      // Every use stores a nesting's offsets anyway, however little they are made from. Keys or
+      // indices
+      // in memory are checked as fast as a copy of them would be loaded.
+      if (check.fault().kind() == Fault.Kind.ARGUMENT) {
+        return true;
+      } else if (form.operand(0).form().arity() == 0) {
+        return false;
+      }
+    }
+    boolean trivial = operation instanceof Apply apply && apply.operator().cost() <= TRIVIAL_COST;
     for (int i = 0; trivial && i < form.arity(); i++) {
       trivial = form.operand(i).form().arity() == 0;
     }
     return !trivial && !(isInflated(node) && node.footprint().weight() < LIGHT);
+  }
+
+  /** Whether computing it takes several times as long as storing it in new memory would. */
+  static boolean isDear(Node node) {
+    long length = node.dims().length();
+    if (length * node.type().bytes() < LEAST_INPUT_BYTES
+        || !isStorable(node, node.form())
+        || isInflated(node)) {
+      return false;
+    }
+    Walk walk = Walk.of(List.of(node), each -> each.dims().length() >= length);
+    int cost = 0;
+    for (int slot = 0; slot < walk.size() && cost < DEAR; slot++) {
+      Operation operation = walk.form(slot).operation();
+      cost +=
+          operation instanceof Apply apply
+              ? apply.operator().cost()
+              : operation instanceof Operation.Gather || operation instanceof Collective
+                  ? DEAR / 2
+                  : 0;
+    }
+    return cost >= DEAR;
   }
 
   public static boolean isInflated(Node node) {

@@ -232,7 +232,16 @@ public final class Resolver implements Values {
     return switch (operation) {
       case UncountedPack _ -> {
         Node keep = operands.get(1);
-        yield List.of(Packs.packed(operands.getFirst(), keep, helper.bitsOf(Packs.count(keep))));
+        Node count = Packs.count(keep);
+        // Counting and packing are two passes, and what is dear should be computed in only one.
+        List<Node> first = new ArrayList<>(List.of(count));
+        for (Node operand : runner.isWorthStoring(keep) ? operands : List.<Node>of()) {
+          if (runner.isWorthStoring(operand)) {
+            first.add(operand);
+          }
+        }
+        helper.evaluate(first);
+        yield List.of(Packs.packed(operands.getFirst(), keep, helper.bitsOf(count)));
       }
       case Extent _ -> {
         Storage offsets = helper.storageOf(operands.getFirst());

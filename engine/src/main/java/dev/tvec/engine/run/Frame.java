@@ -88,20 +88,20 @@ final class Frame implements AutoCloseable {
   }
 
   /** Makes each window large enough for the box. What they hold may be lost. */
-void reserve(Address[] windows, Box box) {
-  for (Address window : windows) {
-    int local = window.window();
-    long length = window.at(box.high) - window.at(box.low);
-    Storage old = storage(local);
-    if (old.length() < length) {
-      storages[local] = run.resources.pool().take(old.type(), length + length / 4);
-      arrays[local] = storage(local).array();
-      run.resources.pool().give(old);
+  void reserve(Address[] windows, Box box) {
+    for (Address window : windows) {
+      int local = window.window();
+      long length = window.at(box.high) - window.at(box.low);
+      Storage old = storage(local);
+      if (old.length() < length) {
+        storages[local] = run.resources.pool().take(old.type(), length + length / 4);
+        arrays[local] = storage(local).array();
+        run.resources.pool().give(old);
+      }
     }
   }
-}
 
-/** Moves the starts of windows along the first axis. */
+  /** Moves the starts of windows along the first axis. */
   void move(Address[] windows, long rows) {
     for (Address window : windows) {
       origins[window.window()] += rows * window.strides()[0];
@@ -131,7 +131,7 @@ void reserve(Address[] windows, Box box) {
       case ADDRESS -> address(requireNonNull(argument.address()), box);
       case LOW -> box.low[index];
       case HIGH -> box.high[index];
-case EXTENT -> box.extent(index);
+      case EXTENT -> box.extent(index);
       case HEAD -> Math.max(0, argument.value() - box.low[index]);
       case TAIL -> Math.max(0, box.high[index] - argument.value());
       case COUNTER -> counters[index];

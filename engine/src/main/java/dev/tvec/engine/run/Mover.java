@@ -90,8 +90,8 @@ final class Mover {
   private void row(Far far, Rectangle row, Object array) {
     switch (far) {
       case Far.Read _, Far.Write _, Far.Draw _ -> throw new AssertionError("moved whole: " + far);
-      
-case Far.Gather(int buffer, int indices) ->
+
+      case Far.Gather(int buffer, int indices) ->
           frame
               .storage(buffer)
               .gather(frame.array(indices), (int) row.there, array, row.here, row.count);

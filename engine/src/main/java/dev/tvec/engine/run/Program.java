@@ -112,6 +112,7 @@ public final class Program {
     }
     Schedule schedule = scheduleFor(outline);
 
-    return schedule.explain(schedule.calls(new Placement(segments, new BitSet(), new BitSet()), link));
+    return schedule.explain(
+        schedule.calls(new Placement(segments, new BitSet(), new BitSet()), link));
   }
 }

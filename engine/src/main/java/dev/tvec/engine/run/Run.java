@@ -1,5 +1,4 @@
 package dev.tvec.engine.run;
-import java.lang.reflect.Array;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import dev.tvec.llo.schedule.Placement;
 import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -41,11 +41,12 @@ final class Run {
 
   private BitSet segments = NONE;
   private BitSet overwriting = NONE;
-private BitSet loose = NONE;
-  /** The most that its temporaries and new results hold. */
-private double bytes;
+  private BitSet loose = NONE;
 
-private boolean confined;
+  /** The most that its temporaries and new results hold. */
+  private double bytes;
+
+  private boolean confined;
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
 
@@ -76,7 +77,9 @@ private boolean confined;
     try {
       placeResults(outputs);
       Placement placement =
-          segments == NONE && overwriting == NONE && loose == NONE ? ALL_ARRAYS : new Placement(segments, overwriting, loose);
+          segments == NONE && overwriting == NONE && loose == NONE
+              ? ALL_ARRAYS
+              : new Placement(segments, overwriting, loose);
       execute(schedule.calls(placement, program.link));
       for (int i = 0; i < outputs.length; i++) {
         Storage result = storage(program.results[i]);
@@ -98,9 +101,9 @@ private boolean confined;
     if (storage.array() == null) {
       confined |= storage.isConfined();
       segments = with(segments, buffer);
-} else if (schedule.isGathered(buffer) && Array.getLength(storage.array()) > storage.length()) {
-  loose = with(loose, buffer);
-}
+    } else if (schedule.isGathered(buffer) && Array.getLength(storage.array()) > storage.length()) {
+      loose = with(loose, buffer);
+    }
   }
 
   private static BitSet with(BitSet set, int buffer) {
@@ -195,7 +198,7 @@ private boolean confined;
   }
 
   /** Runs tasks in order. Those after one that faults would work on worthless values. */
-void execute(List<Task> tasks) {
+  void execute(List<Task> tasks) {
     for (int i = 0; i < tasks.size() && (i == 0 || mistake == null); i++) {
       execute(tasks.get(i));
     }
@@ -219,7 +222,7 @@ void execute(List<Task> tasks) {
         }
       }
       case Task.Ragged ragged -> ragged(ragged);
-case Task.Sort sort -> sort(sort);
+      case Task.Sort sort -> sort(sort);
       case Task.Product it ->
           resources
               .products()
@@ -235,24 +238,24 @@ case Task.Sort sort -> sort(sort);
   }
 
   private void ragged(Task.Ragged task) {
-  SegmentIndex index = new SegmentIndex(storage(task.offsets()));
-if (task.probes().stream().noneMatch(probe -> index.hasLonger(probe.step(), probe.longest()))) {
-    execute(task.whole());
-    return;
+    SegmentIndex index = new SegmentIndex(storage(task.offsets()));
+    if (task.probes().stream().noneMatch(probe -> index.hasLonger(probe.step(), probe.longest()))) {
+      execute(task.whole());
+      return;
+    }
+    double more = 0;
+    for (int buffer : task.stored()) {
+      more += schedule.bytes(buffer);
+    }
+    resources.requireMemory(bytes + more);
+    for (int buffer : task.stored()) {
+      storages[buffer] = take(buffer, buffers.get(buffer).type(), schedule.length(buffer));
+    }
+    execute(task.apart());
+    task.stored().forEach(this::give);
   }
-  double more = 0;
-  for (int buffer : task.stored()) {
-    more += schedule.bytes(buffer);
-  }
-  resources.requireMemory(bytes + more);
-  for (int buffer : task.stored()) {
-    storages[buffer] = take(buffer, buffers.get(buffer).type(), schedule.length(buffer));
-  }
-  execute(task.apart());
-  task.stored().forEach(this::give);
-}
 
-private void sort(Task.Sort sort) {
+  private void sort(Task.Sort sort) {
     Storage values = storage(sort.values());
     Ranges ranges =
         sort.offsets() >= 0
@@ -267,7 +270,8 @@ private void sort(Task.Sort sort) {
   }
 
   private Storage take(int buffer, ElementType type, long length) {
-    Storage storage = resources.pool().take(type, length, schedule.isGathered(buffer)); pooled.set(buffer);
+    Storage storage = resources.pool().take(type, length, schedule.isGathered(buffer));
+    pooled.set(buffer);
     return storage;
   }
 

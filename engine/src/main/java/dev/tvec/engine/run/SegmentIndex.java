@@ -1,7 +1,9 @@
 package dev.tvec.engine.run;
-import dev.tvec.mm.Storage;
-import dev.tvec.llo.call.Box;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.tvec.llo.call.Box;
+import dev.tvec.mm.Storage;
 
 /** Finds segments in the valid offsets of a nesting, for one thread. */
 final class SegmentIndex {
@@ -28,7 +30,9 @@ final class SegmentIndex {
       high = low - 1;
       low = Math.max(0, low - step);
     }
-    for (long step = 1; high < segments - 1 && offsets[(int) high + 1] + weight * (high + 1) <= limit; step *= 4) {
+    for (long step = 1;
+        high < segments - 1 && offsets[(int) high + 1] + weight * (high + 1) <= limit;
+        step *= 4) {
       low = high + 1;
       high = Math.min(segments - 1, high + step);
     }
@@ -72,19 +76,22 @@ final class SegmentIndex {
   }
 
   /**
-   * Sets {@code box} to the segments, or the leaves of segments, whose number plus first position lies
-   * in a range.
+   * Sets {@code box} to the segments, or the leaves of segments, whose number plus first position
+   * lies in a range.
    */
   void cover(long from, long to, int leaf, Box box) {
     int first = lastAtMost(from, 1);
     int last = lastAtMost(to - 1, 1);
     box.low[0] = nextLeaf(first, from, leaf);
     box.high[0] = nextLeaf(last, to, leaf);
-    box.low[1] = first + (first + offsets[first] < from && box.low[0] == offsets[first + 1] ? 1 : 0);
+    box.low[1] =
+        first + (first + offsets[first] < from && box.low[0] == offsets[first + 1] ? 1 : 0);
     box.high[1] = last + 1;
   }
 
-  /** The first position from {@code unit} on where a leaf of this segment starts, or else its end. */
+  /**
+   * The first position from {@code unit} on where a leaf of this segment starts, or else its end.
+   */
   private long nextLeaf(int segment, long unit, int leaf) {
     long start = offsets[segment];
     long end = offsets[segment + 1];

@@ -19,11 +19,11 @@ final class Worker implements AutoCloseable {
   private final @Nullable Claims claims;
   private final Frame frame;
 
-  /** One for each depth of steps. */
+  /** One for each depth of steps. A grid may have an axis of keys after its own. */
   private final List<Box> boxes = new ArrayList<>();
 
   private @Nullable Mover mover;
-private @Nullable SegmentIndex index;
+  private @Nullable SegmentIndex index;
   private long block;
 
   /** The current stage's place in its chain. */
@@ -52,7 +52,7 @@ private @Nullable SegmentIndex index;
 
   private Box box(int depth) {
     while (depth >= boxes.size()) {
-      boxes.add(new Box(Dims.MAXIMUM_RANK));
+      boxes.add(new Box(Dims.MAXIMUM_RANK + 1));
     }
     return boxes.get(depth);
   }
@@ -77,7 +77,10 @@ private @Nullable SegmentIndex index;
       } else if (step instanceof Step.Tiles tiles) {
         // A box of empty segments has no elements.
         long count = box.extent(0) == 0 ? 0 : tiles.tiling().count(box);
-        for (long number = 0; number < count; number++) { poll(); tile(tiles, box, number, depth); }
+        for (long number = 0; number < count; number++) {
+          poll();
+          tile(tiles, box, number, depth);
+        }
       } else if (step instanceof Step.Transfer transfer) {
         Box part = within(transfer.cell(), box, depth);
         if (part != null) {
@@ -96,18 +99,18 @@ private @Nullable SegmentIndex index;
       case Step.Link stage -> link(stage, box, depth);
       case Step.Unflatten it -> unflatten(it, 0, box.low[0], box.high[0], depth);
       case Step.Segments segments -> segments(segments, box, depth);
-case Step.Overlapping it -> {
-  if (box.extent(0) > 0) {
-index(it.offsets()).overlapping(box.low[0], box.high[0], it.whole(), box(depth));
-run(it.body(), box(depth), depth + 1);
-}
-}
-case Step.Member member -> member(member, box, depth);
-case Step.When when -> {
-  if (((boolean[]) frame.array(when.flag()))[0]) {
-    run(when.body(), box, depth);
-  }
-}
+      case Step.Overlapping it -> {
+        if (box.extent(0) > 0) {
+          index(it.offsets()).overlapping(box.low[0], box.high[0], it.whole(), box(depth));
+          run(it.body(), box(depth), depth + 1);
+        }
+      }
+      case Step.Member member -> member(member, box, depth);
+      case Step.When when -> {
+        if (((boolean[]) frame.array(when.flag()))[0]) {
+          run(when.body(), box, depth);
+        }
+      }
       case Step.Rounds rounds -> rounds(rounds, box, depth);
       case Step.Fill fill ->
           fill(
@@ -169,9 +172,11 @@ case Step.When when -> {
       inner *= lengths[each];
     }
     for (long at = from; at < to; ) {
-      long row = at / inner; long start = row * inner;
+      long row = at / inner;
+      long start = row * inner;
       long whole = at == start ? (to - at) / inner : 0;
-      box.low[axis] = row; box.high[axis] = row + Math.max(whole, 1);
+      box.low[axis] = row;
+      box.high[axis] = row + Math.max(whole, 1);
       if (whole > 0) {
         Arrays.fill(box.low, axis + 1, lengths.length, 0);
         System.arraycopy(lengths, axis + 1, box.high, axis + 1, lengths.length - axis - 1);
@@ -184,42 +189,44 @@ case Step.When when -> {
   }
 
   private SegmentIndex index(int offsets) {
-  Storage storage = frame.storage(offsets);
-  return index = index != null && index.isOf(storage) ? index : new SegmentIndex(storage);
-}
+    Storage storage = frame.storage(offsets);
+    return index = index != null && index.isOf(storage) ? index : new SegmentIndex(storage);
+  }
 
-private void segments(Step.Segments step, Box range, int depth) {
-  Box box = box(depth);
-  box.low[2] = range.low[2];
-  box.high[2] = range.high[2];
-  long end = range.high[0] + range.high[1];
-  long start = range.low[0] + range.low[1];
-  long size = Math.ceilDiv(end - start, Math.max(1, Math.ceilDiv(end - start, step.size())));
-  int firstLink = link;
-  for (long from = start; from < end; from += size) {
-    poll();
-    link = firstLink;
-    index(step.offsets()).cover(from, Math.min(from + size, end), step.leaf(), box);
-    if (step.leaf() == 0) {
-      frame.reserve(step.windows(), box);
+  private void segments(Step.Segments step, Box range, int depth) {
+    Box box = box(depth);
+    box.low[2] = range.low[2];
+    box.high[2] = range.high[2];
+    long end = range.high[0] + range.high[1];
+    long start = range.low[0] + range.low[1];
+    long size = Math.ceilDiv(end - start, Math.max(1, Math.ceilDiv(end - start, step.size())));
+    int firstLink = link;
+    for (long from = start; from < end; from += size) {
+      poll();
+      link = firstLink;
+      index(step.offsets()).cover(from, Math.min(from + size, end), step.leaf(), box);
+      if (step.leaf() == 0) {
+        frame.reserve(step.windows(), box);
+      }
+      frame.enter(step.windows(), box);
+      run(step.body(), box, depth + 1);
     }
-    frame.enter(step.windows(), box);
-    run(step.body(), box, depth + 1);
   }
-}
 
-private void member(Step.Member stage, Box both, int depth) {
-  Box box = both;
-  if (stage.axis() > 0) {
-    box = box(depth);
-    box.low[0] = both.low[stage.axis()];
-    box.high[0] = both.high[stage.axis()];
+  private void member(Step.Member stage, Box both, int depth) {
+    Box box = both;
+    if (stage.axis() > 0) {
+      box = box(depth);
+      box.low[0] = both.low[stage.axis()];
+      box.high[0] = both.high[stage.axis()];
+    }
+    spoiled = blockFaulted;
+    frame.enter(stage.windows(), box);
+    run(stage.body(), box, depth + 1);
+    link++;
   }
-  spoiled = blockFaulted; frame.enter(stage.windows(), box); run(stage.body(), box, depth + 1);
-  link++;
-}
 
-private void rounds(Step.Rounds loop, Box box, int depth) {
+  private void rounds(Step.Rounds loop, Box box, int depth) {
     long times = frame.storage(loop.times()).get(0);
     long together = Math.max(1, loop.work() / box.size(loop.rank()));
     boolean[] active = loop.active() < 0 ? null : (boolean[]) frame.array(loop.active());

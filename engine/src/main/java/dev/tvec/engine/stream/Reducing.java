@@ -44,7 +44,7 @@ final class Reducing implements Drain {
   /** Whether cutting it into pieces leaves its bits alone. */
   boolean isExact() {
     if (!isKeyed()) {
-      return !(reduce.scope() instanceof Scope.Segments);
+      return reduce.scope() instanceof Scope.All || reduce.scope() instanceof Scope.Axis;
     }
     for (CombinerCode.Step step : reduce.combiner().steps()) {
       Operator operator = step.apply().operator();

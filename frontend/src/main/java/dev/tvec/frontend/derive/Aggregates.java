@@ -1,7 +1,7 @@
 package dev.tvec.frontend.derive;
-import static java.util.Objects.requireNonNull;
 
 import static dev.tvec.frontend.derive.Algebra.number;
+import static java.util.Objects.requireNonNull;
 
 import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
@@ -37,13 +37,18 @@ public final class Aggregates {
         return written;
       }
       if (collective instanceof Operation.Scan scan && scope instanceof Scope.Keys keys) {
-  return SparseKeys.scan(scan, new KeyLevel(requireNonNull(operand), keys.count()), operands);
-}
-return plainly(collective, operands);
-}
+        return SparseKeys.scan(scan, new KeyLevel(requireNonNull(operand), keys.count()), operands);
+      }
+      return plainly(collective, operands);
+    }
 
-List<Node> plainly(Operation.Collective collective, List<Node> operands) {
-List<Node> all = new ArrayList<>(operands); if (operand != null) { all.add(operand); } return Nodes.collective(collective, all); }
+    List<Node> plainly(Operation.Collective collective, List<Node> operands) {
+      List<Node> all = new ArrayList<>(operands);
+      if (operand != null) {
+        all.add(operand);
+      }
+      return Nodes.collective(collective, all);
+    }
   }
 
   public static Node reduce(Operator operator, Node values, Over over) {
@@ -59,6 +64,39 @@ List<Node> all = new ArrayList<>(operands); if (operand != null) { all.add(opera
   private static Node run(
       Operation.Collective collective, Operator operator, Node values, Over over) {
     return over.collect(collective, List.of(values, identity(operator, values.type()))).getFirst();
+  }
+
+  /**
+   * The sums of the slices across {@code axis} in each group of a level, which has one element for
+   * each slice.
+   */
+  public static Node sumSlices(Node values, int axis, Level level) {
+    Node groups = level.groups();
+    return sumSlices(
+        values, axis, level.spread(Views.coordinates(ElementType.I32, groups, 0)), groups);
+  }
+
+  private static Node sumSlices(Node values, int axis, Node keys, Node groups) {
+    Dims dims = values.dims();
+    if (!Nodes.areShaped(List.of(values, keys, groups))) {
+      return Algebra.later(
+          "addReduce",
+          values.type(),
+          dims.with(axis, groups.dims().length()),
+          in -> sumSlices(in.get(0), axis, in.get(1), in.get(2)),
+          values,
+          keys,
+          groups);
+    }
+    int count = (int) groups.dims().length();
+    if (dims.with(axis, 1).length() == 1) {
+      Node sums =
+          reduce(Operator.ADD, Views.flatten(values), new Over(new Scope.Keys(count), keys));
+      return Views.reshaped(sums, dims.with(axis, count));
+    }
+    Node rows = Views.swap(values, 0, axis);
+    return Views.swap(
+        reduce(Operator.ADD, rows, new Over(new Scope.KeyedRows(count), keys)), 0, axis);
   }
 
   /** How many flags are true, as {@code I64}. */

@@ -1,6 +1,4 @@
 package dev.tvec.frontend.derive;
-import java.util.List;
-import dev.tvec.ir.Operation.Promise;
 
 import static dev.tvec.frontend.derive.Algebra.add;
 import static dev.tvec.frontend.derive.Algebra.apply;
@@ -20,10 +18,13 @@ import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Promise;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
 import dev.tvec.mm.ElementType;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reading and writing at positions that a user computed, each of which is checked. */
@@ -108,13 +109,29 @@ public final class Gathers {
     }
     long length = dims.get(axis);
     long inner = dims.stride(axis);
-    long outer = dims.with(axis, 1).length() / Math.max(inner, 1);
+    long outer = keeping(dims, 0, axis).length();
     ElementType type = positionType(dims.length());
     Node chosen = Nodes.convert(within("take", index, length, site), type);
-    Node planes = Views.reshape(index(type, outer), outer, 1, 1);
-    Node rows = add(apply(Operator.MUL, planes, length), Views.expand(chosen, 1));
-    Node positions = add(apply(Operator.MUL, rows, inner), index(type, inner));
-    return Views.reshaped(lookUp(Views.flatten(source), positions), result);
+    Node planes = Views.reshaped(index(type, outer), keeping(dims, 0, axis));
+    Node rows =
+        add(
+            apply(Operator.MUL, planes, length),
+            Views.reshaped(chosen, keeping(result, axis, axis + 1)));
+    Node within = Views.reshaped(index(type, inner), keeping(dims, axis + 1, dims.rank()));
+
+    return Node.of(
+        new Operation.Gather(null, inner > 1),
+        source.type(),
+        Views.flatten(source),
+        add(apply(Operator.MUL, rows, inner), within));
+  }
+
+  /** The shape with all its other axes at length 1. */
+  private static Dims keeping(Dims dims, int from, int to) {
+    long[] lengths = dims.toArray();
+    Arrays.fill(lengths, 0, from, 1);
+    Arrays.fill(lengths, to, lengths.length, 1);
+    return Dims.of(lengths);
   }
 
   /** Positions count within each row of the last axis. */
@@ -157,25 +174,36 @@ public final class Gathers {
   /** Each index counts within the source's group that has the number of its own group. */
   public static Node withinGroups(Node source, Level level, Node index, Level indexLevel) {
     Site site = Site.ofCaller();
-if (level instanceof KeyLevel keys && indexLevel instanceof KeyLevel indexKeys && keys.count() == indexKeys.count()) {
-  return SparseKeys.without("gatherWithin", List.of(new Promise(source.type(), index.dims())), List.of(keys, indexKeys), List.of(source, index),
-  (levels, in) -> List.of(withinGroups(in.get(0), levels.get(0), in.get(1), levels.get(1), site))).getFirst();
-}
-return withinGroups(source, level, index, indexLevel, site);
-}
+    if (level instanceof KeyLevel keys
+        && indexLevel instanceof KeyLevel indexKeys
+        && keys.count() == indexKeys.count()) {
+      return SparseKeys.without(
+              "gatherWithin",
+              List.of(new Promise(source.type(), index.dims())),
+              List.of(keys, indexKeys),
+              List.of(source, index),
+              (levels, in) ->
+                  List.of(withinGroups(in.get(0), levels.get(0), in.get(1), levels.get(1), site)))
+          .getFirst();
+    }
+    return withinGroups(source, level, index, indexLevel, site);
+  }
 
-private static Node withinGroups(Node source, Level level, Node index, Level indexLevel, Site site) {
-  Node lengths = Algebra.matching("gatherWithin", level.lengths(), indexLevel.groups());
-  Node wide = Nodes.convert(index, ElementType.I64);
-  Node bad = or(apply(Operator.LT, wide, 0), Nodes.apply(Operator.GE, wide, indexLevel.spread(lengths)));
-  Fault fault = new Fault(Fault.Kind.INDEX, "gatherWithin", "index", "is outside its segment", site);
-  Node positions = add(indexLevel.spread(level.segments().node()), checked(wide, bad, fault));
-  return level instanceof SegmentLevel segments && level.isSameAs(indexLevel)
-      ? segments.lookUpNearby(source, positions)
-      : lookUp(level.grouped(source), narrowed(positions, source));
-}
+  private static Node withinGroups(
+      Node source, Level level, Node index, Level indexLevel, Site site) {
+    Node lengths = Algebra.matching("gatherWithin", level.lengths(), indexLevel.groups());
+    Node wide = Nodes.convert(index, ElementType.I64);
+    Node bad =
+        or(apply(Operator.LT, wide, 0), Nodes.apply(Operator.GE, wide, indexLevel.spread(lengths)));
+    Fault fault =
+        new Fault(Fault.Kind.INDEX, "gatherWithin", "index", "is outside its segment", site);
+    Node positions = add(indexLevel.spread(level.segments().node()), checked(wide, bad, fault));
+    return level instanceof SegmentLevel segments && level.isSameAs(indexLevel)
+        ? segments.lookUpNearby(source, positions)
+        : lookUp(level.grouped(source), narrowed(positions, source));
+  }
 
-/** {@code values} have the shape of {@code index}. */
+  /** {@code values} have the shape of {@code index}. */
   public static Node scatter(Node values, Node index, Node base, Site site) {
     // Only the check waits for a length: a loop must see the scatter to do it in place.
     Node valid =
@@ -194,9 +222,9 @@ private static Node withinGroups(Node source, Level level, Node index, Level ind
   /** From one value for each group to one for each element. */
   public static Node distribute(Node values, Level level) {
     return level.spread(Views.conformed("distribute", values, level.groups()));
-}
+  }
 
-private static Node within(String operator, Node index, long length, Site site) {
+  private static Node within(String operator, Node index, long length, Site site) {
     Node wide = widened(index);
     String complaint = "is out of range for length " + length;
     return checked(

@@ -1,9 +1,4 @@
 package dev.tvec.frontend.derive;
-import java.util.List;
-import java.util.function.BiFunction;
-import dev.tvec.ir.Operation;
-import dev.tvec.mm.ElementType;
-import dev.tvec.ir.Operation.Promise;
 
 import static dev.tvec.frontend.derive.Algebra.add;
 import static dev.tvec.frontend.derive.Algebra.apply;
@@ -17,9 +12,14 @@ import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Promise;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Site;
+import dev.tvec.mm.ElementType;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Elements that stay in place, each with the key of its group. */
@@ -32,9 +32,8 @@ public final class KeyLevel implements Level {
 
   // Racy on purpose. Each costs a pass over the keys, and the engine keeps nodes that are reused.
   private @Nullable Node lengths;
-private @Nullable SegmentLevel segments;
+  private @Nullable SegmentLevel segments;
   private @Nullable Node destinations;
-
 
   KeyLevel(Node keys, int count) {
     this.keys = keys;
@@ -87,22 +86,20 @@ private @Nullable SegmentLevel segments;
   }
 
   @Override
-public Node lengths() {
-  Node node = lengths;
-  if (node == null) {
-    node = Aggregates.count(everyElement(), over());
-    lengths = node;
+  public Node lengths() {
+    Node node = lengths;
+    if (node == null) {
+      node = Aggregates.count(everyElement(), over());
+      lengths = node;
+    }
+    return node;
   }
-  return node;
-}
 
-@Override
+  @Override
   public SegmentLevel segments() {
     SegmentLevel level = segments;
     if (level == null) {
-      level =
-          SegmentLevel.fitting(
-              SegmentOffsets.summing(lengths()), keys);
+      level = SegmentLevel.fitting(SegmentOffsets.summing(lengths()), keys);
       segments = level;
     }
     return level;
@@ -114,11 +111,11 @@ public Node lengths() {
   }
 
   @Override
-public Node spread(Node perGroup) {
-  return perGroup.form().operation() instanceof Operation.Index ? Nodes.convert(keys, perGroup.type()) : lookUp(perGroup, keys);
-}
-
-
+  public Node spread(Node perGroup) {
+    return perGroup.form().operation() instanceof Operation.Index
+        ? Nodes.convert(keys, perGroup.type())
+        : lookUp(perGroup, keys);
+  }
 
   @Override
   public Node positions() {
@@ -165,14 +162,20 @@ public Node spread(Node perGroup) {
   }
 
   @Override
-public Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
-  return SparseKeys.without(operator, List.of(new Promise(type, values.dims())), List.of(this), List.of(values),
-      (levels, in) -> {
-        KeyLevel level = levels.getFirst();
-        Node done = work.apply(level.grouped(in.getFirst()), level.segments());
-        return List.of(lookUp(done, level.destinations()));
-      }).getFirst();
-}
+  public Node groupwise(
+      String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
+    return SparseKeys.without(
+            operator,
+            List.of(new Promise(type, values.dims())),
+            List.of(this),
+            List.of(values),
+            (levels, in) -> {
+              KeyLevel level = levels.getFirst();
+              Node done = work.apply(level.grouped(in.getFirst()), level.segments());
+              return List.of(lookUp(done, level.destinations()));
+            })
+        .getFirst();
+  }
 
   @Override
   public String toString() {

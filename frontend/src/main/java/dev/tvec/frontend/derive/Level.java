@@ -1,9 +1,9 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.mm.ElementType;
-import java.util.function.BiFunction;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.Node;
+import dev.tvec.mm.ElementType;
+import java.util.function.BiFunction;
 
 /** One level of a nesting: it deals the elements of a flat vector into groups. */
 public sealed interface Level permits SegmentLevel, KeyLevel {
@@ -22,23 +22,22 @@ public sealed interface Level permits SegmentLevel, KeyLevel {
   SegmentLevel segments();
 
   /** The number of elements in each group, as {@code I64}. */
-Node lengths();
+  Node lengths();
 
-/** A flat node with one element for each group, to be used for its shape alone. */
+  /** A flat node with one element for each group, to be used for its shape alone. */
   Node groups();
 
-  
-
   /** For each element, the one of {@code perGroup} that has the number of its group. */
-Node spread(Node perGroup);
+  Node spread(Node perGroup);
 
-/**
- * What {@code work} makes of the values once each group's stand together, back in their places. It
- * keeps their number, and may not see the empty groups.
- */
-Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work);
+  /**
+   * What {@code work} makes of the values once each group's stand together, back in their places.
+   * It keeps their number, and may not see the empty groups.
+   */
+  Node groupwise(
+      String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work);
 
-/** Each element's position within its group, as {@code I64}. */
+  /** Each element's position within its group, as {@code I64}. */
   Node positions();
 
   /** This level, checked against the length of the flat vector that it is put on. */
@@ -52,6 +51,4 @@ Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, 
 
   /** {@code values} in the order of {@link #segments}. */
   Node grouped(Node values);
-
-  
 }

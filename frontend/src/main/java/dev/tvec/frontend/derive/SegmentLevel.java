@@ -1,6 +1,4 @@
 package dev.tvec.frontend.derive;
-import java.util.function.BiFunction;
-import dev.tvec.mm.ElementType;
 
 import static dev.tvec.frontend.derive.Algebra.and;
 import static dev.tvec.frontend.derive.Algebra.apply;
@@ -21,7 +19,9 @@ import dev.tvec.ir.Operator;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
+import dev.tvec.mm.ElementType;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs of neighbouring elements, given by offsets. */
@@ -99,36 +99,56 @@ public final class SegmentLevel implements Level {
     return Slices.allButOne(offsets, 1);
   }
 
-  @Override public Node lengths() {
+  @Override
+  public Node lengths() {
     return sub(ends(), groups());
   }
 
   @Override
-public Node spread(Node perGroup) {
-  return later("distribute", perGroup.type(), extent.dims(), SegmentLevel::distributed, perGroup, offsets, extent);
-}
+  public Node spread(Node perGroup) {
+    return later(
+        "distribute",
+        perGroup.type(),
+        extent.dims(),
+        SegmentLevel::distributed,
+        perGroup,
+        offsets,
+        extent);
+  }
 
-private static Node distributed(List<Node> operands) {
-  Node perGroup = operands.get(0);
-  return Node.of(new Operation.Distribute(operands.get(2).dims().length()), perGroup.type(), perGroup, operands.get(1));
-}
+  private static Node distributed(List<Node> operands) {
+    Node perGroup = operands.get(0);
+    return Node.of(
+        new Operation.Distribute(operands.get(2).dims().length()),
+        perGroup.type(),
+        perGroup,
+        operands.get(1));
+  }
 
-/** The elements at flat positions, each of which lies in the segment of the element that has it. */
-Node lookUpNearby(Node values, Node positions) {
-  return Node.of(new Operation.Gather(null), values.type(), values, Gathers.narrowed(positions, values), offsets);
-}
+  /**
+   * The elements at flat positions, each of which lies in the segment of the element that has it.
+   */
+  Node lookUpNearby(Node values, Node positions) {
+    return Node.of(
+        new Operation.Gather(null),
+        values.type(),
+        values,
+        Gathers.narrowed(positions, values),
+        offsets);
+  }
 
-@Override
-public Node groupwise(String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
-  return work.apply(values, this);
-}
+  @Override
+  public Node groupwise(
+      String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
+    return work.apply(values, this);
+  }
 
-@Override
-public Node positions() {
-  return sub(extent, spread(offsets));
-}
+  @Override
+  public Node positions() {
+    return sub(extent, spread(offsets));
+  }
 
-@Override
+  @Override
   public Level boundTo(String operator, Node values) {
     Dims dims = values.dims();
     if (dims.isKnown() && dims.equals(extent.dims())) {
@@ -143,9 +163,13 @@ public Node positions() {
     }
     Site site = Site.ofCaller();
     Node wanted = Views.coordinates(I64, values, 0);
-    // Waiting for the total leaves the offsets the same node, and work fuses only if it shares them.
-// A traced function must not wait for a value, so there the check makes a copy.
-Node[] operands = bound || offsets.traces().isEmpty() ? new Node[] {offsets, wanted, extent} : new Node[] {offsets, wanted};
+    // Waiting for the total leaves the offsets the same node, and work fuses only if it shares
+    // them.
+    // A traced function must not wait for a value, so there the check makes a copy.
+    Node[] operands =
+        bound || offsets.traces().isEmpty()
+            ? new Node[] {offsets, wanted, extent}
+            : new Node[] {offsets, wanted};
     Node fitted = later(operator, I64, offsets.dims(), in -> ending(operator, site, in), operands);
     SegmentLevel binding = new SegmentLevel(fitted, wanted, true, origin);
     if (dims.isKnown()) {
@@ -187,8 +211,6 @@ Node[] operands = bound || offsets.traces().isEmpty() ? new Node[] {offsets, wan
   public Node grouped(Node values) {
     return values;
   }
-
-  
 
   @Override
   public String toString() {

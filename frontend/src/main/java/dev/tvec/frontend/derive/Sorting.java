@@ -9,11 +9,16 @@ public final class Sorting {
   private Sorting() {}
 
   public static Node along(Node values, int axis, boolean positions) {
-    return Views.swapWithLast(sorted(positions, Views.swapWithLast(values, axis)), axis);
+    int last = values.dims().rank() - 1;
+    return Views.swap(sorted(positions, Views.swap(values, axis, last)), axis, last);
   }
 
   public static Node within(Node values, Level level, boolean positions) {
-    return level.groupwise("sort", values, positions ? ElementType.I64 : values.type(), (grouped, segments) -> sorted(positions, grouped, segments.node()));
+    return level.groupwise(
+        "sort",
+        values,
+        positions ? ElementType.I64 : values.type(),
+        (grouped, segments) -> sorted(positions, grouped, segments.node()));
   }
 
   private static Node sorted(boolean positions, Node... operands) {

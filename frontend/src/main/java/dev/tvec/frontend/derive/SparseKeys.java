@@ -1,16 +1,17 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Node;
+
+import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.AwaitsShapes;
-import java.util.function.Function;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operation.Promise;
+import dev.tvec.ir.Operator;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import dev.tvec.ir.Operator;
-import dev.tvec.ir.Operation;
-import dev.tvec.ir.Nodes;
-import java.util.ArrayList;
-import dev.tvec.mm.ElementType;
-import dev.tvec.frontend.derive.Aggregates.Over;
-import dev.tvec.ir.Operation.Promise;
+import java.util.function.Function;
 
 /**
  * Keyed work that has no result for each key. Where the keys far outnumber the elements, those that
@@ -30,10 +31,15 @@ final class SparseKeys {
     for (ElementType type : scan.combiner().types()) {
       results.add(new Promise(type, operands.getFirst().dims()));
     }
-    return without("scan", results, List.of(level), operands,
+    return without(
+        "scan",
+        results,
+        List.of(level),
+        operands,
         (levels, in) -> {
           Over over = levels.getFirst().over();
-          return over.plainly(new Operation.Scan(scan.combiner(), over.scope(), scan.exclusive()), in);
+          return over.plainly(
+              new Operation.Scan(scan.combiner(), over.scope(), scan.exclusive()), in);
         });
   }
 
@@ -41,7 +47,11 @@ final class SparseKeys {
    * What {@code work} makes of its operands, and of levels that have one count of keys, perhaps
    * without the keys that none of them uses.
    */
-  static List<Node> without(String operator, List<Promise> results, List<KeyLevel> levels, List<Node> operands,
+  static List<Node> without(
+      String operator,
+      List<Promise> results,
+      List<KeyLevel> levels,
+      List<Node> operands,
       BiFunction<List<KeyLevel>, List<Node>, List<Node>> work) {
     int count = levels.getFirst().count();
     List<Node> keys = levels.stream().map(KeyLevel::node).toList();
@@ -49,14 +59,18 @@ final class SparseKeys {
       return work.apply(levels, operands);
     } else if (Nodes.areShaped(keys)) {
       long elements = keys.stream().mapToLong(node -> node.dims().length()).sum();
-      return work.apply(count > FEW + BINS_PER_ELEMENT * elements ? renumbered(keys) : levels, operands);
+      return work.apply(
+          count > FEW + BINS_PER_ELEMENT * elements ? renumbered(keys) : levels, operands);
     }
     int many = keys.size();
     Function<List<Node>, Node> build =
         in -> {
-          List<KeyLevel> shaped = in.subList(0, many).stream().map(node -> new KeyLevel(node, count)).toList();
+          List<KeyLevel> shaped =
+              in.subList(0, many).stream().map(node -> new KeyLevel(node, count)).toList();
           List<Node> done = without(operator, results, shaped, in.subList(many, in.size()), work);
-          return done.size() == 1 ? done.getFirst() : Node.of(new Operation.Tuple(), done.getFirst().type(), done.toArray(new Node[0]));
+          return done.size() == 1
+              ? done.getFirst()
+              : Node.of(new Operation.Tuple(), done.getFirst().type(), done.toArray(new Node[0]));
         };
     List<Node> all = new ArrayList<>(keys);
     all.addAll(operands);
@@ -69,7 +83,9 @@ final class SparseKeys {
     Node order = Sorting.along(all, 0, true);
     Node sorted = Algebra.lookUp(all, order);
     Node rises = Nodes.apply(Operator.NE, sorted, Slices.shift(sorted, Operation.Edge.CLAMP, -1));
-    Node ranks = Algebra.permuted(Aggregates.scan(Operator.ADD, Aggregates.ones(rises), Over.axis(0), false), order);
+    Node ranks =
+        Algebra.permuted(
+            Aggregates.scan(Operator.ADD, Aggregates.ones(rises), Over.axis(0), false), order);
     List<KeyLevel> levels = new ArrayList<>();
     long from = 0;
     for (Node each : keys) {

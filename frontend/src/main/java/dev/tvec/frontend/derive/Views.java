@@ -185,13 +185,20 @@ public final class Views {
     return moves ? Nodes.view(new Operation.Transpose(List.copyOf(order)), node) : node;
   }
 
-  /** Exchanges {@code axis} with the last axis. */
-  static Node swapWithLast(Node node, int axis) {
+  /** Exchanges two axes. */
+  static Node swap(Node node, int one, int other) {
     int[] axes = new int[node.dims().rank()];
-    Arrays.setAll(axes, at -> at);
-    axes[axis] = axes.length - 1;
-    axes[axes.length - 1] = axis;
+    Arrays.setAll(axes, at -> at == one ? other : at == other ? one : at);
     return transpose(node, axes);
+  }
+
+  /** A flat node as long as that axis, to be used for its shape alone. */
+  public static Node lineAlong(Node node, int axis) {
+    long length = node.dims().get(axis);
+    return length != UNKNOWN
+        ? index(ElementType.I64, length)
+        : later(
+            "size", ElementType.I64, Dims.of(UNKNOWN), in -> lineAlong(in.getFirst(), axis), node);
   }
 
   /** An axis's length, as a rank-0 {@code I64}. */

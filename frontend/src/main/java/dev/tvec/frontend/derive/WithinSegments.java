@@ -1,5 +1,4 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Operation.SegmentShift;
 
 import static dev.tvec.frontend.derive.Algebra.add;
 import static dev.tvec.frontend.derive.Algebra.and;
@@ -14,13 +13,13 @@ import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation.Edge;
+import dev.tvec.ir.Operation.SegmentShift;
 import dev.tvec.ir.Operator;
 
 /** Permutations that keep each element in its segment. */
 public final class WithinSegments {
   private final Node values;
   private final SegmentLevel level;
-  
 
   /** For each element: its position in the flat vector, and where its segment starts and ends. */
   private final Node at;
@@ -31,7 +30,7 @@ public final class WithinSegments {
   public WithinSegments(Node values, SegmentLevel level) {
     this.values = values;
     this.level = level;
-    
+
     this.at = level.extent();
     this.start = level.spread(level.node());
     this.end = level.spread(level.ends());
@@ -42,11 +41,14 @@ public final class WithinSegments {
   }
 
   public Node shift(Edge edge, long offset) {
-if (offset == 0) {
-  return values;
-} else if ((edge == Edge.ZERO || edge == Edge.CLAMP) && offset >= -SegmentShift.FARTHEST && offset <= SegmentShift.FARTHEST) {
-  return Node.of(new SegmentShift((int) offset, edge == Edge.CLAMP), values.type(), values, level.node());
-}
+    if (offset == 0) {
+      return values;
+    } else if ((edge == Edge.ZERO || edge == Edge.CLAMP)
+        && offset >= -SegmentShift.FARTHEST
+        && offset <= SegmentShift.FARTHEST) {
+      return Node.of(
+          new SegmentShift((int) offset, edge == Edge.CLAMP), values.type(), values, level.node());
+    }
     Node target =
         apply(Operator.ADD, at, Math.clamp(offset, -Dims.MAXIMUM_LENGTH, Dims.MAXIMUM_LENGTH));
     return switch (edge) {

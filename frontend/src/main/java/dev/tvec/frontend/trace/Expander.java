@@ -21,9 +21,9 @@ public final class Expander {
   public static List<Node> expand(AwaitsShapes operation, List<Node> operands) {
     return switch (operation) {
       case Derived derived -> {
-Node built = derived.build().apply(operands);
-yield derived.results().size() == 1 ? List.of(built) : built.form().operands();
-}
+        Node built = derived.build().apply(operands);
+        yield derived.results().size() == 1 ? List.of(built) : built.form().operands();
+      }
       case Size size -> List.of(Views.size(operands.getFirst(), size.axis()));
       case IndexAlong along ->
           List.of(

@@ -123,7 +123,7 @@ final class Expand {
   private List<Use> operandsOf(Use use) {
     Term term = use.term;
     List<Use> operands = new ArrayList<>();
-    if (fusion.isLoaded(term, stage) ) {
+    if (fusion.isLoaded(term, stage)) {
       return operands;
     }
     if (term.kind() == Kind.LOOP) {
@@ -133,7 +133,11 @@ final class Expand {
       }
       return operands;
     }
-    for (int i = 0; i < term.arity(); i++) { if (!term.isIndexing(i)) { operands.add(operandOf(use, i)); } }
+    for (int i = 0; i < term.arity(); i++) {
+      if (!term.isIndexing(i)) {
+        operands.add(operandOf(use, i));
+      }
+    }
     return operands;
   }
 
@@ -151,10 +155,9 @@ final class Expand {
       case CONSTANT -> new Item(Form.CONSTANT, term, term.type(), operands, null);
       case INDEX -> load(Role.INDEX, term, term.type(), use.path, -1);
       case DISTRIBUTE, SEGMENT_SHIFT -> {
-
-Stream stream = add(Stream.following(term, use.path, sourceOf(term)));
-yield new Item(Form.LOAD, term, term.type(), List.of(), stream);
-}
+        Stream stream = add(Stream.following(term, use.path, sourceOf(term)));
+        yield new Item(Form.LOAD, term, term.type(), List.of(), stream);
+      }
       case RESHAPE, BROADCAST, TRANSPOSE, SLICE -> operands.getFirst();
       case SHIFT ->
           term.has(Detail.Flag.ZEROS_OUTSIDE) ? edge(use, operands, block) : operands.getFirst();

@@ -1,11 +1,12 @@
 package dev.tvec.llo.body;
-import dev.tvec.llo.call.Address;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.ir.Detail;
 import dev.tvec.llo.body.Item.Form;
 import dev.tvec.llo.body.Piece.Store;
 import dev.tvec.llo.body.Stream.Role;
+import dev.tvec.llo.call.Address;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Argument.Source;
 import dev.tvec.llo.nest.Body;
@@ -32,12 +33,12 @@ public final class PieceBody implements Body {
 
     long length(int buffer);
 
-/** Whether its array has just its length. */
-boolean isExact(int buffer);
+    /** Whether its array has just its length. */
+    boolean isExact(int buffer);
 
-/** Whether its array holds only the current part of it. */
-boolean isWindow(int buffer);
-}
+    /** Whether its array holds only the current part of it. */
+    boolean isWindow(int buffer);
+  }
 
   /** Enough rounds for a sample call to show HotSpot a loop. */
   private static final int SAMPLE_ROUNDS = 8;
@@ -53,24 +54,32 @@ boolean isWindow(int buffer);
   private final Map<Item, Integer> buffers = new HashMap<>();
 
   /** The gathers and their checks whose limit is their array's own length. */
-private final Map<Item, Integer> exact = new HashMap<>();
+  private final Map<Item, Integer> exact = new HashMap<>();
 
-/** For a gather from a window, the scalar with the address of the buffer's first element. */
-private final Map<Item, Integer> origins = new HashMap<>();
+  /** For a gather from a window, the scalar with the address of the buffer's first element. */
+  private final Map<Item, Integer> origins = new HashMap<>();
 
-private final int first;
-private final Wiring wiring;
-private final int rounds;
+  private final int first;
+  private final Wiring wiring;
+  private final int rounds;
   private final int round;
 
   /**
- * Declares what it needs of the call.
- *
- * @param outermost the slot of the outermost loop around the piece, or -1
- * @param first the number of its first place among the nest's operands
- */
-public PieceBody(Piece piece, CallSignature signature, Sources sources, int outermost, int first, Wiring wiring) {
-this.piece = piece; this.first = first; this.wiring = wiring;
+   * Declares what it needs of the call.
+   *
+   * @param outermost the slot of the outermost loop around the piece, or -1
+   * @param first the number of its first place among the nest's operands
+   */
+  public PieceBody(
+      Piece piece,
+      CallSignature signature,
+      Sources sources,
+      int outermost,
+      int first,
+      Wiring wiring) {
+    this.piece = piece;
+    this.first = first;
+    this.wiring = wiring;
     signature.note(piece.number);
     for (Item input : piece.inputs) {
       if (input.form == Form.CONSTANT) {
@@ -105,21 +114,22 @@ this.piece = piece; this.first = first; this.wiring = wiring;
   }
 
   private void declareLimit(Item item, CallSignature signature, Sources sources) {
-  boolean window = sources.isWindow(item.number);
-  boolean own = window || sources.isExact(item.number);
-  signature.note(window ? 2 : own ? 1 : 0);
-  if (own) {
-    exact.put(item, signature.buffer(sources.local(item.number), item.type));
-  } else {
-    scalars.put(item, signature.length(item.number, sources.length(item.number)));
+    boolean window = sources.isWindow(item.number);
+    boolean own = window || sources.isExact(item.number);
+    signature.note(window ? 2 : own ? 1 : 0);
+    if (own) {
+      exact.put(item, signature.buffer(sources.local(item.number), item.type));
+    } else {
+      scalars.put(item, signature.length(item.number, sources.length(item.number)));
+    }
+    if (window) {
+      Address origin = new Address(sources.local(item.number), 0, new long[0], Address.Leaves.NONE);
+      origins.put(
+          item, signature.scalar(item.operands.getFirst().laneType(), 0, 1, Argument.of(origin)));
+    }
   }
-  if (window) {
-    Address origin = new Address(sources.local(item.number), 0, new long[0], Address.Leaves.NONE);
-    origins.put(item, signature.scalar(item.operands.getFirst().laneType(), 0, 1, Argument.of(origin)));
-  }
-}
 
-private static int counter(CallSignature signature, int depth) {
+  private static int counter(CallSignature signature, int depth) {
     return signature.scalar(LaneType.I64, 0, 63, Argument.of(Source.COUNTER, depth));
   }
 
@@ -274,7 +284,13 @@ private static int counter(CallSignature signature, int depth) {
 
     void define(Item item) {
       if (item.form == Form.CHECK) {
-        check(item, wiring.fails(nest, item.term.slot(), valueOf(item.operands.getFirst()), valueOf(item.operands.getLast())));
+        check(
+            item,
+            wiring.fails(
+                nest,
+                item.term.slot(),
+                valueOf(item.operands.getFirst()),
+                valueOf(item.operands.getLast())));
       } else if (item.form == Form.BOUNDS) {
         check(item, isOutside(item));
       } else {
@@ -340,21 +356,31 @@ private static int counter(CallSignature signature, int depth) {
     }
 
     private Value indexOf(Item item) {
-  Value index = valueOf(item.operands.getFirst());
-  Integer origin = origins.get(item);
-  return origin == null ? index : builder.add(index, nest.scalar(origin));
-}
+      Value index = valueOf(item.operands.getFirst());
+      Integer origin = origins.get(item);
+      return origin == null ? index : builder.add(index, nest.scalar(origin));
+    }
 
-private Value isOutside(Item item) {
-  Integer array = exact.get(item);
-  return nest.isOutside(indexOf(item), array == null ? natural(scalarOf(item)) : builder.length(array));
-}
+    private Value isOutside(Item item) {
+      Integer array = exact.get(item);
+      return nest.isOutside(
+          indexOf(item), array == null ? natural(scalarOf(item)) : builder.length(array));
+    }
 
-private Value natural(Value length) {
-  return length.type() == LaneType.I32 ? builder.compute(Opcode.AND, length, builder.integer(Integer.MAX_VALUE)) : length;
-}
+    private Value natural(Value length) {
+      return length.type() == LaneType.I32
+          ? builder.compute(Opcode.AND, length, builder.integer(Integer.MAX_VALUE))
+          : length;
+    }
 
-private Value gather(Item item) {
+    private Value gather(Item item) {
+      Value run =
+          item.term.has(Detail.Flag.RUNS)
+              ? nest.loadRun(requireNonNull(buffers.get(item)), indexOf(item))
+              : null;
+      if (run != null) {
+        return run;
+      }
       Value bad = isOutside(item);
       Value index = builder.convert(indexOf(item), LaneType.I32);
       Value element =

@@ -1,12 +1,13 @@
 package dev.tvec.llo.body;
-import org.jspecify.annotations.Nullable;
-import dev.tvec.ir.Term;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.hlo.Path;
 import dev.tvec.hlo.Stage.Output;
+import dev.tvec.ir.Term;
 import dev.tvec.mm.ElementType;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Values whose address follows from a stage's position by index arithmetic. */
 public final class Stream extends Place {
@@ -17,7 +18,7 @@ public final class Stream extends Place {
     /** The address is the value. */
     INDEX,
     /** A distribution or a shift by segment of the buffer; without one, the segment's number. */
-SEGMENTED,
+    SEGMENTED,
     /** The address is 0, and the value true, where the path's last shift stays in its operand. */
     INSIDE,
     /** There is no value: a check or a draw wants the address itself. */
@@ -32,7 +33,7 @@ SEGMENTED,
   private final Path path;
   private final int buffer;
   private final int part;
-private @Nullable Term term;
+  private @Nullable Term term;
 
   Stream(Role role, ElementType type, Path path, int buffer, int part) {
     super(type);
@@ -43,18 +44,18 @@ private @Nullable Term term;
   }
 
   /** A stream in the role {@link Role#SEGMENTED}. */
-static Stream following(Term term, Path path, int buffer) {
-  Stream stream = new Stream(Role.SEGMENTED, term.type(), path, buffer, Output.WHOLE);
-  stream.term = term;
-  return stream;
-}
+  static Stream following(Term term, Path path, int buffer) {
+    Stream stream = new Stream(Role.SEGMENTED, term.type(), path, buffer, Output.WHOLE);
+    stream.term = term;
+    return stream;
+  }
 
-/** The operator of one that follows segments. */
-public Term term() {
-  return requireNonNull(term);
-}
+  /** The operator of one that follows segments. */
+  public Term term() {
+    return requireNonNull(term);
+  }
 
-public Role role() {
+  public Role role() {
     return role;
   }
 

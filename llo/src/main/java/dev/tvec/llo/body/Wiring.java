@@ -1,4 +1,5 @@
 package dev.tvec.llo.body;
+
 import dev.tvec.llo.nest.NestWriter;
 import dev.tvec.spi.Value;
 

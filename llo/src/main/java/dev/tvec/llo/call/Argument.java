@@ -29,8 +29,8 @@ public record Argument(
     /** Where the box starts on axis {@code index}. */
     LOW,
     /** Where it ends. */
-HIGH,
-/** Its extent there. */
+    HIGH,
+    /** Its extent there. */
     EXTENT,
     /** How far it starts before the value there, or 0. */
     HEAD,

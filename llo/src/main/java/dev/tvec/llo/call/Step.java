@@ -29,10 +29,10 @@ public sealed interface Step {
       implements Step {
     public static final int REPORT = -1;
 
-/** The same call on the part of a box that lies in {@code other}. */
-public Call within(Box other) {
-  return new Call(kernel, other, buffers, scalars, checks, loop);
-}
+    /** The same call on the part of a box that lies in {@code other}. */
+    public Call within(Box other) {
+      return new Call(kernel, other, buffers, scalars, checks, loop);
+    }
   }
 
   /**
@@ -47,8 +47,6 @@ public Call within(Box other) {
     record Read(int buffer) implements Far {}
 
     record Write(int buffer) implements Far {}
-
-    
 
     /**
      * A random stream, whose seed, draw and round are the first elements of the {@code key}
@@ -106,30 +104,33 @@ public Call within(Box other) {
   record Unflatten(long[] lengths, Step[] body) implements Step {}
 
   /**
- * Cuts a range into boxes of elements (axis 0) and of the segments that they are in (axis 1). The range
- * counts both, on those two axes together, so that empty segments are shared out too.
- *
- * @param size about the most of the range for one box
- * @param leaf 0 for boxes of whole segments, for which the windows grow as they must. Otherwise a
- *     segment may be cut after each multiple of this many elements
- */
-record Segments(int offsets, long size, int leaf, Address[] windows, Step[] body) implements Step {}
+   * Cuts a range into boxes of elements (axis 0) and of the segments that they are in (axis 1). The
+   * range counts both, on those two axes together, so that empty segments are shared out too.
+   *
+   * @param size about the most of the range for one box
+   * @param leaf 0 for boxes of whole segments, for which the windows grow as they must. Otherwise a
+   *     segment may be cut after each multiple of this many elements
+   */
+  record Segments(int offsets, long size, int leaf, Address[] windows, Step[] body)
+      implements Step {}
 
-/**
- * Adds to a range of elements the segments that it overlaps, as axis 1. With {@code whole} it also
- * grows to their ends, and keeps the range that it was as axis 2.
- */
-record Overlapping(int offsets, boolean whole, Step[] body) implements Step {}
+  /**
+   * Adds to a range of elements the segments that it overlaps, as axis 1. With {@code whole} it
+   * also grows to their ends, and keeps the range that it was as axis 2.
+   */
+  record Overlapping(int offsets, boolean whole, Step[] body) implements Step {}
 
-/** One stage of a chain over segments. Its first axis is that axis of the box. */
-record Member(int axis, Address[] windows, Step[] body) implements Step {
-public Member(int axis, Step... body) { this(axis, new Address[0], body); }
-}
+  /** One stage of a chain over segments. Its first axis is that axis of the box. */
+  record Member(int axis, Address[] windows, Step[] body) implements Step {
+    public Member(int axis, Step... body) {
+      this(axis, new Address[0], body);
+    }
+  }
 
-/** Runs the body if the first element of {@code flag} is true. */
-record When(int flag, Step[] body) implements Step {}
+  /** Runs the body if the first element of {@code flag} is true. */
+  record When(int flag, Step[] body) implements Step {}
 
-/** Runs the body when all earlier blocks have, each for this {@code number}. */
+  /** Runs the body when all earlier blocks have, each for this {@code number}. */
   record InTurn(int number, Step[] body) implements Step {}
 
   /**

@@ -1,7 +1,7 @@
 package dev.tvec.llo.call;
-import java.util.List;
 
 import dev.tvec.mm.ElementType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Work that all threads share, and that ends before the next task starts. Immutable. */
@@ -11,9 +11,9 @@ public sealed interface Task {
    *
    * @param shared the buffer of the plan that it is, or {@link #OWN} for each thread's own scratch
    * @param exact whether scratch must be an array of just this length
- * @param table the array that it is instead, if any
- */
-record Memory(int shared, ElementType type, long length, boolean exact, int @Nullable [] table) {
+   * @param table the array that it is instead, if any
+   */
+  record Memory(int shared, ElementType type, long length, boolean exact, int @Nullable [] table) {
     public static final int OWN = -1;
   }
 
@@ -27,17 +27,19 @@ record Memory(int shared, ElementType type, long length, boolean exact, int @Nul
       implements Task {}
 
   /**
- * Work on segments, done in one of two ways that give the same bits.
- *
- * @param probes the way {@code apart} is taken if one of them finds a segment
- * @param stored the buffers of the plan that are windows in {@code whole}, but not {@code apart}
- */
-record Ragged(int offsets, List<Probe> probes, List<Task> whole, List<Task> apart, List<Integer> stored) implements Task {}
+   * Work on segments, done in one of two ways that give the same bits.
+   *
+   * @param probes the way {@code apart} is taken if one of them finds a segment
+   * @param stored the buffers of the plan that are windows in {@code whole}, but not {@code apart}
+   */
+  record Ragged(
+      int offsets, List<Probe> probes, List<Task> whole, List<Task> apart, List<Integer> stored)
+      implements Task {}
 
-/** Looks at each multiple of {@code step} for a segment of more than {@code longest} elements. */
-record Probe(long step, long longest) {}
+  /** Looks at each multiple of {@code step} for a segment of more than {@code longest} elements. */
+  record Probe(long step, long longest) {}
 
-/** A task that has nothing to do if two buffers of the plan turn out to be the same memory. */
+  /** A task that has nothing to do if two buffers of the plan turn out to be the same memory. */
   record Copy(int source, int target, Task task) implements Task {}
 
   /** Sorts each segment if there are {@code offsets}, which is otherwise -1, or else each row. */

@@ -1,7 +1,8 @@
 package dev.tvec.llo.nest;
+
 import dev.tvec.llo.body.Wiring;
-import java.util.List;
 import dev.tvec.spi.Value;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** A total for each key, in arrays that the keys index. A key beyond the arrays is skipped. */
@@ -14,8 +15,8 @@ public final class Bins implements Wiring {
    * Declares what it needs of the call.
    *
    * @param first its first operand
-   * @param check the slot of the check of the keys, if the arrays have just one element for each key;
-   *     otherwise -1
+   * @param check the slot of the check of the keys, if the arrays have just one element for each
+   *     key; otherwise -1
    */
   public Bins(CallSignature signature, Fold fold, int first, int check) {
     this.folder = new Folder(fold, signature);
@@ -27,9 +28,11 @@ public final class Bins implements Wiring {
   /** The test that C2 makes of the index anyway. */
   @Override
   public Value fails(NestWriter nest, int slot, Value key, Value bad) {
-    if (slot != check) { return bad; }
-nest.builder().expectDeadCode();
-return nest.isOutside(key, count(nest));
+    if (slot != check) {
+      return bad;
+    }
+    nest.builder().expectDeadCode();
+    return nest.isOutside(key, count(nest));
   }
 
   private Value count(NestWriter nest) {
@@ -42,7 +45,9 @@ return nest.isOutside(key, count(nest));
 
   /** Writes what {@code use} does with the totals of a key. */
   void at(NestWriter nest, Value key, Consumer<Span> use) {
-    nest.builder().whenWithin(key, count(nest), () -> use.accept(Span.indexed(nest, first, folder.width, key)));
+    nest.builder()
+        .whenWithin(
+            key, count(nest), () -> use.accept(Span.indexed(nest, first, folder.width, key)));
   }
 
   /** Adds values to the totals of their key, which comes last. */

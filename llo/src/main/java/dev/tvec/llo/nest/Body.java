@@ -17,7 +17,8 @@ public interface Body {
    */
   List<List<Value>> write(NestWriter nest);
 
-  /** Hands on {@code count} of the nest's operands as they are. */ record Loads(int first, int count) implements Body {
+  /** Hands on {@code count} of the nest's operands as they are. */
+  record Loads(int first, int count) implements Body {
     @Override
     public String label() {
       return "";

@@ -43,9 +43,14 @@ public final class CallSignature {
     COMPRESS,
     SEGMENTS,
     LONG_SEGMENTS,
-    
+
     SEGMENT_CARRY,
-    SEGMENT_UPDATE, SEGMENT_FINISH, SEGMENT_FILL, BINS, BINS_MERGE, BINS_UPDATE
+    SEGMENT_UPDATE,
+    SEGMENT_FINISH,
+    SEGMENT_FILL,
+    BINS,
+    BINS_MERGE,
+    BINS_UPDATE
   }
 
   /** The least length that a sample call gives a gather's source: its integers are all valid. */

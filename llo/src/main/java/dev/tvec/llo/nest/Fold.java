@@ -1,10 +1,10 @@
 package dev.tvec.llo.nest;
-import java.util.ArrayList;
-import dev.tvec.mm.ElementType;
 
 import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Operator;
 import dev.tvec.llo.call.Argument;
+import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -35,25 +35,28 @@ public record Fold(List<CombinerCode> parts, int first, List<Argument> seeds, bo
   }
 
   /** The same with its {@code F32} sums in {@code F64}, whose identity has the same bits. */
-public Fold widened() {
-  List<CombinerCode> wide = new ArrayList<>();
-  for (CombinerCode part : parts) {
-    boolean sums = part.isBuiltIn() && part.operator() == Operator.ADD && part.types().getFirst() == ElementType.F32;
-    wide.add(sums ? CombinerCode.of(Operator.ADD, ElementType.F64) : part);
+  public Fold widened() {
+    List<CombinerCode> wide = new ArrayList<>();
+    for (CombinerCode part : parts) {
+      boolean sums =
+          part.isBuiltIn()
+              && part.operator() == Operator.ADD
+              && part.types().getFirst() == ElementType.F32;
+      wide.add(sums ? CombinerCode.of(Operator.ADD, ElementType.F64) : part);
+    }
+    return new Fold(wide, first, seeds, exclusive);
   }
-  return new Fold(wide, first, seeds, exclusive);
-}
 
-/** The operators in one step of it. */
-public int steps() {
-  int steps = 0;
-  for (CombinerCode part : parts) {
-    steps += part.steps().size();
+  /** The operators in one step of it. */
+  public int steps() {
+    int steps = 0;
+    for (CombinerCode part : parts) {
+      steps += part.steps().size();
+    }
+    return steps;
   }
-  return steps;
-}
 
-public boolean commutes() {
+  public boolean commutes() {
     boolean commutes = true;
     for (CombinerCode part : parts) {
       commutes &= part.commutes();

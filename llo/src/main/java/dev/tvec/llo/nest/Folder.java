@@ -77,8 +77,8 @@ final class Folder {
   List<Value> combine(List<Value> left, List<Value> right) {
     List<Value> values = new ArrayList<>(left);
     for (int i = 0; i < width; i++) {
-  values.add(nest().builder().convert(right.get(i), left.get(i).type()));
-}
+      values.add(nest().builder().convert(right.get(i), left.get(i).type()));
+    }
     values.addAll(scalars(seeds.subList(width, seeds.size())));
     for (CombinerCode.Step step : combiner.steps()) {
       List<Value> operands = new ArrayList<>();

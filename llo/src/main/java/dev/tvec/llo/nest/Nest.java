@@ -337,9 +337,7 @@ public final class Nest {
     int longest =
         axis == loops.lanes()
             ? widest
-            : loops.count() > 1 && axis == rowAxis()
-                ? LONGEST_CONSTANT
-                : 1;
+            : loops.count() > 1 && axis == rowAxis() ? LONGEST_CONSTANT : 1;
     boolean constant = type == LaneType.I32 && stride > 0 && stride <= longest;
     int scalar =
         constant

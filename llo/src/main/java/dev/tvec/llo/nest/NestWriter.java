@@ -1,8 +1,9 @@
 package dev.tvec.llo.nest;
-import java.util.function.UnaryOperator;
-import dev.tvec.llo.call.Address;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.tvec.llo.address.Grid;
+import dev.tvec.llo.call.Address;
 import dev.tvec.llo.nest.Nest.Tap;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Kernel;
@@ -13,6 +14,7 @@ import dev.tvec.vip.KernelBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,8 @@ public final class NestWriter {
 
   /** Whether a position is each of many lanes, which are never in a border. */
   private boolean inLanes;
+
+  private @Nullable Value laneCount;
 
   /** Whether it is in a border of the lanes, which each row takes by itself. */
   private boolean atEdge;
@@ -161,6 +165,7 @@ public final class NestWriter {
       enter(loops.lanes(), first);
     }
     inLanes = true;
+    laneCount = count;
     builder.lanes(count, repeatable, body);
     inLanes = false;
     if (first != null) {
@@ -269,6 +274,20 @@ public final class NestWriter {
         : builder.gather(tap.buffer(), number(operand, copy));
   }
 
+  /**
+   * The elements at {@code index} by one load, if it runs with the lanes; otherwise null. A run
+   * that is not all in the array gives other elements.
+   */
+  public @Nullable Value loadRun(int buffer, Value index) {
+    Value start = inLanes ? builder.startOfRun(index) : null;
+    if (start == null) {
+      return null;
+    }
+    builder.expectDeadCode();
+    Value last = builder.subtract(builder.length(buffer), requireNonNull(laneCount));
+    return builder.read(buffer, max(min(builder.convert(start, LaneType.I32), last), zero()), true);
+  }
+
   /** Writes an operand whose lanes are adjacent. */
   public void store(int operand, int copy, Value value) {
     builder.store(buffer(operand), address(operand, copy), value);
@@ -298,41 +317,46 @@ public final class NestWriter {
   }
 
   /** C2 makes this one unsigned comparison, if the length is visibly not negative. */
-public Value isOutside(Value index, Value length) {
-  Value limit = length.type() == LaneType.I32 ? builder.convert(length, index.type()) : length;
-  Value wide = builder.convert(index, limit.type());
-  Value below = builder.compute(Opcode.LT, wide, builder.constant(wide.type(), 0));
-  return builder.compute(Opcode.OR, below, builder.compute(Opcode.GE, wide, limit));
-}
-
-/** The address of an operand at the box's corner. */
-Value origin(int operand) {
-  return scalar(nest.taps[operand][0].offset());
-}
-
-/**
- * A loop over single positions of the lanes' axis. It counts the addresses of the first array, which
- * spares C2 an addition and a register for all operands that start at the same place.
- */
-List<Value> along(Value from, Value to, List<Value> initial, UnaryOperator<List<Value>> body) {
-  Value origin = zero();
-  for (int operand = nest.taps.length - 1; operand >= 0; operand--) {
-    Tap tap = nest.taps[operand][0];
-    origin = tap.buffer() != Address.NONE && tap.strides()[loops.lanes()] == Nest.UNIT ? origin(operand) : origin;
+  public Value isOutside(Value index, Value length) {
+    Value limit = length.type() == LaneType.I32 ? builder.convert(length, index.type()) : length;
+    Value wide = builder.convert(index, limit.type());
+    Value below = builder.compute(Opcode.LT, wide, builder.constant(wide.type(), 0));
+    return builder.compute(Opcode.OR, below, builder.compute(Opcode.GE, wide, limit));
   }
-  Value first = origin;
-  return builder.repeat(builder.add(from, first), builder.add(to, first), initial,
-      (address, variables) -> atLane(builder.subtract(address, first), () -> body.apply(variables)));
-}
 
+  /** The address of an operand at the box's corner. */
+  Value origin(int operand) {
+    return scalar(nest.taps[operand][0].offset());
+  }
 
+  /**
+   * A loop over single positions of the lanes' axis. It counts the addresses of the first array,
+   * which spares C2 an addition and a register for all operands that start at the same place.
+   */
+  List<Value> along(Value from, Value to, List<Value> initial, UnaryOperator<List<Value>> body) {
+    Value origin = zero();
+    for (int operand = nest.taps.length - 1; operand >= 0; operand--) {
+      Tap tap = nest.taps[operand][0];
+      origin =
+          tap.buffer() != Address.NONE && tap.strides()[loops.lanes()] == Nest.UNIT
+              ? origin(operand)
+              : origin;
+    }
+    Value first = origin;
+    return builder.repeat(
+        builder.add(from, first),
+        builder.add(to, first),
+        initial,
+        (address, variables) ->
+            atLane(builder.subtract(address, first), () -> body.apply(variables)));
+  }
 
-/** The extent of the box on an axis that has a loop. */
-Value extent(int axis) {
-  return scalar(nest.extents[axis]);
-}
+  /** The extent of the box on an axis that has a loop. */
+  Value extent(int axis) {
+    return scalar(nest.extents[axis]);
+  }
 
-Value min(Value left, Value right) {
+  Value min(Value left, Value right) {
     return builder.compute(Opcode.MIN, left, right);
   }
 

@@ -1,4 +1,5 @@
 package dev.tvec.llo.nest;
+
 import dev.tvec.spi.Value;
 import java.util.List;
 

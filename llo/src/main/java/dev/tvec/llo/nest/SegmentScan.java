@@ -1,4 +1,5 @@
 package dev.tvec.llo.nest;
+
 import dev.tvec.spi.Value;
 import java.util.List;
 
@@ -11,7 +12,9 @@ final class SegmentScan implements SegmentLink {
   private final boolean saves;
   private final boolean continues;
 
-  /** Whether the order shows, so that a leaf starts afresh and the carry is put before each total. */
+  /**
+   * Whether the order shows, so that a leaf starts afresh and the carry is put before each total.
+   */
   private final boolean adds;
 
   private List<Value> carry = List.of();
@@ -21,9 +24,16 @@ final class SegmentScan implements SegmentLink {
    *
    * @param results its first operand; after the results come the totals that it {@code saves}
    * @param buffer the first result's number in the plan
-   * @param continues whether a segment from an earlier box goes on from those totals, and not afresh
+   * @param continues whether a segment from an earlier box goes on from those totals, and not
+   *     afresh
    */
-  SegmentScan(Folder folder, SegmentWires wires, int results, int buffer, boolean saves, boolean continues) {
+  SegmentScan(
+      Folder folder,
+      SegmentWires wires,
+      int results,
+      int buffer,
+      boolean saves,
+      boolean continues) {
     this.folder = folder;
     this.wires = wires;
     this.results = results;
@@ -35,7 +45,13 @@ final class SegmentScan implements SegmentLink {
 
   @Override
   public List<Value> start(NestWriter nest, Segment segment) {
-    carry = continues ? folder.select(segment.continues(nest.builder()), folder.span(results + folder.width).load(), folder.identity()) : folder.identity();
+    carry =
+        continues
+            ? folder.select(
+                segment.continues(nest.builder()),
+                folder.span(results + folder.width).load(),
+                folder.identity())
+            : folder.identity();
     return adds ? folder.identity() : carry;
   }
 
@@ -44,11 +60,14 @@ final class SegmentScan implements SegmentLink {
       return total;
     }
     List<Value> carried = folder.combine(carry, total);
-    return folder.fold.isBuiltIn() ? carried : folder.select(segment.continues(nest.builder()), carried, total);
+    return folder.fold.isBuiltIn()
+        ? carried
+        : folder.select(segment.continues(nest.builder()), carried, total);
   }
 
   @Override
-  public List<Value> next(NestWriter nest, Segment segment, List<Value> before, List<Value> element) {
+  public List<Value> next(
+      NestWriter nest, Segment segment, List<Value> before, List<Value> element) {
     List<Value> after = folder.combine(before, element);
     List<Value> shown = shown(nest, segment, folder.fold.exclusive() ? before : after);
     for (int i = 0; i < folder.width; i++) {

@@ -1,18 +1,19 @@
 package dev.tvec.llo.nest;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.ir.Operation;
 import dev.tvec.llo.body.Place;
-import java.util.HashMap;
+import dev.tvec.llo.body.Stream;
 import dev.tvec.llo.body.Wiring;
 import dev.tvec.spi.Value;
-import java.util.HashSet;
-import dev.tvec.ir.Operation.SegmentShift;
 import java.util.BitSet;
-import dev.tvec.ir.Operation;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import dev.tvec.llo.body.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The wiring of the stages that share a loop over a segment. What one writes, the next takes from a
@@ -27,7 +28,7 @@ public final class SegmentWires implements Wiring {
   private final Map<Integer, Value> written = new HashMap<>();
   private @Nullable Bins bins;
   private @Nullable Segment segment;
-private @Nullable LaneGroup lanes;
+  private @Nullable LaneGroup lanes;
 
   /** {@code offsets} is their number among the nest's operands. */
   public SegmentWires(CallSignature signature, int offsets) {
@@ -35,7 +36,10 @@ private @Nullable LaneGroup lanes;
     this.segments = new Segment.Source(signature, offsets);
   }
 
-  /** Says that a stream's operand is its source, and no tile. {@code shift} is null for a distribution. */
+  /**
+   * Says that a stream's operand is its source, and no tile. {@code shift} is null for a
+   * distribution.
+   */
   public void follow(Stream stream, Operation.@Nullable SegmentShift shift) {
     signature.note(stream.index());
     if (shift != null) {
@@ -59,20 +63,25 @@ private @Nullable LaneGroup lanes;
     return segment = segments.current(nest, cut);
   }
 
-  
-/** How far any shift reads from its position. */
-Value reach(NestWriter nest) {
-  Value reach = nest.zero();
-  for (ShiftRead shift : shifts.values()) {
-    reach = nest.max(reach, shift.reach(nest));
+  /** How far any shift reads from its position. */
+  Value reach(NestWriter nest) {
+    Value reach = nest.zero();
+    for (ShiftRead shift : shifts.values()) {
+      reach = nest.max(reach, shift.reach(nest));
+    }
+    return reach;
   }
-  return reach;
-}
 
-/** Starts on another position, or on {@code group}, which has {@link #reach} positions of the box on both sides. */
-void moveOn(@Nullable LaneGroup group) { written.clear(); lanes = group; }
+  /**
+   * Starts on another position, or on {@code group}, which has {@link #reach} positions of the box
+   * on both sides.
+   */
+  void moveOn(@Nullable LaneGroup group) {
+    written.clear();
+    lanes = group;
+  }
 
-/** Hands on an element of a buffer of the plan, and stores it unless that is needless. */
+  /** Hands on an element of a buffer of the plan, and stores it unless that is needless. */
   void write(NestWriter nest, int buffer, int operand, Value value) {
     written.put(buffer, value);
     if (!passing.get(buffer)) {
@@ -84,7 +93,9 @@ void moveOn(@Nullable LaneGroup group) { written.clear(); lanes = group; }
   public Value load(NestWriter nest, Stream stream, int operand, int copy) {
     ShiftRead shift = shifts.get(stream);
     if (shift != null) {
-      return lanes != null ? shift.contiguous(nest, requireNonNull(segment), operand, lanes) : shift.value(nest, requireNonNull(segment), operand);
+      return lanes != null
+          ? shift.contiguous(nest, requireNonNull(segment), operand, lanes)
+          : shift.value(nest, requireNonNull(segment), operand);
     } else if (numbers.contains(stream)) {
       return nest.number(operand, copy);
     }

@@ -1,9 +1,9 @@
 package dev.tvec.llo.nest;
-import java.util.Collections;
 
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -22,11 +22,12 @@ record Span(KernelBuilder builder, List<Integer> buffers, List<Value> starts) {
   }
 
   /** The elements at {@code index} of those operands' arrays, wherever the nest is. */
-static Span indexed(NestWriter nest, int first, int width, Value index) {
-  return new Span(nest.builder(), of(nest, first, width, 0).buffers, Collections.nCopies(width, index));
-}
+  static Span indexed(NestWriter nest, int first, int width, Value index) {
+    return new Span(
+        nest.builder(), of(nest, first, width, 0).buffers, Collections.nCopies(width, index));
+  }
 
-Span at(Value distance) {
+  Span at(Value distance) {
     List<Value> moved = new ArrayList<>();
     for (Value start : starts) {
       moved.add(builder.add(start, distance));
@@ -47,9 +48,12 @@ Span at(Value distance) {
   }
 
   /** Each value is cast to the type of its array. */
-void store(List<Value> values) {
+  void store(List<Value> values) {
     for (int i = 0; i < buffers.size(); i++) {
-      builder.store(buffers.get(i), starts.get(i), builder.convert(values.get(i), builder.typeOf(buffers.get(i))));
+      builder.store(
+          buffers.get(i),
+          starts.get(i),
+          builder.convert(values.get(i), builder.typeOf(buffers.get(i))));
     }
   }
 }

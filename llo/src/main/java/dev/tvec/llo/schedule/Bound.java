@@ -1,7 +1,4 @@
 package dev.tvec.llo.schedule;
-import dev.tvec.ir.Operation.SegmentShift;
-import java.util.Map;
-import java.util.HashMap;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Dims;
@@ -17,8 +14,10 @@ import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.body.Region;
 import dev.tvec.llo.body.Stream;
 import dev.tvec.llo.body.Stream.Role;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,9 +44,9 @@ final class Bound {
   final Set<Integer> buffers = new LinkedHashSet<>();
 
   /** By slot. */
-private final Map<Integer, Operation.SegmentShift> shifts = new HashMap<>();
+  private final Map<Integer, Operation.SegmentShift> shifts = new HashMap<>();
 
-Bound(Fusion fusion, Phase phase, Walk walk) {
+  Bound(Fusion fusion, Phase phase, Walk walk) {
     this.fusion = fusion;
     this.phase = phase;
     this.domain = walk.form(phase.stage().domain().slot()).dims();
@@ -71,16 +70,19 @@ Bound(Fusion fusion, Phase phase, Walk walk) {
         new Grid(
             isEmpty() ? Dims.SCALAR : domain,
             accesses,
-            scope instanceof Scope.Axis along ? along.axis() : Grid.NO_AXIS);
+            scope instanceof Scope.Axis along
+                ? along.axis()
+                : scope instanceof Scope.KeyedRows ? 0 : Grid.NO_AXIS);
     this.cost = (phase.region().work() + 2L * consumers().size()) * (loops() ? ROUNDS : 1);
     buffers.addAll(phase.written());
     buffers.addAll(phase.readWhole());
     for (Stream stream : streams) {
       if (stream.role() == Role.INPUT) {
         buffers.add(stream.buffer());
-} else if (stream.role() == Role.SEGMENTED && walk.form(stream.term().slot()).operation() instanceof Operation.SegmentShift shift) {
-  shifts.put(stream.term().slot(), shift);
-}
+      } else if (stream.role() == Role.SEGMENTED
+          && walk.form(stream.term().slot()).operation() instanceof Operation.SegmentShift shift) {
+        shifts.put(stream.term().slot(), shift);
+      }
     }
   }
 
@@ -114,22 +116,22 @@ Bound(Fusion fusion, Phase phase, Walk walk) {
     return fusion.bufferOf(fusion.graph().operand(consumers().getFirst(), index));
   }
 
-  /** The offsets of a segmented consumer. */
+  /** The offsets of a segmented consumer, or the keys of its rows. */
   int offsetsBuffer() {
     return operandBuffer(consumers().getFirst().arity() - 1);
   }
 
   /** The offsets within whose segments one of its terms reads its source, or -1. */
-int offsetsOf(Term term) {
-  return term.isWithinSegments() ? fusion.sourceOf(term, term.arity() - 1) : -1;
-}
+  int offsetsOf(Term term) {
+    return term.isWithinSegments() ? fusion.sourceOf(term, term.arity() - 1) : -1;
+  }
 
-/** What a stream that follows segments shifts by; null for a distribution. */
-Operation.@Nullable SegmentShift shiftOf(Stream stream) {
-  return shifts.get(stream.term().slot());
-}
+  /** What a stream that follows segments shifts by; null for a distribution. */
+  Operation.@Nullable SegmentShift shiftOf(Stream stream) {
+    return shifts.get(stream.term().slot());
+  }
 
-/** The buffer of a component of its consumers' results, or else of an output. */
+  /** The buffer of a component of its consumers' results, or else of an output. */
   int result(int component) {
     return phase.written().get(component);
   }

@@ -1,10 +1,11 @@
 package dev.tvec.llo.schedule;
+
 import java.util.List;
 import java.util.Set;
 
 /**
- * Stages that run as one task, block by block and with no barrier between them. A buffer that only they
- * use is a small window in each thread's cache.
+ * Stages that run as one task, block by block and with no barrier between them. A buffer that only
+ * they use is a small window in each thread's cache.
  */
 sealed interface Group permits RowChain, SegmentChain {
   /** The earliest first. */

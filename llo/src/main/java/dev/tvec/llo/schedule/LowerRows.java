@@ -20,15 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a chain over rows, or a lone stage, into its tasks. */
 final class LowerRows {
-private final RowChain group;
-private final Lowering lowering;
-private final Temporaries plan;
-private final List<Task> before = new ArrayList<>();
-private final List<Task> after = new ArrayList<>();
-private final Workspace space;
+  private final RowChain group;
+  private final Lowering lowering;
+  private final Temporaries plan;
+  private final List<Task> before = new ArrayList<>();
+  private final List<Task> after = new ArrayList<>();
+  private final Workspace space;
 
-LowerRows(RowChain group, Lowering lowering) {
-this.group = group; this.lowering = lowering; this.plan = lowering.plan(); this.space = new Workspace(plan); }
+  LowerRows(RowChain group, Lowering lowering) {
+    this.group = group;
+    this.lowering = lowering;
+    this.plan = lowering.plan();
+    this.space = new Workspace(plan);
+  }
 
   /** {@code windows} are the buffers of a chain that nothing else needs. */
   List<Task> tasks(BitSet windows) {
@@ -42,8 +46,7 @@ this.group = group; this.lowering = lowering; this.plan = lowering.plan(); this.
     return tasks;
   }
 
-  
-private @Nullable Task alone(Bound bound) {
+  private @Nullable Task alone(Bound bound) {
     Setting setting = lowering.setting(bound, space, false, true);
     Dims dims = bound.domain;
     if (bound.isEmpty()) {
@@ -89,7 +92,7 @@ private @Nullable Task alone(Bound bound) {
 
   private Lowered lower(Setting setting) {
     Lowered lowered = Lowering.stage(setting);
-before.addAll(lowered.before());
+    before.addAll(lowered.before());
     after.addAll(lowered.after());
     return lowered;
   }
@@ -132,7 +135,8 @@ before.addAll(lowered.before());
           live.put(buffer, origins.getLast());
         }
       }
-      Lowered lowered = lower(lowering.setting(member.bound(), space, true, isRegular(member, lastStart)));
+      Lowered lowered =
+          lower(lowering.setting(member.bound(), space, true, isRegular(member, lastStart)));
       work += lowered.work();
       Step[] body = {
         member.flat()

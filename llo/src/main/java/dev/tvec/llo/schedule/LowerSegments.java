@@ -1,30 +1,36 @@
 package dev.tvec.llo.schedule;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
+import dev.tvec.llo.call.Address;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.call.Task;
+import dev.tvec.llo.call.Tiling;
 import dev.tvec.llo.nest.SegmentLoop;
+import dev.tvec.llo.schedule.SegmentChain.Pass;
+import dev.tvec.mm.Storage;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
-import dev.tvec.llo.call.Task;
-import java.util.BitSet;
-import dev.tvec.mm.Storage;
 import java.util.Map;
-import dev.tvec.llo.call.Tiling;
-import java.util.ArrayList;
-import dev.tvec.llo.call.Address;
-import static java.util.Objects.requireNonNull;
-import dev.tvec.llo.schedule.SegmentChain.Pass;
-import dev.tvec.ir.Kind;
-import dev.tvec.llo.call.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a chain over segments into its tasks. A block takes whole segments through all the passes. If one
- * segment is too much for one thread, each pass is a task of its own, whose blocks cut that segment.
+ * Turns a chain over segments into its tasks. A block takes whole segments through all the passes.
+ * If one segment is too much for one thread, each pass is a task of its own, whose blocks cut that
+ * segment.
  */
 final class LowerSegments {
   /** The most elements and segments of a box that has no scratch. */
   static final long LONGEST_BOX = 1 << 15;
 
-  /** The elements and segments that go through several passes together, within the second-level cache. */
+  /**
+   * The elements and segments that go through several passes together, within the second-level
+   * cache.
+   */
   private static final long IN_CACHE = 2L * SegmentLoop.LEAF;
 
   /** One thread takes a segment of this length at least, however few the elements are. */
@@ -50,8 +56,13 @@ final class LowerSegments {
     List<Task> copies = new ArrayList<>();
     for (Bound stage : chain.stages()) {
       for (int buffer : stage.phase.written()) {
-        if (stage.kind() == Kind.REDUCE && !stage.isDense() && chain.axisOf(buffer) == SegmentChain.SEGMENTS) {
-          ScalarFeeds.standIn(lowering.quietly().setting(stage, new Workspace(lowering.plan()), false, true), buffer, copies);
+        if (stage.kind() == Kind.REDUCE
+            && !stage.isDense()
+            && chain.axisOf(buffer) == SegmentChain.SEGMENTS) {
+          ScalarFeeds.standIn(
+              lowering.quietly().setting(stage, new Workspace(lowering.plan()), false, true),
+              buffer,
+              copies);
         }
       }
     }
@@ -73,7 +84,8 @@ final class LowerSegments {
     if (elements <= NEVER_SHARED) {
       return whole;
     }
-    long longest = Math.clamp(elements / (2L * Math.max(2, lowering.threads())), NEVER_SHARED, ALWAYS_SHARED);
+    long longest =
+        Math.clamp(elements / (2L * Math.max(2, lowering.threads())), NEVER_SHARED, ALWAYS_SHARED);
     // Both neighbours run a segment that the end of a tail's block lies in.
     long block = lowered.blocks().tiling().extents()[0];
     List<Task.Probe> probes = new ArrayList<>(List.of(new Task.Probe(longest, longest)));
@@ -96,13 +108,19 @@ final class LowerSegments {
 
   /** Whether a buffer is needed only while one box goes through these stages. */
   private boolean isFleeting(List<Bound> stages, int buffer) {
-    return windows.get(buffer) && chain.axisOf(buffer) == SegmentChain.ELEMENTS && chain.isPrivateTo(stages, buffer);
+    return windows.get(buffer)
+        && chain.axisOf(buffer) == SegmentChain.ELEMENTS
+        && chain.isPrivateTo(stages, buffer);
   }
 
   private Address window(Workspace space, int buffer) {
     int axis = chain.axisOf(buffer);
     int local = space.lastingWindow(buffer, Math.min(chain.lengths[axis], LoopSteps.CAPACITY));
-    return new Address(local, 0, axis == SegmentChain.ELEMENTS ? new long[] {1, 0} : new long[] {0, 1}, Address.Leaves.NONE);
+    return new Address(
+        local,
+        0,
+        axis == SegmentChain.ELEMENTS ? new long[] {1, 0} : new long[] {0, 1},
+        Address.Leaves.NONE);
   }
 
   private Lowered whole(Workspace space) {
@@ -113,7 +131,8 @@ final class LowerSegments {
       for (Bound stage : pass.stages()) {
         for (int buffer : stage.phase.written()) {
           if (windows.get(buffer)) {
-            boolean brief = pass.axis() == SegmentChain.ELEMENTS && isFleeting(boxed(pass, true), buffer);
+            boolean brief =
+                pass.axis() == SegmentChain.ELEMENTS && isFleeting(boxed(pass, true), buffer);
             (brief ? fleeting.getLast() : kept).add(window(space, buffer));
           }
         }
@@ -143,19 +162,37 @@ final class LowerSegments {
       }
     }
     // A tail of its own reads the windows when all its block's segments are in them.
-    long size = tail != null && keys == null ? Long.MAX_VALUE : chain.passes.size() > 1 || !kept.isEmpty() ? IN_CACHE : Sharing.LARGEST_BLOCK;
-    Step segments = new Step.Segments(offsets, size, 0, kept.toArray(new Address[0]), passes.toArray(new Step[0]));
+    long size =
+        tail != null && keys == null
+            ? Long.MAX_VALUE
+            : chain.passes.size() > 1 || !kept.isEmpty() ? IN_CACHE : Sharing.LARGEST_BLOCK;
+    Step segments =
+        new Step.Segments(
+            offsets, size, 0, kept.toArray(new Address[0]), passes.toArray(new Step[0]));
     if (tail == null) {
       long units = chain.lengths[0] + chain.lengths[1];
-      return new Lowered(new long[] {units}, blocks(Math.max(SegmentLoop.LEAF, Sharing.blockLength(units, chain.work(), lowering.threads())), segments), chain.work());
+      return new Lowered(
+          new long[] {units},
+          blocks(
+              Math.max(
+                  SegmentLoop.LEAF, Sharing.blockLength(units, chain.work(), lowering.threads())),
+              segments),
+          chain.work());
     }
     Step around = new Step.Overlapping(offsets, true, new Step[] {segments});
     if (keys != null) {
       return keys.reduce(List.of(around), chain.work());
     }
     Lowered own = Lowering.stage(end);
-    Step[] body = {around, new Step.Member(SegmentChain.ELEMENTS, own.blocks().windows(), own.blocks().body())};
-return new Lowered(own.lengths(), new Step.Tiles(own.blocks().tiling(), new Address[0], body), chain.work(), own.before(), own.after());
+    Step[] body = {
+      around, new Step.Member(SegmentChain.ELEMENTS, own.blocks().windows(), own.blocks().body())
+    };
+    return new Lowered(
+        own.lengths(),
+        new Step.Tiles(own.blocks().tiling(), new Address[0], body),
+        chain.work(),
+        own.before(),
+        own.after());
   }
 
   private static Step.Tiles blocks(long length, Step body) {
@@ -173,7 +210,9 @@ return new Lowered(own.lengths(), new Step.Tiles(own.blocks().tiling(), new Addr
     for (Pass pass : chain.passes) {
       for (Bound stage : pass.stages()) {
         for (int buffer : stage.phase.written()) {
-          if (windows.get(buffer) && !(pass.axis() == SegmentChain.ELEMENTS && isFleeting(boxed(pass, false), buffer))) {
+          if (windows.get(buffer)
+              && !(pass.axis() == SegmentChain.ELEMENTS
+                  && isFleeting(boxed(pass, false), buffer))) {
             stored.add(buffer);
             segments.set(buffer, lowering.plan().length(buffer) > Storage.MAXIMUM_ARRAY_LENGTH);
           }

@@ -1,8 +1,8 @@
 package dev.tvec.llo.schedule;
-import java.util.ArrayList;
 
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -15,13 +15,14 @@ import java.util.List;
 record Lowered(
     long[] lengths, Step.Tiles blocks, double work, List<Task> before, List<Task> after) {
   Lowered(long[] lengths, Step.Tiles blocks, double work) {
-    this(lengths, blocks, work, List.of(), List.of()); }
+    this(lengths, blocks, work, List.of(), List.of());
+  }
 
-/** All its tasks in order. */
-List<Task> tasks(Workspace space) {
-  List<Task> tasks = new ArrayList<>(before);
-  tasks.add(space.task(lengths, blocks, work));
-  tasks.addAll(after);
-  return tasks;
-}
+  /** All its tasks in order. */
+  List<Task> tasks(Workspace space) {
+    List<Task> tasks = new ArrayList<>(before);
+    tasks.add(space.task(lengths, blocks, work));
+    tasks.addAll(after);
+    return tasks;
+  }
 }

@@ -1,25 +1,34 @@
 package dev.tvec.llo.schedule;
-import dev.tvec.ir.Scope;
-import java.util.function.Function;
-import dev.tvec.vip.Launcher;
-import java.util.List;
-import dev.tvec.llo.nest.CallSignature;
-import java.util.LinkedHashSet;
-import dev.tvec.spi.Kernel;
-import java.util.ArrayList;
+
 import dev.tvec.ir.Kind;
+import dev.tvec.ir.Scope;
+import dev.tvec.llo.nest.CallSignature;
+import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * What turning one group into tasks needs to know, and may add to.
  *
  * @param notes for each stage, earliest first, why parts of it are slower than they could be
  */
-record Lowering(Temporaries plan, Function<Kernel, Launcher> link, int threads, List<Set<String>> notes) {
+record Lowering(
+    Temporaries plan, Function<Kernel, Launcher> link, int threads, List<Set<String>> notes) {
   /** For the next stage. */
   Setting setting(Bound bound, Workspace space, boolean chained, boolean regular) {
     notes.add(new LinkedHashSet<>());
-    return new Setting(bound, space, new CallSignature.Linker(bound.phase.kernels(), link), threads, chained, regular, notes.getLast());
+    return new Setting(
+        bound,
+        space,
+        new CallSignature.Linker(bound.phase.kernels(), link),
+        threads,
+        chained,
+        regular,
+        notes.getLast());
   }
 
   /** The same for another way to run the stages, whose notes nobody reads. */
@@ -34,6 +43,9 @@ record Lowering(Temporaries plan, Function<Kernel, Launcher> link, int threads, 
       return LowerMap.of(setting);
     } else if (bound.isDense()) {
       return bound.kind() == Kind.SCAN ? LowerScan.of(setting) : LowerReduce.of(setting);
+    }
+    if (bound.scope instanceof Scope.KeyedRows) {
+      return LowerKeyedRows.of(setting);
     }
     return bound.scope instanceof Scope.Keys ? LowerKeys.of(setting) : LowerPermute.of(setting);
   }

@@ -20,7 +20,8 @@ public enum Overlap {
     for (Group group : groups) {
       boolean writes = group.written().contains(result);
       boolean reads = false;
-      for (Bound stage : group.stages()) { reads |= stage.buffers.contains(input);
+      for (Bound stage : group.stages()) {
+        reads |= stage.buffers.contains(input);
       }
       Bound first = group.last();
       boolean alone = same && !written && writes && group.stages().size() == 1 && !first.isEmpty();

@@ -11,6 +11,8 @@ import java.util.BitSet;
  */
 public record Placement(BitSet segments, BitSet overwriting, BitSet loose) {
   boolean isSameAs(Placement other) {
-    return segments.equals(other.segments) && overwriting.equals(other.overwriting) && loose.equals(other.loose);
+    return segments.equals(other.segments)
+        && overwriting.equals(other.overwriting)
+        && loose.equals(other.loose);
   }
 }

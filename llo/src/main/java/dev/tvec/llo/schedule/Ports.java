@@ -32,7 +32,8 @@ final class Ports {
     List<Operand> ports = new ArrayList<>();
     for (Term port : bound.phase.ports()) {
       Operand direct = inPlace && !unflattens ? direct(tile, ports.size()) : null;
-      Operand operand = direct != null ? direct : tile.scratch(port.type(), flat ? ~1 : 0);
+      Operand operand =
+          direct != null ? direct : tile.scratch(port.type(), flat ? ~1 : -1 << lengths.length);
       ports.add(operand);
       stored.add(
           direct != null

@@ -59,8 +59,8 @@ final class RegionSteps {
   private final List<@Nullable Operand> ports;
   private final @Nullable Operand[] places;
 
-/** The offsets whose segments the sink has a loop over, or -1. */
-private int followed = -1;
+  /** The offsets whose segments the sink has a loop over, or -1. */
+  private int followed = -1;
 
   /**
    * Adds nothing yet.
@@ -104,14 +104,17 @@ private int followed = -1;
 
   /** Adds all the work but its last piece, which is left to share a kernel with a sink. */
   static SinkFeed fusing(TileSteps tile, LoopOrder order) {
-return fusing(tile, order, -1);
-}
+    return fusing(tile, order, -1);
+  }
 
-/** The same for a sink that loops over the segments of {@code offsets}, where the work is one piece. */
-static SinkFeed fusing(TileSteps tile, LoopOrder order, int offsets) {
-RegionSteps steps = new RegionSteps(tile, order, false, true, List.of());
-steps.followed = steps.region.parts().isEmpty() ? offsets : -1;
-steps.addAll();
+  /**
+   * The same for a sink that loops over the segments of {@code offsets}, where the work is one
+   * piece.
+   */
+  static SinkFeed fusing(TileSteps tile, LoopOrder order, int offsets) {
+    RegionSteps steps = new RegionSteps(tile, order, false, true, List.of());
+    steps.followed = steps.region.parts().isEmpty() ? offsets : -1;
+    steps.addAll();
     return steps.feedOf(requireNonNull(steps.region.tail()), -1);
   }
 

@@ -17,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group whose blocks are ranges of its stages' first axes. Where a stage reads neighbouring rows, those
- * before it compute that halo twice.
+ * A group whose blocks are ranges of its stages' first axes. Where a stage reads neighbouring rows,
+ * those before it compute that halo twice.
  *
  * <p>A chain grows from its last stage to its first, so each new stage knows which rows are wanted.
  */
@@ -71,7 +71,7 @@ final class RowChain implements Group {
   final List<Member> members = new ArrayList<>();
 
   private final Set<Integer> written = new HashSet<>();
-private double work;
+  private double work;
 
   private final long[] lengths;
   private final int threads;
@@ -103,7 +103,9 @@ private double work;
   static boolean carries(Bound bound) {
     return bound.kind() == Kind.SCAN
         && !bound.isEmpty()
-        && bound.isDense() && bound.grid.lengths.length == 1 && LowerScan.runsAlongRows(bound);
+        && bound.isDense()
+        && bound.grid.lengths.length == 1
+        && LowerScan.runsAlongRows(bound);
   }
 
   /** Whether it reduces a flat vector, and so has its result only after the last block. */
@@ -142,33 +144,43 @@ private double work;
   }
 
   @Override
-public List<Bound> stages() {
-  List<Bound> stages = new ArrayList<>();
-  for (Member member : members) {
-    stages.add(member.bound());
+  public List<Bound> stages() {
+    List<Bound> stages = new ArrayList<>();
+    for (Member member : members) {
+      stages.add(member.bound());
+    }
+    return stages.reversed();
   }
-  return stages.reversed();
-}
 
-@Override
-public Bound last() { return members.getFirst().bound(); }
+  @Override
+  public Bound last() {
+    return members.getFirst().bound();
+  }
 
-@Override
-public Set<Integer> written() { return written; }
+  @Override
+  public Set<Integer> written() {
+    return written;
+  }
 
-@Override
-public double work() { return work; }
+  @Override
+  public double work() {
+    return work;
+  }
 
-/** The last stage has such a buffer only in a component of a record that nothing reads. */
-@Override
-public boolean fitsWindow(int buffer) {
-  return !last().phase.written().contains(buffer) || carries(last());
-}
+  /** The last stage has such a buffer only in a component of a record that nothing reads. */
+  @Override
+  public boolean fitsWindow(int buffer) {
+    return !last().phase.written().contains(buffer) || carries(last());
+  }
 
-@Override
-public String describe() {
-  return members.size() > 1 ? "in " + Math.ceilDiv(units(), unitsPerBlock()) + " blocks; what only its own passes read stays in cache" : "";
-}
+  @Override
+  public String describe() {
+    return members.size() > 1
+        ? "in "
+            + Math.ceilDiv(units(), unitsPerBlock())
+            + " blocks; what only its own passes read stays in cache"
+        : "";
+  }
 
   long units() {
     return Math.ceilDiv(members.getFirst().rows(), members.getFirst().scale());

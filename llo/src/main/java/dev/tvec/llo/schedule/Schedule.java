@@ -64,7 +64,7 @@ public final class Schedule {
   private final int[] lastUses;
   private final BitSet[] windows;
   private final BitSet gathered = new BitSet(0);
-private final int[] waves;
+  private final int[] waves;
   private final double peakBytes;
 
   /** Replaced and never changed, so threads may race to add one. */
@@ -79,11 +79,11 @@ private final int[] waves;
       lengths[buffer] = walk.form(fusion.buffers().get(buffer).term().slot()).dims().length();
     }
     List<Bound> stages = new ArrayList<>();
-for (Phase phase : plan.phases()) {
-  stages.add(new Bound(fusion, phase, walk));
-  gathered.or(phase.gathered());
-}
-this.groups = Grouping.of(stages, lengths, threads, chains);
+    for (Phase phase : plan.phases()) {
+      stages.add(new Bound(fusion, phase, walk));
+      gathered.or(phase.gathered());
+    }
+    this.groups = Grouping.of(stages, lengths, threads, chains);
     this.firstUses = new int[lengths.length];
     this.lastUses = new int[lengths.length];
     this.windows = new BitSet[groups.size()];
@@ -92,12 +92,12 @@ this.groups = Grouping.of(stages, lengths, threads, chains);
     this.peakBytes = peak();
   }
 
-  
-private void findLifetimes() {
+  private void findLifetimes() {
     Arrays.fill(firstUses, -1);
     for (int i = 0; i < groups.size(); i++) {
       windows[i] = new BitSet(0);
-      for (Bound stage : groups.get(i).stages()) { for (int buffer : stage.buffers) {
+      for (Bound stage : groups.get(i).stages()) {
+        for (int buffer : stage.buffers) {
           firstUses[buffer] = firstUses[buffer] < 0 ? i : firstUses[buffer];
           lastUses[buffer] = i;
         }
@@ -117,8 +117,7 @@ private void findLifetimes() {
     }
   }
 
-  
-private double peak() {
+  private double peak() {
     double[] changes = new double[groups.size() + 1];
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       if (firstUses[buffer] >= 0) {
@@ -140,11 +139,11 @@ private double peak() {
   }
 
   /** Whether kernels gather from it. They are faster if its array is no longer than it is. */
-public boolean isGathered(int buffer) {
-  return gathered.get(buffer);
-}
+  public boolean isGathered(int buffer) {
+    return gathered.get(buffer);
+  }
 
-public double bytes(int buffer) {
+  public double bytes(int buffer) {
     return (double) lengths[buffer] * fusion.buffers().get(buffer).type().bytes();
   }
 
@@ -201,14 +200,23 @@ public double bytes(int buffer) {
       }
     }
     Temporaries plan =
-        new Temporaries(fusion, lengths, new Placement(segments, placement.overwriting(), placement.loose()), gathered);
+        new Temporaries(
+            fusion,
+            lengths,
+            new Placement(segments, placement.overwriting(), placement.loose()),
+            gathered);
     for (int i = 0; i < groups.size(); i++) {
       Entry entry = entries.get(i);
       int first = plan.size();
       Lowering lowering = new Lowering(plan, link, threads, entry.notes());
-entry.tasks().addAll(groups.get(i) instanceof RowChain rows ? new LowerRows(rows, lowering).tasks(windows[i]) : LowerSegments.tasks((SegmentChain) groups.get(i), lowering, windows[i]));
+      entry
+          .tasks()
+          .addAll(
+              groups.get(i) instanceof RowChain rows
+                  ? new LowerRows(rows, lowering).tasks(windows[i])
+                  : LowerSegments.tasks((SegmentChain) groups.get(i), lowering, windows[i]));
       plan.standIns.clear();
-for (int added = first; added < plan.size(); added++) {
+      for (int added = first; added < plan.size(); added++) {
         entry.takes().add(added);
         entry.gives().add(added);
       }
@@ -231,7 +239,8 @@ for (int added = first; added < plan.size(); added++) {
     boolean fits =
         before >= 0
             && groups.get(before).last().kind() == Kind.REDUCE
-            && groups.getLast() instanceof RowChain && groups.getLast().last().consumers().isEmpty()
+            && groups.getLast() instanceof RowChain
+            && groups.getLast().last().consumers().isEmpty()
             && groups.getLast().last().domain.length() == 1;
     for (int i = 0; fits && i <= before; i++) {
       fits = waves[i] == 1 || i + waves[i] <= before;

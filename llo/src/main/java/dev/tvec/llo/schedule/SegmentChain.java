@@ -1,25 +1,27 @@
 package dev.tvec.llo.schedule;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tvec.hlo.Stage;
+import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
+import dev.tvec.llo.body.Stream;
+import dev.tvec.llo.body.Stream.Role;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Collections;
-import dev.tvec.hlo.Stage;
 import java.util.Map;
-import java.util.ArrayList;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import dev.tvec.ir.Kind;
-import dev.tvec.llo.body.Stream.Role;
-import dev.tvec.llo.body.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A group whose blocks are whole segments of one nesting. Each stage runs over the elements or over the
- * segments, and reads only what earlier ones wrote for its own segment.
+ * A group whose blocks are whole segments of one nesting. Each stage runs over the elements or over
+ * the segments, and reads only what earlier ones wrote for its own segment.
  *
- * <p>The last stage may be a <i>tail</i>, which takes the elements in blocks of its own: a total, a pack
- * or a reduction by key. The others then run on the segments that such a block overlaps.
+ * <p>The last stage may be a <i>tail</i>, which takes the elements in blocks of its own: a total, a
+ * pack or a reduction by key. The others then run on the segments that such a block overlaps.
  */
 final class SegmentChain implements Group {
   static final int ELEMENTS = 0;
@@ -28,10 +30,15 @@ final class SegmentChain implements Group {
   /** What a loop over a segment adds to the cost of each position, in instructions. */
   static final double LOOP_WORK = 12;
 
-  /** With shorter segments, a reduction by key does better in one flat loop, which is never mispredicted. */
-private static final int LONG_MEAN = 24;
+  /**
+   * With shorter segments, a reduction by key does better in one flat loop, which is never
+   * mispredicted.
+   */
+  private static final int LONG_MEAN = 24;
 
-/** Each stage that joins has them all checked again, and each adds windows to the cache's load. */
+  /**
+   * Each stage that joins has them all checked again, and each adds windows to the cache's load.
+   */
   private static final int MOST_STAGES = 32;
 
   /**
@@ -66,7 +73,9 @@ private static final int LONG_MEAN = 24;
     for (Bound stage : stages) {
       int offsets = offsetsOf(stage, stages, lengths);
       if (offsets >= 0 && !stage.isEmpty() && stages.size() <= MOST_STAGES) {
-        SegmentChain chain = new SegmentChain(stages, offsets, new long[] {stage.domain.length(), lengths[offsets] - 1});
+        SegmentChain chain =
+            new SegmentChain(
+                stages, offsets, new long[] {stage.domain.length(), lengths[offsets] - 1});
         for (Bound each : stages) {
           if (!chain.tryToAppend(each)) {
             return null;
@@ -85,7 +94,13 @@ private static final int LONG_MEAN = 24;
     }
     for (Term term : stage.phase.stage().fused()) {
       int offsets = stage.offsetsOf(term);
-      boolean gains = term.kind().followsSegments() && (stage.scope instanceof Scope.Keys ? offsets >= 0 && stage.domain.length() >= LONG_MEAN * lengths[offsets] && ScalarFeeds.isLight(stage) : ScalarFeeds.mapsBySegment(stage, offsets));
+      boolean gains =
+          term.kind().followsSegments()
+              && (stage.scope instanceof Scope.Keys
+                  ? offsets >= 0
+                      && stage.domain.length() >= LONG_MEAN * lengths[offsets]
+                      && ScalarFeeds.isLight(stage)
+                  : ScalarFeeds.mapsBySegment(stage, offsets));
       for (int i = 0; offsets >= 0 && i < all.size(); i++) {
         gains |= all.get(i).phase.written().contains(stage.fusion.sourceOf(term, 0));
       }
@@ -106,9 +121,16 @@ private static final int LONG_MEAN = 24;
   private boolean tryToAppend(Bound stage) {
     long length = stage.domain.length();
     int axis = length == lengths[ELEMENTS] ? ELEMENTS : SEGMENTS;
-    boolean fits = stage.consumers().isEmpty()
-        || (axis == ELEMENTS && (stage.scope instanceof Scope.Segments ? stage.offsetsBuffer() == offsets : stage == last() && mayBeTail(stage)));
-    if (!fits || length != lengths[axis] || stage.grid.lengths.length != 1 || !readsOwnSegment(stage, axis)) {
+    boolean fits =
+        stage.consumers().isEmpty()
+            || (axis == ELEMENTS
+                && (stage.scope instanceof Scope.Segments
+                    ? stage.offsetsBuffer() == offsets
+                    : stage == last() && mayBeTail(stage)));
+    if (!fits
+        || length != lengths[axis]
+        || stage.grid.lengths.length != 1
+        || !readsOwnSegment(stage, axis)) {
       return false;
     }
     Pass pass = passes.isEmpty() ? null : passes.getLast();
@@ -132,7 +154,11 @@ private static final int LONG_MEAN = 24;
   }
 
   private static boolean mayBeTail(Bound stage) {
-    return stage.kind() == Kind.PACK || RowChain.isTotal(stage) || (stage.kind() == Kind.REDUCE && stage.scope instanceof Scope.Keys && LowerKeys.takesAllKeys(stage));
+    return stage.kind() == Kind.PACK
+        || RowChain.isTotal(stage)
+        || (stage.kind() == Kind.REDUCE
+            && stage.scope instanceof Scope.Keys
+            && LowerKeys.takesAllKeys(stage));
   }
 
   private boolean lies(int buffer, int axis) {
@@ -150,8 +176,13 @@ private static final int LONG_MEAN = 24;
     for (Term term : stage.phase.stage().fused()) {
       for (int i = 0; i < term.arity(); i++) {
         if (term.isIndexing(i) && origins.containsKey(stage.fusion.sourceOf(term, i))) {
-          own &= i == 0 && axis == ELEMENTS && stage.offsetsOf(term) == offsets
-              && lies(stage.fusion.sourceOf(term, 0), term.kind() == Kind.DISTRIBUTE ? SEGMENTS : ELEMENTS);
+          own &=
+              i == 0
+                  && axis == ELEMENTS
+                  && stage.offsetsOf(term) == offsets
+                  && lies(
+                      stage.fusion.sourceOf(term, 0),
+                      term.kind() == Kind.DISTRIBUTE ? SEGMENTS : ELEMENTS);
         }
       }
     }
@@ -213,7 +244,10 @@ private static final int LONG_MEAN = 24;
 
   @Override
   public String describe() {
-    return stages.size() == 1 ? "" : passes.size() == 1 && tail() == null ? "segment by segment; what only its own passes read stays in cache"
-        : "segment by segment; what only its own passes read stays in cache, unless a segment is so long that the threads must share it";
+    return stages.size() == 1
+        ? ""
+        : passes.size() == 1 && tail() == null
+            ? "segment by segment; what only its own passes read stays in cache"
+            : "segment by segment; what only its own passes read stays in cache, unless a segment is so long that the threads must share it";
   }
 }

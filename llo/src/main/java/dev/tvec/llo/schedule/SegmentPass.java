@@ -1,20 +1,22 @@
 package dev.tvec.llo.schedule;
-import org.jspecify.annotations.Nullable;
-import dev.tvec.ir.Scope;
+
 import dev.tvec.ir.CombinerCode;
+import dev.tvec.ir.Kind;
+import dev.tvec.ir.Scope;
+import dev.tvec.llo.body.Stream;
+import dev.tvec.llo.call.Address;
+import dev.tvec.llo.call.Step;
+import dev.tvec.llo.call.Task;
 import dev.tvec.llo.nest.Fold;
 import dev.tvec.llo.nest.SegmentLoop;
-import java.util.List;
-import dev.tvec.llo.call.Task;
 import java.util.ArrayList;
-import dev.tvec.llo.call.Address;
-import dev.tvec.ir.Kind;
-import dev.tvec.llo.call.Step;
-import dev.tvec.llo.body.Stream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of one pass over the elements of a box of segments. Folds share a scalar loop with each other
- * and with light work on their results. Anything else runs in the lanes, across the segments' ends.
+ * The steps of one pass over the elements of a box of segments. Folds share a scalar loop with each
+ * other and with light work on their results. Anything else runs in the lanes, across the segments'
+ * ends.
  */
 final class SegmentPass {
   /** From this mean length on, a shift is better copied and read by vector code. */
@@ -24,7 +26,7 @@ final class SegmentPass {
   private final boolean shared;
   private final @Nullable LowerKeys keys;
   private final List<Step> steps = new ArrayList<>();
-  
+
   private final List<Task> after;
   private @Nullable LoopSteps open;
 
@@ -45,13 +47,15 @@ final class SegmentPass {
     this.after = after;
   }
 
-  
-
   void add(Setting setting) {
     Bound stage = setting.bound();
-    List<Fold> folds = stage.consumers().isEmpty() ? List.of()
-        : keys != null && stage.scope instanceof Scope.Keys ? keys.folds()
-        : Folds.of(setting, stage.kind() == Kind.SCAN ? _ -> true : CombinerCode::isBuiltIn);
+    List<Fold> folds =
+        stage.consumers().isEmpty()
+            ? List.of()
+            : keys != null && stage.scope instanceof Scope.Keys
+                ? keys.folds()
+                : Folds.of(
+                    setting, stage.kind() == Kind.SCAN ? _ -> true : CombinerCode::isBuiltIn);
     boolean light = folds.size() <= 1 && ScalarFeeds.isLight(stage);
     if (open != null && (shared || !open.admits(setting, light, folds))) {
       close();
@@ -72,22 +76,34 @@ final class SegmentPass {
     for (Stream stream : stage.streams) {
       shifts |= stream.role() == Stream.Role.SEGMENTED && stage.shiftOf(stream) != null;
     }
-    return shifts && stage.scope instanceof Scope.Segments && chain.lengths[0] / chain.lengths[1] >= LONG_MEAN;
+    return shifts
+        && stage.scope instanceof Scope.Segments
+        && chain.lengths[0] / chain.lengths[1] >= LONG_MEAN;
   }
 
   private void close() {
     if (open != null) {
       Step.Tiles loop = open.steps();
-      needsLeaves |= loop.windows().length > 0; steps.add(new Step.Member(SegmentChain.ELEMENTS, loop.windows(), loop.body()));
+      needsLeaves |= loop.windows().length > 0;
+      steps.add(new Step.Member(SegmentChain.ELEMENTS, loop.windows(), loop.body()));
       open = null;
     }
   }
 
-  /** The step that runs it on a range of elements and segments. {@code windows} are those that only it uses. */
+  /**
+   * The step that runs it on a range of elements and segments. {@code windows} are those that only
+   * it uses.
+   */
   Step finish(int offsets, List<Address> windows) {
     close();
-    
-    long size = shared || needsLeaves || !windows.isEmpty() ? SegmentLoop.LEAF : LowerSegments.LONGEST_BOX;
-    return new Step.Segments(offsets, size, SegmentLoop.LEAF, windows.toArray(new Address[0]), steps.toArray(new Step[0]));
+
+    long size =
+        shared || needsLeaves || !windows.isEmpty() ? SegmentLoop.LEAF : LowerSegments.LONGEST_BOX;
+    return new Step.Segments(
+        offsets,
+        size,
+        SegmentLoop.LEAF,
+        windows.toArray(new Address[0]),
+        steps.toArray(new Step[0]));
   }
 }

@@ -36,16 +36,16 @@ record Setting(
   }
 
   @Override
-public boolean isExact(int buffer) {
-  return space.plan.isExact(buffer);
-}
+  public boolean isExact(int buffer) {
+    return space.plan.isExact(buffer);
+  }
 
-@Override
-public boolean isWindow(int buffer) {
-  return space.isWindow(buffer);
-}
+  @Override
+  public boolean isWindow(int buffer) {
+    return space.isWindow(buffer);
+  }
 
-/** The same for another task of the stage. */
+  /** The same for another task of the stage. */
   Setting apart() {
     return new Setting(bound, new Workspace(space.plan), linker, threads, false, true, notes);
   }

@@ -29,11 +29,12 @@ public final class Sharing {
 
   /** A power of two of positions that is worth a claim, and leaves each thread several. */
   static long blockLength(long positions, double work, int threads) {
-  if (threads == 1 || !isWorthSharing(work)) {
-    return LARGEST_BLOCK;
+    if (threads == 1 || !isWorthSharing(work)) {
+      return LARGEST_BLOCK;
+    }
+    long balanced = positions / ((long) BLOCKS_PER_THREAD * threads);
+    long worthwhile = (long) (WORTH_SHARING / 2 / (work / positions));
+    return Math.clamp(
+        Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
   }
-  long balanced = positions / ((long) BLOCKS_PER_THREAD * threads);
-  long worthwhile = (long) (WORTH_SHARING / 2 / (work / positions));
-  return Math.clamp(Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
-}
 }

@@ -1,9 +1,9 @@
 package dev.tvec.llo.schedule;
-import dev.tvec.llo.body.Wiring;
 
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.body.Piece;
 import dev.tvec.llo.body.PieceBody;
+import dev.tvec.llo.body.Wiring;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.nest.Body;
 import dev.tvec.llo.nest.CallSignature;
@@ -42,12 +42,14 @@ record SinkFeed(List<Operand> operands, @Nullable Piece piece, int outermostLoop
   }
 
   /** As the body of a nest whose operands include its own from {@code first} on. */
-Body body(Setting setting, CallSignature signature, int first, Wiring wiring) {
-  signature.note(piece == null ? ~operands.size() : operands.size());
-  return piece == null ? new Body.Loads(first, operands.size()) : new PieceBody(piece, signature, setting, outermostLoop, first, wiring);
-}
+  Body body(Setting setting, CallSignature signature, int first, Wiring wiring) {
+    signature.note(piece == null ? ~operands.size() : operands.size());
+    return piece == null
+        ? new Body.Loads(first, operands.size())
+        : new PieceBody(piece, signature, setting, outermostLoop, first, wiring);
+  }
 
-/** One call of a nest with this body. */
+  /** One call of a nest with this body. */
   Step.Call call(
       Setting setting,
       CallSignature.Purpose purpose,
@@ -56,7 +58,7 @@ Body body(Setting setting, CallSignature signature, int first, Wiring wiring) {
       List<Operand> own,
       SinkMaker maker) {
     CallSignature signature = new CallSignature(purpose);
-    
+
     List<Operand> all = new ArrayList<>(operands);
     all.addAll(own);
     Nest nest = setting.nest(signature, cell, loops, all);

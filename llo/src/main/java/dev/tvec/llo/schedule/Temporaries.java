@@ -1,12 +1,12 @@
 package dev.tvec.llo.schedule;
-import java.util.HashMap;
-import java.util.BitSet;
-import java.util.Map;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The buffers of a plan, and after them those that its tasks add to pass totals to each other. */
 final class Temporaries {
@@ -16,11 +16,11 @@ final class Temporaries {
 
   private final BitSet gathered;
 
-/** For a buffer that kernels cannot write, the array that has its elements for now. */
-final Map<Integer, Integer> standIns = new HashMap<>();
+  /** For a buffer that kernels cannot write, the array that has its elements for now. */
+  final Map<Integer, Integer> standIns = new HashMap<>();
 
-Temporaries(Fusion fusion, long[] bufferLengths, Placement placement, BitSet gathered) {
-this.gathered = gathered;
+  Temporaries(Fusion fusion, long[] bufferLengths, Placement placement, BitSet gathered) {
+    this.gathered = gathered;
     this.placement = placement;
     for (Fusion.Buffer buffer : fusion.buffers()) {
       add(buffer.type(), bufferLengths[types.size()]);
@@ -42,11 +42,14 @@ this.gathered = gathered;
   }
 
   /** Whether its array has just its length. */
-boolean isExact(int buffer) {
-  return gathered.get(buffer) && !placement.segments().get(buffer) && !placement.loose().get(buffer) && !standIns.containsKey(buffer);
-}
+  boolean isExact(int buffer) {
+    return gathered.get(buffer)
+        && !placement.segments().get(buffer)
+        && !placement.loose().get(buffer)
+        && !standIns.containsKey(buffer);
+  }
 
-int size() {
+  int size() {
     return types.size();
   }
 }

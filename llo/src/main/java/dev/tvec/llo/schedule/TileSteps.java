@@ -27,42 +27,46 @@ final class TileSteps {
   final int lanes;
 
   private final List<Address> windows;
-private final List<Integer> borrowed;
-private final List<Step> fetches;
-private final List<Step> steps;
-private final List<Step> flushes;
+  private final List<Integer> borrowed;
+  private final List<Step> fetches;
+  private final List<Step> steps;
+  private final List<Step> flushes;
   private @Nullable TileSteps outer;
   private int pitch = 1;
 
-/** Takes its windows instead, if its steps stand among those of another. */
-private @Nullable List<Address> entered;
+  /** Takes its windows instead, if its steps stand among those of another. */
+  private @Nullable List<Address> entered;
 
   TileSteps(Setting setting, long[] lengths, Tiling tiling, int lanes) {
-this(setting, lengths, tiling, lanes, null);
-}
+    this(setting, lengths, tiling, lanes, null);
+  }
 
-private TileSteps(Setting setting, long[] lengths, Tiling tiling, int lanes, @Nullable TileSteps same) {
-this.setting = setting; this.lengths = lengths; this.tiling = tiling; this.lanes = lanes;
-this.windows = same == null ? new ArrayList<>() : same.windows;
-this.borrowed = same == null ? new ArrayList<>() : same.borrowed;
-this.fetches = same == null ? new ArrayList<>() : same.fetches;
-this.steps = same == null ? new ArrayList<>() : same.steps;
-this.flushes = same == null ? new ArrayList<>() : same.flushes;
-}
+  private TileSteps(
+      Setting setting, long[] lengths, Tiling tiling, int lanes, @Nullable TileSteps same) {
+    this.setting = setting;
+    this.lengths = lengths;
+    this.tiling = tiling;
+    this.lanes = lanes;
+    this.windows = same == null ? new ArrayList<>() : same.windows;
+    this.borrowed = same == null ? new ArrayList<>() : same.borrowed;
+    this.fetches = same == null ? new ArrayList<>() : same.fetches;
+    this.steps = same == null ? new ArrayList<>() : same.steps;
+    this.flushes = same == null ? new ArrayList<>() : same.flushes;
+  }
 
-/** The same steps, for another stage of the task to add to. */
-TileSteps sharedWith(Setting other) {
-return new TileSteps(other, lengths, tiling, lanes, this);
-}
+  /** The same steps, for another stage of the task to add to. */
+  TileSteps sharedWith(Setting other) {
+    return new TileSteps(other, lengths, tiling, lanes, this);
+  }
 
   /** Other steps on the same tiles, whose scratch is entered and freed with this one's. */
-TileSteps beside() {
-  TileSteps other = within(new TileSteps(setting, lengths, tiling, lanes));
-  other.entered = windows;
-  return other;
-}
+  TileSteps beside() {
+    TileSteps other = within(new TileSteps(setting, lengths, tiling, lanes));
+    other.entered = windows;
+    return other;
+  }
 
-/** Steps on smaller tiles of the same grid. */
+  /** Steps on smaller tiles of the same grid. */
   TileSteps inner(Tiling finer) {
     return inner(finer, lanes);
   }
@@ -192,11 +196,11 @@ TileSteps beside() {
   }
 
   /** Has steps fill scratch before any others run. */
-void fetch(List<Step> more) {
-  fetches.addAll(more);
-}
+  void fetch(List<Step> more) {
+    fetches.addAll(more);
+  }
 
-private Operand scratchFor(Operand operand) {
+  private Operand scratchFor(Operand operand) {
     int dropped = 0;
     for (int axis = 0; axis < lengths.length; axis++) {
       dropped |=

@@ -31,7 +31,14 @@ final class Workspace {
   int local(int buffer) {
     Integer known = locals.get(buffer);
     if (known == null) {
-      known = add(new Memory(plan.standIns.getOrDefault(buffer, buffer), plan.type(buffer), plan.length(buffer), false, null));
+      known =
+          add(
+              new Memory(
+                  plan.standIns.getOrDefault(buffer, buffer),
+                  plan.type(buffer),
+                  plan.length(buffer),
+                  false,
+                  null));
       locals.put(buffer, known);
     }
     return known;
@@ -58,19 +65,20 @@ final class Workspace {
   }
 
   /** The same, in scratch that no other step has used. */
-int lastingWindow(int buffer, long length) {
-  windows.set(buffer);
-  locals.put(buffer, exclusive(plan.type(buffer), length));
-  return local(buffer);
-}
+  int lastingWindow(int buffer, long length) {
+    windows.set(buffer);
+    locals.put(buffer, exclusive(plan.type(buffer), length));
+    return local(buffer);
+  }
 
-/** An array for each thread, which may be one that has been released. */
+  /** An array for each thread, which may be one that has been released. */
   int scratch(ElementType type, long length) {
     for (int local = free.nextSetBit(0); local >= 0; local = free.nextSetBit(local + 1)) {
       Memory old = memory.get(local);
       if (old.type() == type) {
         free.clear(local);
-        memory.set(local, new Memory(Memory.OWN, type, Math.max(length, old.length()), false, null));
+        memory.set(
+            local, new Memory(Memory.OWN, type, Math.max(length, old.length()), false, null));
         return local;
       }
     }
@@ -79,16 +87,17 @@ int lastingWindow(int buffer, long length) {
 
   /** An array for each thread that no step has used. */
   int exclusive(ElementType type, long length) {
-    return add(new Memory(Memory.OWN, type, length, false, null)); }
+    return add(new Memory(Memory.OWN, type, length, false, null));
+  }
 
-/** The same, with no element to spare. */
-int exact(ElementType type, long length) {
-  return add(new Memory(Memory.OWN, type, length, true, null));
-}
+  /** The same, with no element to spare. */
+  int exact(ElementType type, long length) {
+    return add(new Memory(Memory.OWN, type, length, true, null));
+  }
 
-boolean isWindow(int buffer) {
-  return windows.get(buffer);
-}
+  boolean isWindow(int buffer) {
+    return windows.get(buffer);
+  }
 
   /** No later step needs what this scratch holds. */
   void release(int local) {

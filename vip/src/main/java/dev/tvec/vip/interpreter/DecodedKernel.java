@@ -1,5 +1,4 @@
 package dev.tvec.vip.interpreter;
-import java.lang.reflect.Array;
 
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
@@ -8,6 +7,7 @@ import static java.lang.Float.floatToRawIntBits;
 import dev.tvec.spi.Code;
 import dev.tvec.vip.Faults;
 import dev.tvec.vip.PrefixSums;
+import java.lang.reflect.Array;
 
 /** A decoded kernel, and the loop that runs it. */
 final class DecodedKernel implements Code {
@@ -16,7 +16,9 @@ final class DecodedKernel implements Code {
    * a second dispatch. Nested here, so that javac switches on the ordinal without a table.
    */
   enum Action {
-    ARGUMENT, LENGTH, MOVE,
+    ARGUMENT,
+    LENGTH,
+    MOVE,
     ADD_INTEGER,
     SUB_INTEGER,
     MUL_INTEGER,
@@ -108,7 +110,7 @@ final class DecodedKernel implements Code {
       switch (step.action) {
         case ARGUMENT -> values[result] = scalars[step.immediate];
         case LENGTH -> values[result] = Array.getLength(buffers[step.immediate]);
-case MOVE -> values[result] = values[a];
+        case MOVE -> values[result] = values[a];
         case ADD_INTEGER -> values[result] = narrow(values[a] + values[b], step);
         case SUB_INTEGER -> values[result] = narrow(values[a] - values[b], step);
         case MUL_INTEGER -> values[result] = narrow(values[a] * values[b], step);

@@ -84,8 +84,8 @@ final class Decoder {
         int value = operand(reduce.value(), true);
         emit(Action.TILE_REDUCE, NONE, register(reduce.result()), value).opcode = reduce.opcode();
       } else if (instruction instanceof Instruction.Length length) {
-emit(Action.LENGTH, define(length.result()), NONE, NONE).immediate = length.buffer();
-} else if (instruction instanceof Instruction.Position position) {
+        emit(Action.LENGTH, define(length.result()), NONE, NONE).immediate = length.buffer();
+      } else if (instruction instanceof Instruction.Position position) {
         emit(Action.TILE_POSITION, define(position.result()), NONE, NONE);
       } else if (instruction instanceof Instruction.Gather gather) {
         gather(gather);
