@@ -167,6 +167,26 @@ class RaggedFusionTest {
   }
 
   @Test
+  void aChainThatEndsInATotalAlsoGivesAResultOnTheWay() {
+    I32 y = x.add(I32.wrap(LENGTHS).distribute(segments));
+    I32 total = y.reverse().flatten().addReduce();
+
+    TVecs.evalAll(y.flatten(), total);
+
+    holds(
+        total,
+        IntStream.of(VALUES).sum() + IntStream.of(LENGTHS).map(length -> length * length).sum());
+  }
+
+  @Test
+  void countingADearPackComputesOnlyWhatItsFlagsNeed() {
+    F64 dear = I32.wrap(KEYS).toF64().exp().log().sin();
+    F64 faulty = F64.of(1, 2).gather(I32.wrap(KEYS)).exp().log().sin();
+
+    assertEquals(TOTAL, faulty.pack(dear.lt(2)).length());
+  }
+
+  @Test
   void aVastSegmentHasTheSameBitsOnAnyThreads() {
     Nesting skewed = Nesting.ofLengths(I32.of(3, 0, 70_000, 95, TOTAL - 70_098));
     List<float[]> results = new ArrayList<>();

@@ -164,6 +164,7 @@ final class CallRunner {
       case CONSTANT -> ((Operation.Constant) operationAt(index)).bits();
       case ELEMENT -> locals[index].get(0);
       case ADDRESS -> addressOf(argument.address(), box);
+      case HIGH -> box.high[index];
       case LOW -> box.low[index];
       case EXTENT -> box.extent(index);
       case HEAD -> Math.max(0, argument.value() - box.low[index]);

@@ -60,7 +60,7 @@ public final class Lowering {
   public Schedule.Calls callsWithSegments(int... buffers) {
     BitSet segments = new BitSet();
     Arrays.stream(buffers).forEach(segments::set);
-    return schedule.calls(new Placement(segments, new BitSet()), this::link);
+    return schedule.calls(new Placement(segments, new BitSet(), new BitSet()), this::link);
   }
 
   /** The plan's buffer for an input. */

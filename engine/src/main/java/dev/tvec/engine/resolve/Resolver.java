@@ -235,9 +235,11 @@ public final class Resolver implements Values {
         Node count = Packs.count(keep);
         // Counting and packing are two passes, and what is dear should be computed in only one.
         List<Node> first = new ArrayList<>(List.of(count));
-        for (Node operand : runner.isWorthStoring(keep) ? operands : List.<Node>of()) {
-          if (runner.isWorthStoring(operand)) {
-            first.add(operand);
+        if (runner.isWorthStoring(keep)) {
+          first.add(keep);
+          Node values = operands.getFirst();
+          if (runner.isWorthStoring(values) && Walk.of(List.of(keep)).indexOf(values) >= 0) {
+            first.add(values);
           }
         }
         helper.evaluate(first);

@@ -255,6 +255,7 @@ final class LoopSteps {
 
   private boolean suitsGroups(Unit unit) {
     return unit.reducesSegments()
+        && chain.mayOverrunStores(unit.setting())
         && SegmentLoop.suitsGroups(requireNonNull(unit.fold()))
         && (unit.feed().piece() == null || ScalarFeeds.mayOverrun(unit.bound()))
         && work * WIDEST_FOLD / SegmentLoop.WAYS <= Piece.MOST_INSTRUCTIONS;

@@ -204,6 +204,18 @@ final class SegmentChain implements Group {
     return last().consumers().isEmpty() || last().scope instanceof Scope.Segments ? null : last();
   }
 
+  /**
+   * Whether a stage may store past a segment's end what it mends later. Under a tail two threads
+   * may run one segment, and the other could read that.
+   */
+  boolean mayOverrunStores(Setting setting) {
+    boolean own = true;
+    for (Stage.Output output : setting.bound().phase.stage().outputs()) {
+      own &= setting.isWindow(output.buffer());
+    }
+    return own || tail() == null;
+  }
+
   /** The axis that a buffer which it writes lies along. */
   int axisOf(int buffer) {
     return requireNonNull(origins.get(buffer)).axis();

@@ -1,5 +1,6 @@
 package dev.tvec.llo.schedule;
 
+import dev.tvec.hlo.Stage;
 import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
@@ -57,10 +58,16 @@ final class SegmentPass {
                 : Folds.of(
                     setting, stage.kind() == Kind.SCAN ? _ -> true : CombinerCode::isBuiltIn);
     boolean light = folds.size() <= 1 && ScalarFeeds.isLight(stage);
+    for (Stage.Output output : stage.phase.stage().outputs()) {
+      // A fold's loop may skip positions, and scratch would be written out whole.
+      light &= folds.isEmpty() || !setting.placement().segments().get(output.buffer());
+    }
     if (open != null && (shared || !open.admits(setting, light, folds))) {
       close();
     }
-    if (open == null && folds.isEmpty() && !ScalarFeeds.mapsBySegment(stage, chain.offsets)) {
+    if (open == null
+        && folds.isEmpty()
+        && !(ScalarFeeds.mapsBySegment(stage, chain.offsets) && chain.mayOverrunStores(setting))) {
       steps.add(new Step.Member(SegmentChain.ELEMENTS, LowerMap.of(setting).blocks()));
       return;
     }
