@@ -11,6 +11,8 @@ module dev.tvec.llo {
       dev.tvec.engine;
   exports dev.tvec.llo.nest to
       dev.tvec.engine;
+  exports dev.tvec.llo.step to
+      dev.tvec.engine;
   exports dev.tvec.llo.product to
       dev.tvec.engine;
   exports dev.tvec.llo.schedule to

@@ -105,15 +105,18 @@ final class Collectives {
     return likeRank(Sorting.along(Require.line(name, vector, NAME_THE_AXIS), 0, positions), vector);
   }
 
-  /** A user's reduction or scan of one vector. */
+  /**
+   * A user's reduction or scan of one vector; without an {@code axis}, in the scope of its shape.
+   */
   static <V extends TVec<V>> V custom(
-      boolean scan, TVec<V> vector, V identity, BinaryOperator<V> op) {
+      boolean scan, TVec<V> vector, @Nullable Over axis, V identity, BinaryOperator<V> op) {
     String name = scan ? "scan" : "reduce";
     Require.present(name, "the operator", op);
     List<TVec<?>> results =
         custom(
             scan,
             List.of(vector),
+            axis,
             List.of(Require.present(name, "the identity", identity)),
             (left, right) -> {
               V result = op.apply(vector.cast(left.getFirst()), vector.cast(right.getFirst()));
@@ -129,6 +132,7 @@ final class Collectives {
   static List<TVec<?>> custom(
       boolean scan,
       List<TVec<?>> vectors,
+      @Nullable Over axis,
       List<TVec<?>> identities,
       BinaryOperator<List<TVec<?>>> op) {
     String name = scan ? "scan" : "reduce";
@@ -139,7 +143,7 @@ final class Collectives {
       Shapes.requireEqual(name, first.node.dims(), vector.node.dims());
       operands.add(
           agreement.guarded(
-              scan ? Require.line(name, vector, "flatten it, or nest its rows") : vector.node));
+              scan && axis == null ? Require.line(name, vector, NAME_THE_AXIS) : vector.node));
     }
     for (TVec<?> identity : identities) {
       if (identity.rank() > 0) {
@@ -157,7 +161,7 @@ final class Collectives {
     operands.addAll(closure.captured());
 
     Nesting nesting = agreement.nesting();
-    Over over = scan ? line(nesting) : whole(nesting);
+    Over over = axis != null ? axis : scan ? line(nesting) : whole(nesting);
     Operation.Collective collective =
         scan
             ? new Operation.Scan(closure.combiner(), over.scope(), false)

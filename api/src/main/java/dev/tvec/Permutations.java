@@ -6,6 +6,7 @@ import dev.tvec.frontend.derive.Level;
 import dev.tvec.frontend.derive.Packs;
 import dev.tvec.frontend.derive.SegmentLevel;
 import dev.tvec.frontend.derive.SegmentOffsets;
+import dev.tvec.frontend.derive.Slabs;
 import dev.tvec.frontend.derive.Slices;
 import dev.tvec.frontend.derive.Views;
 import dev.tvec.frontend.derive.WithinSegments;
@@ -37,12 +38,41 @@ final class Permutations {
 
   static <V extends TVec<V>> V take(TVec<V> source, int axis, Integral<?> index) {
     Node dense = Require.axis("take", source, axis);
-    Node flat = Require.flat("take", "the index", index);
+    Node at = slices("take", index);
     Node node =
         source.rank() == 1
-            ? Gathers.gather("take", dense, flat)
-            : Gathers.take(dense, axis, flat, Site.ofCaller());
+            ? Gathers.gather("take", dense, at)
+            : Slabs.take("take", dense, axis, at, Site.ofCaller());
     return source.make(node, null, tolerance(source, index));
+  }
+
+  /** The node of an index that is flat or has rank 0. */
+  private static Node slices(String operator, Integral<?> index) {
+    return Require.present(operator, "the index", index).rank() == 0
+        ? index.node
+        : Require.flat(operator, "an index of a rank above 0", index);
+  }
+
+  static <V extends TVec<V>> V put(TVec<V> base, int axis, Integral<?> index, TVec<V> part) {
+    Node node =
+        Slabs.put(
+            Require.axis("put", base, axis),
+            axis,
+            slices("put", index),
+            Require.dense("put", "the part", part),
+            Site.ofCaller());
+    return base.make(node, null, Agreement.tighter(tolerance(base, part), index.tolerance));
+  }
+
+  static <V extends TVec<V>> V sliceAt(TVec<V> source, int axis, Integral<?> from, long length) {
+    Node dense = Require.axis("sliceAt", source, axis);
+    if (Require.present("sliceAt", "the start", from).rank() > 0) {
+      throw new IllegalArgumentException("sliceAt: the start must have rank 0, not " + from);
+    }
+    return source.make(
+        Slabs.sliceAt(dense, axis, from.node, length, Site.ofCaller()),
+        null,
+        tolerance(source, from));
   }
 
   static <V extends TVec<V>> V gatherWithin(TVec<V> source, Integral<?> index) {

@@ -180,12 +180,22 @@ public abstract class TVec<V extends TVec<V>> {
    *     element-wise operators that cannot fault, on its arguments and on rank-0 values
    */
   public final V reduce(V identity, BinaryOperator<V> op) {
-    return Collectives.custom(false, this, identity, op);
+    return Collectives.custom(false, this, null, identity, op);
   }
 
   /** The inclusive prefixes of {@link #reduce}, for a vector of rank 1 at most. */
   public final V scan(V identity, BinaryOperator<V> op) {
-    return Collectives.custom(true, this, identity, op);
+    return Collectives.custom(true, this, null, identity, op);
+  }
+
+  /** {@link #reduce(TVec, BinaryOperator)} along an axis, which the result lacks. */
+  public final V reduce(int axis, V identity, BinaryOperator<V> op) {
+    return Collectives.custom(false, this, Collectives.along("reduce", this, axis), identity, op);
+  }
+
+  /** {@link #scan(TVec, BinaryOperator)} along an axis. */
+  public final V scan(int axis, V identity, BinaryOperator<V> op) {
+    return Collectives.custom(true, this, Collectives.along("scan", this, axis), identity, op);
   }
 
   /**
@@ -201,9 +211,48 @@ public abstract class TVec<V extends TVec<V>> {
     return Permutations.gather(this, index, fallback);
   }
 
-  /** The rows, columns or planes across {@code axis} that a flat index chooses. */
+  /**
+   * The rows, columns or planes across {@code axis} that a flat index chooses. An index of rank 0
+   * chooses one, and drops the axis. A bad index is an {@link IndexOutOfBoundsException} at
+   * evaluation.
+   */
   public final V take(int axis, Integral<?> index) {
     return Permutations.take(this, axis, index);
+  }
+
+  /**
+   * The inverse of {@link #take}: this vector with those slices replaced by {@code part}, which
+   * broadcasts to them. Among duplicates the last wins.
+   */
+  public final V put(int axis, Integral<?> index, V part) {
+    return Permutations.put(this, axis, index, part);
+  }
+
+  /**
+   * {@code length} positions of an axis, from a rank-0 position on. One that leaves the axis is an
+   * {@link IndexOutOfBoundsException} at evaluation.
+   */
+  public final V sliceAt(int axis, Integral<?> from, long length) {
+    return Permutations.sliceAt(this, axis, from, length);
+  }
+
+  /** With more positions at the ends of an axis, which hold what {@code border} has there. */
+  public final V pad(int axis, long before, long after, Border border) {
+    return with(
+        Slices.pad(
+            Require.axis("pad", this, axis),
+            axis,
+            before,
+            after,
+            Require.present("pad", "the border", border).edge));
+  }
+
+  /**
+   * Runs of {@code width} positions along an axis, which start {@code step} apart. The axis counts
+   * the whole ones, and a new last axis runs through each.
+   */
+  public final V windows(int axis, long width, long step) {
+    return with(Slices.windows(Require.axis("windows", this, axis), axis, width, step));
   }
 
   /**

@@ -129,6 +129,30 @@ public final class TVecs {
             Require.present("loopWhile", "the body", body));
   }
 
+  /**
+   * Every new state of {@code state = step(state, input)}, for each element in order. The result is
+   * shaped and nested like the inputs, and has the bits of a sequential loop.
+   *
+   * @param initial of rank 0, or with one value for each segment or key; each of those starts from
+   *     it anew
+   * @param inputs flat, nested or keyed, and all alike
+   * @param step traced once, on rank-0 values. It need not be associative
+   */
+  public static <S, A> S recur(S initial, A inputs, BiFunction<S, A, S> step) {
+    return new RecurrenceState<>(initial, inputs, step).overElements();
+  }
+
+  /**
+   * The same over the slices of dense inputs along {@code axis}. The states are stacked on a new
+   * axis there.
+   *
+   * @param initial each part broadcasts to the shape that {@code step} gives it, which may take
+   *     another trace
+   */
+  public static <S, A> S recur(int axis, S initial, A inputs, BiFunction<S, A, S> step) {
+    return new RecurrenceState<>(initial, inputs, step).along(axis);
+  }
+
   /** {@link TVec#reduce} for a record of vectors of one shape, in one pass. */
   public static <S> S reduce(S values, S identity, BinaryOperator<S> op) {
     return collect(false, values, identity, op);
@@ -147,6 +171,7 @@ public final class TVecs {
         Collectives.custom(
             scan,
             all.vectors,
+            null,
             all.alike(name, "the identity", identity).vectors,
             (left, right) ->
                 all.alike(name, "the operator's result", op.apply(all.with(left), all.with(right)))

@@ -150,7 +150,7 @@ final class CollectiveSteps {
   /** Any reduction of each segment or key that keeps the type. */
   static Line reduceGroups(Draw d, Line x) {
     return switch (d.below(8)) {
-      case 0 -> custom(d, x, Mode.REDUCE);
+      case 0 -> custom(d, x, Mode.REDUCE, NO_AXIS);
       case 1 -> ElementwiseSteps.convert(d, extreme(d, x, NO_AXIS), x.type());
       default -> builtIn(d, x, Mode.REDUCE, NO_AXIS);
     };
@@ -158,7 +158,7 @@ final class CollectiveSteps {
 
   static Line scanGroups(Draw d, Line x) {
     return d.chance(15)
-        ? custom(d, x, Mode.SCAN)
+        ? custom(d, x, Mode.SCAN, NO_AXIS)
         : builtIn(d, x, d.chance(20) ? Mode.EXCLUSIVE : Mode.SCAN, NO_AXIS);
   }
 
@@ -321,11 +321,11 @@ final class CollectiveSteps {
   /** A user's operator. The first two do not commute, and the third captures a value. */
   private static Line custom(Draw d) {
     Mode mode = d.oneOf(Mode.REDUCE, Mode.SCAN);
-    return custom(
-        d, d.pick(shape -> mode == Mode.REDUCE || shape.rank() == 1, Type::isNumber), mode);
+    Line x = d.pick(shape -> mode == Mode.REDUCE || shape.rank() > 0, Type::isNumber);
+    return custom(d, x, mode, mode == Mode.REDUCE ? reducedAxis(d, x) : axis(d, x));
   }
 
-  private static Line custom(Draw d, Line x, Mode mode) {
+  private static Line custom(Draw d, Line x, Mode mode, int axis) {
     Type type = x.type();
     int kind = d.below(3);
     long none = kind == 2 ? 0 : type.ofReal(Double.NaN);
@@ -338,11 +338,11 @@ final class CollectiveSteps {
     Line.Meaning meaning =
         v ->
             kind == 2 && type.isReal()
-                ? combine(v[0], "add", NO_AXIS, mode)
+                ? combine(v[0], "add", axis, mode)
                 : exact(
                     v[0],
                     type,
-                    NO_AXIS,
+                    axis,
                     mode,
                     none,
                     (a, b) ->
@@ -356,7 +356,15 @@ final class CollectiveSteps {
     UnaryOperator<Object> isNone =
         a -> type.isReal() ? Api.call(a, "isNaN") : Api.call(a, "eq", 0L);
     return d.term(
-        x + "." + name + "(" + identity + ", (a, b) -> " + texts[kind] + ")",
+        x
+            + "."
+            + name
+            + "("
+            + (axis == NO_AXIS ? "" : axis + ", ")
+            + identity
+            + ", (a, b) -> "
+            + texts[kind]
+            + ")",
         kind == 2 && !type.isReal() ? List.of(x, identity, captured) : List.of(x, identity),
         meaning,
         (_, v) -> {
@@ -369,7 +377,9 @@ final class CollectiveSteps {
                         Api.call(
                             a, "add", type.isReal() ? b : affine(Api.call(a, "mul", b), v[2], b));
                   };
-          return Api.call(v[0], name, v[1], operator);
+          return axis == NO_AXIS
+              ? Api.call(v[0], name, v[1], operator)
+              : Api.call(v[0], name, axis, v[1], operator);
         });
   }
 

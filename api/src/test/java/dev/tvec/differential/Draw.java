@@ -44,7 +44,9 @@ final class Draw {
           CollectiveSteps.RULES,
           PermutationSteps.RULES,
           Nestings.RULES,
-          Functions.RULES);
+          Functions.RULES,
+          PositionSteps.RULES,
+          RecurrenceSteps.RULES);
 
   /** Two long lengths, and two whose product is about as much. */
   final int[] lengths;

@@ -34,6 +34,7 @@ final class Expected {
   Optional<String> complaint = Optional.empty();
 
   private boolean fromShapeAlone;
+  private boolean isNesting;
 
   Expected(Type type, Shape shape, long[] elements) {
     this.type = type;
@@ -48,7 +49,9 @@ final class Expected {
   }
 
   static Expected nesting(Shape shape) {
-    return new Expected(Type.BOOLEAN, shape, new long[0]).fromShapeAlone();
+    Expected nesting = new Expected(Type.BOOLEAN, shape, new long[0]).fromShapeAlone();
+    nesting.isNesting = true;
+    return nesting;
   }
 
   /** Says that it takes no tolerance from its operands. */
@@ -92,6 +95,15 @@ final class Expected {
 
   int[] ints() {
     return Shape.table(elements.length, i -> (int) elements[i]);
+  }
+
+  /** The same as a nesting of one level, or as a vector. */
+  Object toOperand() {
+    return !isNesting
+        ? toVector()
+        : shape.isKeyed()
+            ? Nesting.byKey(I32.of(shape.keys), shape.keyCount)
+            : Nesting.ofOffsets(I32.of(shape.levels.getFirst()));
   }
 
   /** The same as a vector that is already evaluated. */

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Steps that trace a generated function: map, compile and the loops. */
@@ -32,6 +33,7 @@ final class Functions {
           new Rule(1, ELEMENT_WISE, Functions::map),
           new Rule(2, FIXED_SHAPES, Functions::compile),
           new Rule(2, ELEMENT_WISE, Functions::loop),
+          new Rule(2, FIXED_SHAPES, UpdateLoops::draw),
           new Rule(1, ELEMENT_WISE, Functions::countdown),
           new Rule(1, ELEMENT_WISE, d -> d.chance(50) ? euclid(d) : walk(d)),
           new Rule(1, SHAPES_FROM_DATA, Functions::frontier));
@@ -171,7 +173,7 @@ final class Functions {
   }
 
   /** A next value for a loop's variable, from the newest vector that fits it. */
-  private static Line next(Draw d, Line state) {
+  static Line next(Draw d, Line state) {
     Line newest =
         d.pool.reversed().stream()
             .filter(term -> state.shape().covers(term.shape()))
@@ -192,15 +194,18 @@ final class Functions {
         d.chance(60)
             ? List.of(x)
             : List.of(x, d.chance(70) ? d.exactly(d.type(), x.shape()) : d.pick(_ -> true));
+    return loop(
+        d,
+        initial,
+        d.oneOf(ELEMENT_WISE, FIXED_SHAPES),
+        parameters -> parameters.stream().skip(1).map(state -> next(d, state)).toList());
+  }
+
+  /** {@code finish} gives the next state from the counter and the state. */
+  static Line loop(Draw d, List<Line> initial, Freedom freedom, UnaryOperator<List<Line>> finish) {
     int width = initial.size();
     long times = d.oneOf(0, 1, 2, 2, 3, 3, 4, 5);
-    Lambda body =
-        Lambda.draw(
-            d,
-            withCounter(0, values(initial)),
-            d.oneOf(ELEMENT_WISE, FIXED_SHAPES),
-            _ -> true,
-            parameters -> parameters.stream().skip(1).map(state -> next(d, state)).toList());
+    Lambda body = Lambda.draw(d, withCounter(0, values(initial)), freedom, _ -> true, finish);
     Line.Meaning meaning =
         v -> {
           List<Expected> state = first(v, width);

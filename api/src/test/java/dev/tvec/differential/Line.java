@@ -69,7 +69,7 @@ final class Line {
             .engine()
             .call(
                 () -> {
-                  Object[] stored = Arrays.stream(arguments).map(Expected::toVector).toArray();
+                  Object[] stored = Arrays.stream(arguments).map(Expected::toOperand).toArray();
                   TVec<?> vector = (TVec<?>) builder.build(new Memory(), stored);
                   return result.type.fromArray(Api.call(vector, "copyOut"));
                 });

@@ -158,8 +158,7 @@ final class ViewSteps {
     return slice(d, x, axis, from, to, step, false);
   }
 
-  private static Line slice(
-      Draw d, Line x, int axis, int from, int to, int step, boolean replaces) {
+  static Line slice(Draw d, Line x, int axis, int from, int to, int step, boolean replaces) {
     Shape shape = x.shape().with(axis, Math.ceilDiv(to - from, step));
     int[] positions = x.shape().along(axis, shape.dims[axis], i -> from + i * step);
     if (replaces) {

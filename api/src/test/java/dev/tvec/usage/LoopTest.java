@@ -46,7 +46,7 @@ class LoopTest {
   void explainSaysWhatARoundRuns() {
     I32 centred = TVecs.loop(7, I32.index(100), (_, x) -> x.sub(x.maxReduce()));
     String steady = centred.explain();
-    assertTrue(steady.contains("beforehand, loop runs this plan 7 times:\n  2 kernels\n"), steady);
+    assertTrue(steady.contains("beforehand, loop, 7 times, runs:\n  2 kernels\n"), steady);
     assertTrue(steady.contains("max reduce"), steady);
 
     I32 drained = TVecs.loopWhile(I32.index(4), x -> x.size(0).gt(0), x -> x.pack(x.gt(0)).sub(1));

@@ -27,6 +27,7 @@ public final class Examples {
               "binomial", "[OPTIONS] [STEPS]", "prices American puts on a tree", Binomial::run),
           new Example(
               "monte-carlo", "[PATHS] [STEPS]", "prices Asian and European calls", MonteCarlo::run),
+          new Example("garch", "[RETURNS]", "filters volatility by a recurrence", Garch::run),
           new Example("blur", "[IN.png] [OUT.png] [SIGMA]", "blurs an image", Blur::run),
           new Example("heat", "[SIDE] [STEPS]", "diffuses heat with a 27-point stencil", Heat::run),
           new Example("matmul", "[SIDE]", "multiplies dense matrices", Matmul::run),

@@ -73,7 +73,8 @@ class ExamplesTest {
       binomial 5 40             | the put with strike
       monte-carlo 5_000 4       | closed form
       blur @in.png @out.png 1   | 41 x 30
-      heat 9 3                  | The peak
+      garch 1e5                 | The last volatility
+          heat 9 3                  | The peak
       matmul 37                 | GFLOP/s
       spmv @a.mtx               | [7.0, 10.0]
       spmv @s.mtx               | SYMMETRIC_CSC  first call

@@ -60,7 +60,8 @@ final class CostModel {
           term.shape().isSingle()
               ? CEILING
               : Math.max(cones[term.operand(0)] + 1, cones[term.operand(1)] / 2);
-      case COPY, RESHAPE, BROADCAST, TRANSPOSE, SLICE, SHIFT, STATE, TUPLE, RESULT -> beneath;
+      case COPY, RESHAPE, BROADCAST, TRANSPOSE, SLICE, WINDOWS, SHIFT, STATE, TUPLE, RESULT ->
+          beneath;
       case LOOP -> CEILING;
     };
   }
@@ -91,7 +92,7 @@ final class CostModel {
       return "it is made segment by segment, but read through a view";
     }
     if (flattened && !followsReshape(term)) {
-      return "a reshape mixes the axes that it is indexed by";
+      return "a reshape or windows mix the axes that it is indexed by";
     }
     if (term.shape().isSingle()) {
       return cone <= PER_TILE || (identity && oneStage) ? null : "a costly single value";

@@ -2,7 +2,6 @@ package dev.tvec.hlo;
 
 import dev.tvec.hlo.Stage.Output;
 import dev.tvec.ir.CombinerCode;
-import dev.tvec.ir.Detail;
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
@@ -59,6 +58,7 @@ final class Fuse {
   private final int[] floors;
   private final Fusion fusion;
   private final CostModel costs;
+  private final InPlace inPlace;
   private final Demand[] demands;
   private final List<List<Stage>> levels = new ArrayList<>();
 
@@ -69,6 +69,7 @@ final class Fuse {
     this.fuses = fuses;
     this.fusion = new Fusion(graph);
     this.costs = new CostModel(graph);
+    this.inPlace = new InPlace(graph);
     this.demands = new Demand[graph.slots()];
     for (Term term : graph.terms()) {
       demands[term.slot()] = new Demand();
@@ -77,7 +78,7 @@ final class Fuse {
 
   Fusion run() {
     int[] copies = demandResults();
-    List<Term> terms = graph.terms();
+    List<Term> terms = inPlace.choose(fusion);
     for (int i = terms.size() - 1; i >= 0; i--) {
       decide(terms.get(i), demands[terms.get(i).slot()]);
     }
@@ -86,13 +87,7 @@ final class Fuse {
       fusion.results().add(copies[i] == Fusion.NOT_STORED ? fusion.bufferOf(root) : copies[i]);
     }
     for (int level = levels.size() - 1; level >= 0; level--) {
-      // A scatter can overwrite its base only after the others have read it.
-      int scatters = 0;
-      for (Stage stage : levels.get(level)) {
-        boolean last = stage.kind() == Kind.SCATTER;
-        fusion.stages().add(fusion.stages().size() - (last ? 0 : scatters), stage);
-        scatters += last ? 1 : 0;
-      }
+      fusion.stages().addAll(levels.get(level));
     }
     return fusion;
   }
@@ -102,7 +97,7 @@ final class Fuse {
     int[] copies = new int[graph.roots().size()];
     Set<List<Integer>> claimed = new HashSet<>();
     for (int i = 0; i < copies.length; i++) {
-      Term root = fusion.beneathReshapes(graph.term(graph.roots().get(i)));
+      Term root = graph.beneathReshapes(graph.term(graph.roots().get(i)));
       List<Integer> value =
           root.kind() == Kind.RESULT
               ? List.of(root.operand(0), root.component())
@@ -113,7 +108,7 @@ final class Fuse {
       } else {
         copies[i] = fusion.buffers().size();
         fusion.buffers().add(new Fusion.Buffer(root, root.type(), false, RESULT));
-        write(newStage(0, root, false), root, copies[i], Output.WHOLE);
+        write(0, new Output(root, copies[i]));
       }
     }
     return copies;
@@ -134,6 +129,7 @@ final class Fuse {
           BROADCAST,
           TRANSPOSE,
           SLICE,
+          WINDOWS,
           SHIFT,
           COUNTER,
           STATE,
@@ -169,7 +165,7 @@ final class Fuse {
       Stage home = homeFor(term, demand);
       for (Term value : term.kind() == Kind.LOOP ? demand.results : List.of(term)) {
         int buffer = fusion.store(value, value.type(), home, reason);
-        home.outputs().add(new Output(value, buffer, Output.WHOLE));
+        home.outputs().add(new Output(value, buffer));
       }
       paths = List.of(home.identity());
     }
@@ -229,11 +225,32 @@ final class Fuse {
   private void assemble(Term term, Demand demand) {
     int level = demand.levelBeforeUses();
     int buffer = fusion.store(term, term.type(), null, reasonFor(demand, "it is put together"));
-    boolean replaces = term.kind() == Kind.REPLACE;
-    Term first = graph.operand(term, 0);
-    Term second = graph.operand(term, 1);
-    write(newStage(replaces ? level + 1 : level, first, false), first, buffer, 0);
-    write(newStage(level, second, false), second, buffer, 1);
+    if (term.kind() == Kind.REPLACE) {
+      update(term, write(level, new Output(graph.operand(term, 1), buffer, term, 1)), 0);
+      return;
+    }
+    for (int i = 0; i < term.arity(); i++) {
+      write(level, new Output(graph.operand(term, i), buffer, term, i));
+    }
+  }
+
+  /**
+   * Has an update's base, which is that operand, in its buffer before the {@code stage} that
+   * changes it.
+   */
+  private void update(Term term, Stage stage, int operand) {
+    int buffer = fusion.bufferOf(term);
+    Set<Term> readers = inPlace.storedBefore(term);
+    if (readers == null) {
+      write(stage.level() + 1, new Output(graph.operand(term, operand), buffer, term, 0));
+      return;
+    }
+    stage.overwrite();
+    fusion.lend(buffer, InPlace.baseOf(term, graph));
+    readWhole(term.operand(operand), stage, "it is then updated in place");
+    for (Term reader : readers) {
+      readWhole(reader.slot(), stage, "it reads what is then updated in place");
+    }
   }
 
   private void collect(Term term, Demand demand) {
@@ -282,20 +299,11 @@ final class Fuse {
 
   private void permute(Term term, Demand demand) {
     Stage stage = consume(term, demand, graph.operand(term, 0));
-    boolean scatters = term.kind() == Kind.SCATTER;
-    boolean inPlace =
-        term.has(Detail.Flag.OVER_BASE) && graph.operand(term, 2).kind() == Kind.INPUT;
     for (int i = 0; i < 2; i++) {
       demands[term.operand(i)].paths.add(stage.identity());
-      if (inPlace) {
-        readWhole(term.operand(i), stage, "it may read the base that a scatter overwrites");
-      }
     }
-    if (scatters) {
-      Term base = graph.operand(term, 2);
-      // Copying onto itself does nothing, so it can wait until all others have read the base.
-      int level = inPlace ? stage.level() : stage.level() + 1;
-      write(newStage(level, base, false), base, fusion.bufferOf(term), 0);
+    if (term.kind() == Kind.SCATTER) {
+      update(term, stage, 2);
     }
   }
 
@@ -310,13 +318,15 @@ final class Fuse {
     return RESULT.equals(demand.reason) ? RESULT : otherwise;
   }
 
-  private void write(Stage stage, Term value, int buffer, int part) {
-    stage.outputs().add(new Output(value, buffer, part));
-    demands[value.slot()].paths.add(stage.identity());
+  private Stage write(int level, Output output) {
+    Stage stage = newStage(level, output.value(), false);
+    stage.outputs().add(output);
+    demands[output.value().slot()].paths.add(stage.identity());
+    return stage;
   }
 
   private void readWhole(int slot, Stage reader, String reason) {
-    Demand demand = demands[fusion.beneathReshapes(graph.term(slot)).slot()];
+    Demand demand = demands[graph.beneathReshapes(graph.term(slot)).slot()];
     demand.level = Math.max(demand.level, reader.level() + 1);
     demand.reason = demand.reason == null ? reason : demand.reason;
   }

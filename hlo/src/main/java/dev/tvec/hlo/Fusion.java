@@ -7,7 +7,9 @@ import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A graph cut into stages, and the buffers between them. */
@@ -28,6 +30,7 @@ public final class Fusion {
   private final int[] firstBuffers;
   private final @Nullable Stage[] homes;
   private final BitSet[] loops;
+  private final Map<Integer, Integer> lent = new HashMap<>();
 
   Fusion(Graph graph) {
     this.graph = graph;
@@ -61,7 +64,10 @@ public final class Fusion {
     return buffers;
   }
 
-  /** The buffer of each root. They are distinct, and none is an input. */
+  /**
+   * The buffer of each root. They are distinct. One is also an input's if the root updates that in
+   * place.
+   */
   public List<Integer> results() {
     return results;
   }
@@ -73,7 +79,7 @@ public final class Fusion {
 
   /** The buffer with a term's elements, or {@link #NOT_STORED}. A tuple's are consecutive. */
   public int bufferOf(Term term) {
-    Term stored = beneathReshapes(term);
+    Term stored = graph.beneathReshapes(term);
     if (stored.kind() == Kind.RESULT && graph.operand(stored, 0).kind() != Kind.LOOP) {
       return firstBuffers[stored.operand(0)] + stored.component();
     }
@@ -104,22 +110,24 @@ public final class Fusion {
         && !stage.equals(homes[term.slot()]);
   }
 
-  /** The first term that is no reshape, which has the same elements in the same order. */
-  Term beneathReshapes(Term term) {
-    Term inner = term;
-    while (inner.kind() == Kind.RESHAPE) {
-      inner = graph.operand(inner, 0);
-    }
-    return inner;
+  /** Has an update's base stored in the update's own buffer, when its turn comes. */
+  void lend(int buffer, Term base) {
+    lent.put(base.slot(), buffer);
   }
 
   /** Gives a term its buffer, or a tuple its next one. */
   int store(Term term, ElementType type, @Nullable Stage home, String reason) {
+    Buffer made = new Buffer(term, type, term.kind() == Kind.INPUT, reason);
+    int buffer = lent.getOrDefault(term.slot(), buffers.size());
+    if (buffer == buffers.size()) {
+      buffers.add(made);
+    } else if (made.isInput()) {
+      buffers.set(buffer, made);
+    }
     if (firstBuffers[term.slot()] == NOT_STORED) {
-      firstBuffers[term.slot()] = buffers.size();
+      firstBuffers[term.slot()] = buffer;
     }
     homes[term.slot()] = home;
-    buffers.add(new Buffer(term, type, term.kind() == Kind.INPUT, reason));
-    return buffers.size() - 1;
+    return buffer;
   }
 }

@@ -41,7 +41,10 @@ public final class FusionPrinter {
       Fusion.Buffer buffer = fusion.buffers().get(index);
       Term term = buffer.term();
       String label = term.kind() == Kind.RESULT ? "loop" : term.label();
-      text.append("stores %%%d (%s): %s\n".formatted(term.slot(), label, buffer.reason()));
+      text.append(
+          stage.overwrites()
+              ? "writes in place\n"
+              : "stores %%%d (%s): %s\n".formatted(term.slot(), label, buffer.reason()));
     }
     return text.toString();
   }

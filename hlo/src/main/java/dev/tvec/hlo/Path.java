@@ -40,10 +40,11 @@ public final class Path {
     this.view = view;
     this.target = target;
     this.uniform = parent.uniform;
-    this.repeats = parent.repeats || view == null;
+    this.repeats = parent.repeats || view == null || view.kind() == Kind.WINDOWS;
     this.linear = parent.linear && view != null && isLinear(view);
     this.flattened =
         parent.flattened
+            || (view != null && view.kind() == Kind.WINDOWS)
             || (view != null && view.kind() == Kind.RESHAPE && !view.has(Detail.Flag.KEEPS_AXES));
   }
 
@@ -115,7 +116,7 @@ public final class Path {
     return linear;
   }
 
-  /** Whether a reshape has mixed the axes, so that only linear steps can follow. */
+  /** Whether a reshape or windows have mixed the axes, so that only linear steps can follow. */
   boolean isFlattened() {
     return flattened;
   }

@@ -66,6 +66,7 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
           COPY,
           TRANSPOSE,
           SLICE,
+          WINDOWS,
           SHIFT,
           SEGMENT_SHIFT,
           CONCAT,

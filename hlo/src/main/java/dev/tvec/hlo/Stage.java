@@ -14,9 +14,14 @@ public final class Stage {
   /**
    * A value to store.
    *
-   * @param part which operand it is of the buffer's concatenation or replacement, or {@link #WHOLE}
+   * @param part which operand it is of {@code whole}, a concatenation or an update; or {@link
+   *     #WHOLE}
    */
-  public record Output(Term value, int buffer, int part) {
+  public record Output(Term value, int buffer, Term whole, int part) {
+    Output(Term value, int buffer) {
+      this(value, buffer, value, WHOLE);
+    }
+
     public static final int WHOLE = -1;
   }
 
@@ -27,6 +32,7 @@ public final class Stage {
   private final List<Term> consumers = new ArrayList<>();
   private final List<Term> fused = new ArrayList<>();
   private @Nullable Path single;
+  private boolean overwrites;
 
   Stage(int level, Term domain, boolean shared) {
     this.level = level;
@@ -42,6 +48,15 @@ public final class Stage {
   /** Whether unrelated work of the same shape may join it. */
   boolean isShared() {
     return shared;
+  }
+
+  /** Whether it changes a buffer that earlier stages may read, so that none may move past it. */
+  public boolean overwrites() {
+    return overwrites;
+  }
+
+  void overwrite() {
+    overwrites = true;
   }
 
   /** A term with the shape that it runs over. */

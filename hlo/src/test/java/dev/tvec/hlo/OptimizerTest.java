@@ -20,6 +20,7 @@ import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
+import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -49,7 +50,7 @@ class OptimizerTest {
   private static Fusion optimize(Node... roots) {
     Walk walk = Walk.of(List.of(roots));
     int[] slots = List.of(roots).stream().mapToInt(walk::indexOf).toArray();
-    return Optimizer.run(new Outline(walk, slots, false).graph(), true, Dump.NONE);
+    return Optimizer.run(new Outline(walk, slots, new BitSet()).graph(), true, Dump.NONE);
   }
 
   private static List<String> labels(Node root) {

@@ -54,6 +54,21 @@ public sealed interface AwaitsShapes extends Operation.Pending {
   }
 
   /**
+   * A recurrence as the user wrote it. Operands: the initial state, one for each result; the
+   * inputs; the offsets or keys, if its scope has them; the captures of the step, which takes a
+   * counter, the state and the inputs.
+   *
+   * @param states the shapes of the state that the step was traced on
+   */
+  record Recur(Scope scope, Subgraph step, List<Dims> states, List<Promise> results)
+      implements AwaitsShapes {
+    @Override
+    public String name() {
+      return "recur";
+    }
+  }
+
+  /**
    * A loop as the user wrote it. Its shapes decide whether it becomes a {@link Loop} or {@link
    * AwaitsValues.Rounds}. Operands: the initial state, one for each result; the captures of the
    * body; those of the condition. Both subgraphs take the counter and then the state.

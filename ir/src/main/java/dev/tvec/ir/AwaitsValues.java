@@ -1,5 +1,6 @@
 package dev.tvec.ir;
 
+import dev.tvec.ir.Operation.Promise;
 import dev.tvec.mm.ElementType;
 import java.util.List;
 
@@ -68,6 +69,23 @@ public sealed interface AwaitsValues extends Operation.Pending {
     @Override
     public String name() {
       return rules.name();
+    }
+  }
+
+  /**
+   * Every state of {@code state = step(state, input)} along the middle axis of the shape {@code
+   * [outer, length, inner]}. Operands: the initial state, one for each result, of one element or
+   * one for each sequence; the inputs, shaped like the results; if it is {@code segmented}, offsets
+   * at which the step itself starts afresh; the captures of the step.
+   *
+   * @param step on single values, with arithmetic, checks and gathers from its captures alone
+   */
+  record Recurrence(
+      Subgraph step, long outer, long length, long inner, boolean segmented, List<Promise> results)
+      implements AwaitsValues {
+    @Override
+    public String name() {
+      return "recur";
     }
   }
 

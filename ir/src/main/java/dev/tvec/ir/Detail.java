@@ -17,8 +17,8 @@ public sealed interface Detail {
     ONE_RUN,
     /** A shift has zeros outside. */
     ZEROS_OUTSIDE,
-    /** A scatter's result may be written over its base. */
-    OVER_BASE,
+    /** Nothing needs an input after this run, so an update of it may take over its memory. */
+    SPENT,
     /** A sort gives positions. */
     POSITIONS
   }

@@ -97,6 +97,14 @@ public final class Dims {
     return new Dims(changed);
   }
 
+  /** With one more axis, which becomes number {@code axis}. */
+  public Dims inserting(int axis, long length) {
+    long[] more = Arrays.copyOf(lengths, lengths.length + 1);
+    System.arraycopy(lengths, axis, more, axis + 1, lengths.length - axis);
+    more[axis] = length;
+    return new Dims(more);
+  }
+
   public Dims without(int axis) {
     long[] rest = Arrays.copyOf(lengths, lengths.length - 1);
     System.arraycopy(lengths, axis + 1, rest, axis, rest.length - axis);

@@ -1,5 +1,7 @@
 package dev.tvec.ir;
 
+import static java.util.Objects.requireNonNull;
+
 /**
  * How to report a mistake in the data, as in "gather: index 77 at position 1 is out of range".
  *
@@ -13,6 +15,14 @@ public record Fault(Kind kind, String operator, String noun, String complaint, S
     INDEX,
     ARITHMETIC,
     ARGUMENT
+  }
+
+  /** The exception of a gather or a check that found {@code value} at {@code position}. */
+  public static RuntimeException of(Form form, long position, long value) {
+    return form.operation() instanceof Operation.Gather gather
+        ? requireNonNull(gather.fault())
+            .at(position, value, " for length " + form.operand(0).dims().length())
+        : ((Operation.Check) form.operation()).fault().at(position, value, "");
   }
 
   /** The exception for {@code value} at {@code position}; {@code detail} follows the complaint. */

@@ -68,6 +68,15 @@ public final class Graph {
     return term(term.operand(index));
   }
 
+  /** The first term that is no reshape, which has the same elements in the same order. */
+  public Term beneathReshapes(Term term) {
+    Term inner = term;
+    while (inner.kind() == Kind.RESHAPE) {
+      inner = operand(inner, 0);
+    }
+    return inner;
+  }
+
   /** Applies {@code rule} to each term in order. */
   public Graph rewrite(Rule rule) {
     @Nullable Term[] rewritten = new Term[slots.length];

@@ -22,15 +22,17 @@ final class GraphVerifier {
     return switch (term.kind()) {
       case INPUT, CONSTANT, INDEX, COUNTER -> arity == 0;
       case RANDOM -> arity == 3;
-      case COPY, SHIFT, STATE -> arity == 1 && keepsType && keepsShape;
-      case RESHAPE, BROADCAST, TRANSPOSE, SLICE -> arity == 1 && keepsType;
+      case COPY, STATE -> arity == 1 && keepsType && keepsShape;
+      case RESHAPE, BROADCAST, TRANSPOSE, SLICE, WINDOWS, SHIFT -> arity == 1 && keepsType;
       case APPLY -> isSoundApplication(term, graph);
       case CHECK -> arity == 2 && keepsType && keepsShape && isBoolean(graph.operand(term, 1));
       case GATHER -> (arity == 2 || arity == 3) && keepsType && isIndex(graph.operand(term, 1));
       case DISTRIBUTE, SEGMENT_SHIFT ->
           arity == 2 && keepsType && graph.operand(term, 1).type() == ElementType.I64;
       case CONCAT, REPLACE, MATMUL ->
-          arity == 2 && keepsType && graph.operand(term, 1).type() == term.type();
+          (arity == 2 || term.kind() == Kind.CONCAT)
+              && keepsType
+              && graph.operand(term, 1).type() == term.type();
       case REDUCE, SCAN -> keepsType && arity >= 2 * term.collective().combiner().width();
       case PACK -> arity == 2 && keepsType && isBoolean(graph.operand(term, 1));
       case SCATTER -> arity == 3 && keepsType && isIndex(graph.operand(term, 1));

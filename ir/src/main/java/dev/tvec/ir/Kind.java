@@ -20,6 +20,8 @@ public enum Kind {
   BROADCAST,
   TRANSPOSE,
   SLICE,
+  WINDOWS,
+  /** Also a pad. */
   SHIFT,
   CONCAT,
   REPLACE,
@@ -42,6 +44,11 @@ public enum Kind {
   /** Whether it reads its first operand at places that follow from offsets, its second. */
   public boolean followsSegments() {
     return this == DISTRIBUTE || this == SEGMENT_SHIFT;
+  }
+
+  /** Whether it is a pass of its own, which no user can inline. */
+  public boolean isAlwaysStored() {
+    return compareTo(CONCAT) >= 0 && compareTo(MATMUL) <= 0;
   }
 
   public String label() {

@@ -83,7 +83,16 @@ public sealed interface Operation {
   /** {@code out[i] = in[i + offset]}, with one offset of any size for each axis. */
   record Shift(Edge edge, List<Long> offsets) implements View {}
 
-  /** What a {@link Shift} finds outside its operand. */
+  /** Its operand with more positions at both ends of an axis, which is not empty. */
+  record Pad(Edge edge, int axis, long before, long after) implements View {}
+
+  /**
+   * {@code out[i, w] = in[i * step + w]}, with {@code i} on that axis and {@code w} on a new last
+   * one.
+   */
+  record Windows(int axis, long count, long width, long step) implements View {}
+
+  /** What a {@link Shift} or a {@link Pad} finds outside its operand. */
   enum Edge {
     ZERO,
     CLAMP,
@@ -91,7 +100,7 @@ public sealed interface Operation {
     MIRROR
   }
 
-  /** Two operands, one after the other. */
+  /** Its operands, one after another. */
   record Concat(int axis) implements Operation {}
 
   /** Operands: a base, and a part with exactly the shape of that slice of it. */

@@ -17,6 +17,7 @@ import dev.tvec.ir.Operation.Index;
 import dev.tvec.ir.Operation.Loop;
 import dev.tvec.ir.Operation.MatMul;
 import dev.tvec.ir.Operation.Pack;
+import dev.tvec.ir.Operation.Pad;
 import dev.tvec.ir.Operation.Parameter;
 import dev.tvec.ir.Operation.Pending;
 import dev.tvec.ir.Operation.Random;
@@ -35,8 +36,10 @@ import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Operation.Transpose;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Operation.View;
+import dev.tvec.ir.Operation.Windows;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +65,7 @@ public final class Outline {
 
   private final Walk walk;
   private final int[] roots;
-  private final boolean overwrites;
+  private final BitSet spent;
   private final Key structure;
   private final Key geometry = new Key(8);
 
@@ -79,12 +82,12 @@ public final class Outline {
    * Outlines a walk whose forms are all settled.
    *
    * @param roots the slots of the results
-   * @param overwrites whether a result may be written over an input
+   * @param spent the slots of the inputs whose memory a result had best take over
    */
-  public Outline(Walk walk, int[] roots, boolean overwrites) {
+  public Outline(Walk walk, int[] roots, BitSet spent) {
     this.walk = walk;
     this.roots = roots;
-    this.overwrites = overwrites;
+    this.spent = spent;
     this.structure = new Key(4 * walk.size() + roots.length);
     this.facts = new int[3 * walk.size()];
     for (int slot = 0; slot < walk.size(); slot++) {
@@ -151,9 +154,10 @@ public final class Outline {
       case RANDOM -> new Detail.Drawn(((Random) operation).distribution());
       case COUNTER, STATE, LOOP -> new Detail.InLoop(code);
       case RESULT -> new Detail.Component(code);
-      case CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SCATTER, SORT -> FLAGS[code];
-      case INPUT,
-          INDEX,
+      case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT -> FLAGS[code];
+      case INDEX,
+          WINDOWS,
+          SCATTER,
           COPY,
           CHECK,
           DISTRIBUTE,
@@ -178,6 +182,7 @@ public final class Outline {
     int shape = shapeOf(slot, form);
     detail = 0;
     int kind = classify(node, form).ordinal();
+    detail = spent.get(slot) ? Flag.SPENT.ordinal() : detail;
     facts[3 * slot] = kind;
     facts[3 * slot + 1] = shape;
     facts[3 * slot + 2] = detail;
@@ -298,7 +303,7 @@ public final class Outline {
         yield Kind.REPLACE;
       }
       case Pack _ -> Kind.PACK;
-      case Scatter _ -> flagged(overwrites, Flag.OVER_BASE, Kind.SCATTER);
+      case Scatter _ -> Kind.SCATTER;
       case Sort sort -> flagged(sort.positions(), Flag.POSITIONS, Kind.SORT);
       case MatMul _ -> Kind.MATMUL;
       case Counter counter -> with(numberOf(counter.trace()), Kind.COUNTER);
@@ -329,6 +334,18 @@ public final class Outline {
         int outer = (1 << slice.axis()) - 1;
         yield flagged(
             slice.step() == 1 && (from.units() & outer) == outer, Flag.ONE_RUN, Kind.SLICE);
+      }
+      case Pad pad -> {
+        // Unlike a shift's first word.
+        geometry.add(~pad.edge().ordinal());
+        geometry.add(pad.axis());
+        geometry.add(pad.before());
+        yield flagged(pad.edge() == Edge.ZERO, Flag.ZEROS_OUTSIDE, Kind.SHIFT);
+      }
+      case Windows windows -> {
+        geometry.add(windows.axis());
+        geometry.add(windows.step());
+        yield Kind.WINDOWS;
       }
       case Shift shift -> {
         boolean moves = false;

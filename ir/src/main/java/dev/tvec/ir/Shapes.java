@@ -17,6 +17,7 @@ import dev.tvec.ir.Operation.Index;
 import dev.tvec.ir.Operation.Loop;
 import dev.tvec.ir.Operation.MatMul;
 import dev.tvec.ir.Operation.Pack;
+import dev.tvec.ir.Operation.Pad;
 import dev.tvec.ir.Operation.Parameter;
 import dev.tvec.ir.Operation.Pending;
 import dev.tvec.ir.Operation.Random;
@@ -34,6 +35,7 @@ import dev.tvec.ir.Operation.State;
 import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Operation.Transpose;
 import dev.tvec.ir.Operation.Tuple;
+import dev.tvec.ir.Operation.Windows;
 
 /** The shape of each operation's result. A check that needs an unknown length waits for it. */
 public final class Shapes {
@@ -75,7 +77,16 @@ public final class Shapes {
       case Pack pack -> Dims.of(pack.count());
       case Slice slice -> first.with(slice.axis(), slice.count());
       case Transpose transpose -> transposed(first, transpose);
-      case Concat concat -> concatenated(first, operands[1].dims(), concat.axis());
+      case Pad pad -> first.with(pad.axis(), pad.before() + first.get(pad.axis()) + pad.after());
+      case Windows windows ->
+          first.with(windows.axis(), windows.count()).inserting(first.rank(), windows.width());
+      case Concat concat -> {
+        Dims dims = first;
+        for (int i = 1; i < operands.length; i++) {
+          dims = concatenated(dims, operands[i].dims(), concat.axis());
+        }
+        yield dims;
+      }
       case Reduce reduce -> reduced(reduce.scope(), common("reduce", reduce, operands), operands);
       case Scan scan -> common("scan", scan, operands);
       case Scatter _ -> {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.mm.Storage;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +24,7 @@ class OutlineTest {
 
   private static Outline outline(Node root) {
     Walk walk = Walk.of(List.of(root));
-    return new Outline(walk, new int[] {walk.size() - 1}, false);
+    return new Outline(walk, new int[] {walk.size() - 1}, new BitSet());
   }
 
   @Test

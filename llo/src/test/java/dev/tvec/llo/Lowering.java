@@ -46,7 +46,7 @@ public final class Lowering {
 
   public static Lowering of(Node root, int threads, boolean chains) {
     Walk walk = Walk.of(List.of(root));
-    Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, false);
+    Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, new BitSet());
     Plan plan = Plan.lower(Optimizer.run(outline.graph(), true, Dump.NONE), Dump.NONE);
     return new Lowering(plan, walk, threads, chains);
   }

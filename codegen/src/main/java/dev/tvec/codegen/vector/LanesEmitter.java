@@ -21,12 +21,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the loops of one {@link Lanes}: whole vectors, and then whatever is left. */
 final class LanesEmitter {
+  /** What is known of a count: whether it is too small for vectors. */
+  enum Rows {
+    ANY,
+    SHORT,
+    LONG
+  }
+
+  /** The most instructions around the lanes that are worth writing twice. */
+  private static final int GREATEST_COPIED_ROW = 64;
+
   /** Up to this size, the loop itself is much of any body's cost. */
   private static final int GREATEST_COPIED_SIZE = 16;
 
@@ -64,13 +75,56 @@ final class LanesEmitter {
     }
   }
 
+  /** Few positions combine in sequence, which only rounding shows. */
+  private static int fewestOf(Lanes lanes) {
+    return Instructions.reductions(lanes.body()).stream().anyMatch(Totals::rounds)
+        ? Reduce.WIDTH
+        : 0;
+  }
+
+  /**
+   * Emits a loop over rows. If all have one length, it tests that once, outside. A call of the
+   * scalar copy inside the loop would make C2 broadcast each invariant again at every use.
+   */
+  static void rows(ScalarEmitter scalars, Instruction.Repeat loop) {
+    List<Instruction> all = Instructions.flatten(loop.body());
+    List<Lanes> inside =
+        all.stream().filter(Lanes.class::isInstance).map(Lanes.class::cast).toList();
+    KernelEmitter owner = scalars.owner;
+    Lanes lanes =
+        inside.size() == 1 && owner.roomy && scalars.rows == Rows.ANY && loop.carried().isEmpty()
+            ? inside.getFirst()
+            : null;
+    Optional<VectorForm> form =
+        lanes != null
+                && lanes.repeatable()
+                && all.size() - Instructions.flatten(lanes.body()).size() <= GREATEST_COPIED_ROW
+                && !owner.constants.containsKey(lanes.count().id())
+                && Instructions.inputs(List.of(loop)).contains(lanes.count())
+            ? VectorForm.of(owner, lanes.body(), Integer.MAX_VALUE)
+            : Optional.empty();
+    if (lanes == null || form.isEmpty()) {
+      scalars.repeat(loop);
+      return;
+    }
+    Function<Rows, Runnable> as =
+        rows ->
+            () -> {
+              scalars.rows = rows;
+              scalars.repeat(loop);
+              scalars.rows = Rows.ANY;
+            };
+    scalars.push(lanes.count());
+    scalars.method.push(Math.max(form.get().lanes(), fewestOf(lanes)));
+    scalars.method.branch(Opcodes.IF_ICMPLT, as.apply(Rows.SHORT), as.apply(Rows.LONG));
+  }
+
   private void emitLoops() {
     Long known = owner.constants.get(lanes.count().id());
     Optional<VectorForm> chosen =
         VectorForm.of(owner, lanes.body(), known == null ? Integer.MAX_VALUE : known.intValue());
-    // Few positions combine in sequence, which only rounding shows.
-    int fewest = reductions.stream().anyMatch(Totals::rounds) ? Reduce.WIDTH : 0;
-    if (chosen.isEmpty() || (known != null && known < fewest)) {
+    int fewest = fewestOf(lanes);
+    if (chosen.isEmpty() || (known != null && known < fewest) || scalars.rows == Rows.SHORT) {
       allScalar();
       return;
     }
@@ -83,7 +137,7 @@ final class LanesEmitter {
     } else if (exact && lanes.repeatable()) {
       VectorForm grouped = form.interleaved(owner, lanes.count(), Integer.MAX_VALUE);
       Runnable vectors = () -> inVectors(grouped, totals -> overlapping(grouped, totals));
-      if (known != null) {
+      if (known != null || scalars.rows == Rows.LONG) {
         vectors.run();
         return;
       }

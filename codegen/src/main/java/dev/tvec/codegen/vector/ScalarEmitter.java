@@ -49,6 +49,8 @@ final class ScalarEmitter extends BlockEmitter {
   private @Nullable Local position;
   private List<Reduce> reductions = List.of();
 
+  LanesEmitter.Rows rows = LanesEmitter.Rows.ANY;
+
   /** Holds {@link Totals#mask} for the lanes being emitted, if they have reductions. */
   @Nullable Local totalsMask;
 
@@ -116,7 +118,7 @@ final class ScalarEmitter extends BlockEmitter {
       case PrefixSum sum -> new PrefixSumEmitter(this, sum).emit();
       case Copy copy -> new CopyEmitter(this, copy).emit();
       case Lanes lanes -> new LanesEmitter(this, lanes).emit();
-      case Repeat repeat -> repeat(repeat);
+      case Repeat repeat -> LanesEmitter.rows(this, repeat);
       case When when -> {
         push(when.condition());
         method.unless(Opcodes.IFEQ, () -> emitAll(when.body()));

@@ -1,9 +1,11 @@
 package dev.tvec.engine.plan;
 
 import dev.tvec.engine.run.Program;
+import dev.tvec.engine.run.Series;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Outline;
 import dev.tvec.mm.Storage;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,23 +21,45 @@ public final class ReusablePlan {
     this.slots = inputs.stream().mapToInt(outline.walk()::indexOf).toArray();
   }
 
-  /**
-   * Computes the results into {@code outputs}, which may overlap the inputs. A scatter into the
-   * very memory of its base costs only its indices, unless the old base is read afterwards.
-   */
+  /** Computes the results into {@code outputs}, which may overlap the inputs. */
   public void run(Storage[] inputs, Storage[] outputs) {
     run(inputs, outputs, 0);
   }
 
   /** The same for one piece of longer vectors: a fault's position counts from {@code origin}. */
   public void run(Storage[] inputs, Storage[] outputs, long origin) {
-    @Nullable Storage[] parameters = new Storage[outline.walk().size()];
+    program.run(
+        outline, bySlot(inputs, new Storage[outline.walk().size()]), outputs.clone(), origin);
+  }
+
+  private @Nullable Storage[] bySlot(Storage[] inputs, @Nullable Storage[] parameters) {
     for (int i = 0; i < slots.length; i++) {
       if (slots[i] >= 0) {
         parameters[slots[i]] = inputs[i];
       }
     }
-    program.run(outline, parameters, outputs.clone(), origin);
+    return parameters;
+  }
+
+  /** The number of the input that a result updates in place, or -1. */
+  public int inputUnder(int result) {
+    int slot = program.inputUnder(result);
+    return slot < 0 ? -1 : Arrays.stream(slots).boxed().toList().indexOf(slot);
+  }
+
+  /** Its runs on one thread, under the rules of a {@link Series}. */
+  public final class Runs implements AutoCloseable {
+    private final Series series = program.series(outline);
+    private final @Nullable Storage[] parameters = new Storage[outline.walk().size()];
+
+    public void run(Storage[] inputs, Storage[] outputs) {
+      series.run(bySlot(inputs, parameters), outputs);
+    }
+
+    @Override
+    public void close() {
+      series.close();
+    }
   }
 
   /** The kernels that a run takes. */

@@ -9,11 +9,13 @@ import dev.tvec.ir.Key;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Copy;
 import dev.tvec.ir.Operation.Reshape;
-import dev.tvec.ir.Operation.Scatter;
 import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Outline;
+import dev.tvec.ir.Updates;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ public final class Runner implements AutoCloseable {
 
   /** What is kept on a guess takes this fraction of the memory limit, and leaves room to work. */
   private static final int KEPT_SHARE = 8;
+
+  private static final BitSet NONE = new BitSet(0);
 
   private final Resources resources;
   private final Dump dump;
@@ -105,27 +109,29 @@ public final class Runner implements AutoCloseable {
     }
     @Nullable Storage[] outputs = new Storage[slots.length];
     outputs[0] = into;
-    Outline outline =
-        new Outline(walk, slots, into != null && scattersOver(roots.getFirst(), into));
+    Outline outline = new Outline(walk, slots, spentFor(walk, roots.getFirst(), into));
     programFor(outline).run(outline, null, outputs, 0);
     for (int i = into == null ? 0 : 1; i < slots.length; i++) {
       walk.node(slots[i]).becomeStored(Objects.requireNonNull(outputs[i]));
     }
   }
 
-  private static boolean scattersOver(Node root, Storage into) {
-    Form form = withoutCopies(root);
-    return form.operation() instanceof Scatter
-        && withoutCopies(form.operand(2)).operation() instanceof Stored base
-        && base.storage().sameMemory(into);
-  }
-
-  private static Form withoutCopies(Node node) {
-    Form form = node.form();
-    while (form.operation() instanceof Copy) {
-      form = form.operand(0).form();
+  /** The input that a root updates, if that is the very memory of its destination. */
+  private static BitSet spentFor(Walk walk, Node root, @Nullable Storage into) {
+    Node base = Updates.originOf(root);
+    if (into == null
+        || base.equals(root)
+        || !(base.form().operation() instanceof Stored stored)
+        || !stored.storage().sameMemory(into)) {
+      return NONE;
     }
-    return form;
+    BitSet spent = new BitSet();
+    // Another thread may have changed the graph since the walk.
+    int slot = walk.indexOf(base);
+    if (slot >= 0 && walk.form(slot).operation() instanceof Stored) {
+      spent.set(slot);
+    }
+    return spent;
   }
 
   private Program programFor(Outline outline) {
@@ -133,9 +139,16 @@ public final class Runner implements AutoCloseable {
     return plans.get(outline.structure(), _ -> new Program(outline, resources, optimizes, dump));
   }
 
-  /** Plans the roots of a walk for many runs. Each input is a parameter with known dims. */
-  public ReusablePlan prepare(Walk walk, List<Node> inputs, List<Node> roots) {
-    Outline outline = new Outline(walk, roots.stream().mapToInt(walk::indexOf).toArray(), true);
+  /**
+   * Plans the roots of a walk for many runs. Each input is a parameter with known dims.
+   *
+   * @param spent the inputs that nothing needs after a run
+   */
+  public ReusablePlan prepare(
+      Walk walk, List<Node> inputs, List<Node> roots, Collection<Node> spent) {
+    BitSet slots = new BitSet();
+    spent.stream().mapToInt(walk::indexOf).filter(slot -> slot >= 0).forEach(slots::set);
+    Outline outline = new Outline(walk, roots.stream().mapToInt(walk::indexOf).toArray(), slots);
     return new ReusablePlan(programFor(outline), outline, inputs);
   }
 
@@ -144,7 +157,7 @@ public final class Runner implements AutoCloseable {
     if (root.form().operation() instanceof Stored) {
       return "0 kernels: its elements are in memory\n";
     }
-    Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, false);
+    Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, NONE);
     return new Program(outline, resources, optimizes, Dump.NONE).explain(outline);
   }
 

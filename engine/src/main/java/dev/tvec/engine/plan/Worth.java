@@ -64,7 +64,7 @@ public final class Worth {
     return form.operation() instanceof View || form.operation() instanceof Copy;
   }
 
-  private static boolean isTuple(Form form) {
+  public static boolean isTuple(Form form) {
     Operation operation = form.operation();
     return operation instanceof Loop
         || operation instanceof Tuple

@@ -13,6 +13,7 @@ import dev.tvec.ir.AwaitsShapes;
 import dev.tvec.ir.AwaitsValues;
 import dev.tvec.ir.AwaitsValues.Call;
 import dev.tvec.ir.AwaitsValues.Extent;
+import dev.tvec.ir.AwaitsValues.Recurrence;
 import dev.tvec.ir.AwaitsValues.Rounds;
 import dev.tvec.ir.AwaitsValues.Streamed;
 import dev.tvec.ir.AwaitsValues.UncountedPack;
@@ -33,9 +34,10 @@ import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,23 +50,20 @@ public final class Resolver implements Values {
   /** Evaluates what settling needs, which is no wish of the user's; it is its own helper. */
   private final Resolver helper;
 
-  /** Told of each outermost loop that is about to run, and of its one plan if it has one. */
-  private final @Nullable BiConsumer<Rounds, @Nullable SteadyRounds> observer;
+  /** Told what each outermost loop or recurrence is about to run. */
+  private final @Nullable Consumer<String> observer;
 
   public Resolver(Runner runner) {
     this(runner, new Resolver(runner, null, null), null);
   }
 
-  private Resolver(
-      Runner runner,
-      @Nullable Resolver helper,
-      @Nullable BiConsumer<Rounds, @Nullable SteadyRounds> observer) {
+  private Resolver(Runner runner, @Nullable Resolver helper, @Nullable Consumer<String> observer) {
     this.runner = runner;
     this.helper = helper == null ? this : helper;
     this.observer = observer;
   }
 
-  Resolver observedBy(BiConsumer<Rounds, @Nullable SteadyRounds> observer) {
+  Resolver observedBy(Consumer<String> observer) {
     return new Resolver(runner, helper, observer);
   }
 
@@ -113,9 +112,10 @@ public final class Resolver implements Values {
   }
 
   @Override
-  public @Nullable ReusablePlan prepare(List<Node> inputs, List<Node> results) {
+  public @Nullable ReusablePlan prepare(
+      List<Node> inputs, List<Node> results, Collection<Node> spent) {
     Walk walk = settledUnlessTraced(results);
-    return walk == null ? null : runner.prepare(walk, inputs, results);
+    return walk == null ? null : runner.prepare(walk, inputs, results, spent);
   }
 
   /** A walk of settled forms. It may evaluate, and throws the faults that waited for a value. */
@@ -216,7 +216,7 @@ public final class Resolver implements Values {
           case AwaitsShapes operation -> Expander.expand(operation, form.operands());
           case AwaitsValues operation -> {
             requireValue(node);
-            yield perform(operation, form.operands());
+            yield perform(operation, form);
           }
         };
     for (Node result : results) {
@@ -228,7 +228,8 @@ public final class Resolver implements Values {
         form, results.size() == 1 ? new Copy() : new Tuple(), results.toArray(new Node[0]));
   }
 
-  private List<Node> perform(AwaitsValues operation, List<Node> operands) {
+  private List<Node> perform(AwaitsValues operation, Form form) {
+    List<Node> operands = form.operands();
     return switch (operation) {
       case UncountedPack _ -> {
         Node keep = operands.get(1);
@@ -249,7 +250,7 @@ public final class Resolver implements Values {
         Storage offsets = helper.storageOf(operands.getFirst());
         yield List.of(Algebra.index(ElementType.I64, offsets.get(offsets.length() - 1)));
       }
-      case Rounds loop -> run(loop, operands);
+      case Rounds _, Recurrence _ -> run(form);
       case Call call -> Calls.run(helper, call, operands);
       case Streamed streamed -> {
         // Whatever asks for values has read its streams first, so this is a wish for the shape.
@@ -261,18 +262,29 @@ public final class Resolver implements Values {
     };
   }
 
-  private List<Node> run(Rounds loop, List<Node> operands) {
-    int width = loop.results().size();
-    Template round = Template.capturing(loop.round(), operands, width);
-    List<Node> initial = operands.subList(0, width);
-    Invariants.evaluate(helper, round.captured());
-    SteadyRounds steady = SteadyRounds.plan(helper, loop, round, initial);
-    if (observer != null) {
-      observer.accept(loop, steady);
+  private List<Node> run(Form form) {
+    Consumer<String> told = observer;
+    boolean changes = form.operation() instanceof Rounds loop && !loop.steady();
+    List<Node> results =
+        changes
+            ? null
+            : Routines.run(
+                helper, form, told == null ? _ -> {} : routine -> told.accept(routine.explain()));
+    if (results != null) {
+      return results;
     }
-    return steady != null
-        ? steady.run(initial)
-        : new ChangingRounds(helper, loop, round).run(initial);
+    Rounds loop = (Rounds) form.operation();
+    int width = loop.results().size();
+    Template round = Template.capturing(loop.round(), form.operands(), width);
+    Invariants.evaluate(helper, round);
+    if (told != null) {
+      told.accept(
+          SteadyRounds.heading(loop)
+              + " plans and runs a round of "
+              + loop.round().size()
+              + " operators\n  slower: it plans each round anew, since lengths in it change or depend on data\n");
+    }
+    return new ChangingRounds(helper, loop, round).run(form.operands().subList(0, width));
   }
 
   /** Refuses a node that stands for whatever a traced function will be given. */

@@ -1,120 +1,62 @@
 package dev.tvec.engine.resolve;
 
-import dev.tvec.engine.plan.ReusablePlan;
-import dev.tvec.frontend.trace.Graphs;
-import dev.tvec.frontend.trace.Template;
 import dev.tvec.ir.AwaitsValues.Rounds;
-import dev.tvec.ir.Node;
-import dev.tvec.ir.Nodes;
-import dev.tvec.ir.Operation.Scatter;
-import dev.tvec.ir.Trace;
-import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Workers;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Runs a loop whose rounds share one plan, from one set of buffers to the other and back. */
-final class SteadyRounds {
-  private final Values values;
+/**
+ * A loop whose rounds are planned once. Its inputs are the initial state, and then the captures
+ * that change.
+ */
+final class SteadyRounds implements Routine {
   private final Rounds loop;
-  private final ReusablePlan plan;
+  private final Round round;
+  private final Spares spares;
+  private final boolean[] spent;
+  private final Storage[] arguments;
 
-  /** Parameters for the counter and the state, and the next state in terms of them. */
-  private final List<Node> inputs;
-
-  private final List<Node> next;
-
-  private SteadyRounds(
-      Values values, Rounds loop, ReusablePlan plan, List<Node> inputs, List<Node> next) {
-    this.values = values;
+  SteadyRounds(Rounds loop, Round round, Spares spares, boolean[] spent) {
     this.loop = loop;
-    this.plan = plan;
-    this.inputs = inputs;
-    this.next = next;
+    this.round = round;
+    this.spares = spares;
+    this.spent = spent;
+    this.arguments = new Storage[1 + spent.length];
+    arguments[0] = Storage.allocate(ElementType.I64, 1);
   }
 
-  /** Null if lengths in a round change, or depend on data. */
-  static @Nullable SteadyRounds plan(
-      Values values, Rounds loop, Template round, List<Node> initial) {
-    if (!loop.steady()) {
-      return null;
-    }
-    Trace trace = new Trace(loop.name());
-    List<Node> inputs = Graphs.parametersLike(trace, Graphs.join(Graphs.number(0), initial));
-    List<Node> next = round.apply(inputs);
-    ReusablePlan plan = values.prepare(inputs, next);
-    return plan == null ? null : new SteadyRounds(values, loop, plan, inputs, next);
+  /** How a loop's description starts. */
+  static String heading(Rounds loop) {
+    return loop.name()
+        + (loop.conditional()
+            ? ", while its condition holds,"
+            : loop.times() == 1 ? ", once," : ", " + loop.times() + " times,");
   }
 
-  /** The kernels of one round. */
-  String explain() {
-    return plan.explain();
+  @Override
+  public void run(Storage[] inputs, Storage[] state) {
+    System.arraycopy(inputs, 0, arguments, 1, inputs.length);
+    for (int i = 0; i < state.length; i++) {
+      state[i] = spent[i] ? inputs[i] : spares.copyOf(inputs[i]);
+    }
+    for (long count = 0;
+        count < loop.times() && (!loop.conditional() || state[state.length - 1].get(0) != 0);
+        count++) {
+      Workers.poll();
+      arguments[0].set(0, count);
+      System.arraycopy(state, 0, arguments, 1, state.length);
+      round.run(arguments, state);
+    }
+    spares.give(inputs, spent, state.length);
   }
 
-  List<Node> run(List<Node> initial) {
-    long times = loop.times();
-    boolean conditional = loop.conditional();
-    BufferPool pool = values.resources().pool();
-    int width = initial.size();
-    double bytes = 0;
-    for (int i = 0; i < width; i++) {
-      int copies = scattersInto(next.get(i), inputs.get(1 + i)) ? 1 : 2;
-      bytes += (double) copies * initial.get(i).dims().length() * initial.get(i).type().bytes();
-    }
-    values.resources().requireMemory(bytes);
-    Storage[] results = new Storage[width];
-    Storage[] spare = new Storage[width];
-    List<Storage> borrowed = new ArrayList<>();
-    try {
-      for (int i = 0; i < width; i++) {
-        Node node = initial.get(i);
-        loop.rules().requireAllowed(i, node.dims(), next.get(i).dims());
-        results[i] = Storage.allocate(node.type(), node.dims().length());
-        spare[i] = results[i];
-        if (!scattersInto(next.get(i), inputs.get(1 + i))) {
-          spare[i] = pool.take(node.type(), node.dims().length());
-          borrowed.add(spare[i]);
-        }
-      }
-      // A counted loop starts on the side that makes it end in the results.
-      Storage[] from = !conditional && times % 2 == 1 ? spare : results;
-      Storage[] to = from == spare ? results : spare;
-      Objects.requireNonNull(values.prepare(List.of(), initial)).run(new Storage[0], from);
-      Storage[] arguments = new Storage[1 + width];
-      arguments[0] = Storage.allocate(ElementType.I64, 1);
-      for (long count = 0;
-          count < times && (!conditional || from[width - 1].get(0) != 0);
-          count++) {
-        Workers.poll();
-        arguments[0].set(0, count);
-        System.arraycopy(from, 0, arguments, 1, width);
-        plan.run(arguments, to);
-        Storage[] filled = to;
-        to = from;
-        from = filled;
-      }
-      List<Node> end = new ArrayList<>();
-      for (int i = 0; i < width; i++) {
-        if (!from[i].equals(results[i])) {
-          from[i].copyTo(0, results[i], 0, from[i].length());
-        }
-        end.add(Nodes.stored(results[i], initial.get(i).dims(), true));
-      }
-      return end;
-    } finally {
-      borrowed.forEach(pool::give);
-    }
+  @Override
+  public String explain() {
+    return heading(loop) + " runs:\n" + round.explain().indent(2);
   }
 
-  private static boolean scattersInto(Node next, Node state) {
-    Node base = next;
-    while (base.form().operation() instanceof Scatter) {
-      base = base.form().operand(2);
-    }
-    return base.equals(state) && !next.equals(state);
+  @Override
+  public void close() {
+    round.close();
   }
 }

@@ -5,6 +5,7 @@ import dev.tvec.engine.run.Resources;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.Storage;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,15 @@ public interface Values {
   /**
    * Plans {@code results} for many runs. Each input is a parameter with known dims.
    *
+   * @param spent the inputs that nothing needs after a run
    * @return null if pending work needs the value of an input
    */
-  @Nullable ReusablePlan prepare(List<Node> inputs, List<Node> results);
+  @Nullable ReusablePlan prepare(List<Node> inputs, List<Node> results, Collection<Node> spent);
+
+  /** The same, with all inputs left as they are. */
+  default @Nullable ReusablePlan prepare(List<Node> inputs, List<Node> results) {
+    return prepare(inputs, results, List.of());
+  }
 
   Resources resources();
 }

@@ -21,7 +21,7 @@ final class Frame implements AutoCloseable {
   private final Run run;
   private final Memory[] memory;
   private final @Nullable Storage[] storages;
-  private final Object[] arrays;
+  private final @Nullable Object[] arrays;
 
   /** The address of each window's first element. */
   private final long[] origins;
@@ -69,6 +69,15 @@ final class Frame implements AutoCloseable {
       arrays[local] = array;
     }
     return array;
+  }
+
+  void forgetShared() {
+    for (int local = 0; local < memory.length; local++) {
+      if (memory[local].shared() != Memory.OWN) {
+        storages[local] = null;
+        arrays[local] = null;
+      }
+    }
   }
 
   /** Exchanges two pieces of scratch. */

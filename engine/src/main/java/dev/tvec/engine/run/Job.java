@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Job implements Consumer<Claims> {
   final Run run;
   final Task.Blocks task;
-  private final long blocks;
+  final long blocks;
 
   /** For each place where blocks take turns, the block that may go next. */
   private final @Nullable AtomicLongArray turns;
@@ -29,7 +29,7 @@ final class Job implements Consumer<Claims> {
     this.turns = task.turns() > 0 && isShared() ? new AtomicLongArray(task.turns()) : null;
   }
 
-  private boolean isShared() {
+  boolean isShared() {
     return blocks > 1 && task.shares() && !run.isConfined();
   }
 

@@ -1,9 +1,6 @@
 package dev.tvec.engine.run;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tvec.ir.Form;
-import dev.tvec.ir.Operation;
+import dev.tvec.ir.Fault;
 import dev.tvec.ir.Walk;
 import java.util.Comparator;
 
@@ -24,11 +21,6 @@ record Mistake(int link, int order, long round, int slot, long position, long va
           .thenComparingLong(Mistake::position);
 
   RuntimeException toException(Walk walk, long origin) {
-    Form form = walk.form(slot);
-    if (form.operation() instanceof Operation.Gather gather) {
-      String detail = " for length " + form.operand(0).dims().length();
-      return requireNonNull(gather.fault()).at(origin + position, value, detail);
-    }
-    return ((Operation.Check) form.operation()).fault().at(origin + position, value, "");
+    return Fault.of(walk.form(slot), origin + position, value);
   }
 }

@@ -36,6 +36,7 @@ public final class Program {
   final Resources resources;
   final int[] constants;
   final int[] inputs;
+  final int[] inputSlots;
   final int[] results;
   final Function<Kernel, Launcher> link;
   private final boolean optimizes;
@@ -53,15 +54,18 @@ public final class Program {
     this.link = resources.kernels();
     List<Integer> slots = new ArrayList<>();
     List<Integer> buffers = new ArrayList<>();
+    List<Integer> sources = new ArrayList<>();
     for (Term term : fusion.graph().terms()) {
       if (term.kind() == Kind.CONSTANT) {
         slots.add(term.slot());
       } else if (term.kind() == Kind.INPUT) {
         buffers.add(fusion.bufferOf(term));
+        sources.add(term.slot());
       }
     }
     this.constants = CallSignature.toArray(slots);
     this.inputs = CallSignature.toArray(buffers);
+    this.inputSlots = CallSignature.toArray(sources);
     this.results = CallSignature.toArray(fusion.results());
     RunEvents.endOptimizing(event, size(), plan.phases().size());
   }
@@ -84,6 +88,17 @@ public final class Program {
       @Nullable Storage[] outputs,
       long origin) {
     new Run(this, scheduleFor(outline), outline.walk(), origin).execute(parameters, outputs);
+  }
+
+  /** Starts many runs of one outline, on one thread. */
+  public Series series(Outline outline) {
+    return new Series(new Run(this, scheduleFor(outline), outline.walk(), 0));
+  }
+
+  /** The slot of the input that a root updates in place, or -1. */
+  public int inputUnder(int root) {
+    Fusion.Buffer buffer = plan.fusion().buffers().get(results[root]);
+    return buffer.isInput() ? buffer.term().slot() : -1;
   }
 
   private Schedule scheduleFor(Outline outline) {

@@ -11,16 +11,25 @@ import dev.tvec.llo.call.Task;
 import dev.tvec.llo.schedule.Overlap;
 import dev.tvec.llo.schedule.Placement;
 import dev.tvec.llo.schedule.Schedule;
+import dev.tvec.llo.schedule.Schedule.Calls;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One execution of a schedule: its memory, its constants and its first fault. */
-final class Run {
+/** The execution of a schedule: its memory, its constants and its first fault. */
+final class Run implements AutoCloseable {
+  /**
+   * A run that repeats holds on to its temporaries, unless they would crowd each other out of the
+   * caches.
+   */
+  private static final long MOST_KEPT_BYTES = 1 << 20;
+
   private static final BitSet NONE = new BitSet(0);
   private static final Placement ALL_ARRAYS = new Placement(NONE, NONE, NONE);
 
@@ -46,6 +55,13 @@ final class Run {
   /** The most that its temporaries and new results hold. */
   private double bytes;
 
+  /** Set if it is one that repeats. */
+  private @Nullable Calls repeated;
+
+  /** For such a run, the workers of the tasks that need no other thread. */
+  private final Map<Task, Worker> workers = new IdentityHashMap<>(0);
+
+  private boolean keeps;
   private boolean confined;
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
@@ -64,23 +80,12 @@ final class Run {
     }
   }
 
+  /** Runs once. {@link Program#run} has the parameters. */
   void execute(@Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
-    for (int input : program.inputs) {
-      int slot = buffers.get(input).term().slot();
-      Storage storage =
-          walk.form(slot).operation() instanceof Operation.Stored stored
-              ? stored.storage()
-              : requireNonNull(requireNonNull(parameters)[slot]);
-      storage.requireReadable();
-      place(input, storage);
-    }
+    placeInputs(parameters);
     try {
       placeResults(outputs);
-      Placement placement =
-          segments == NONE && overwriting == NONE && loose == NONE
-              ? ALL_ARRAYS
-              : new Placement(segments, overwriting, loose);
-      execute(schedule.calls(placement, program.link));
+      execute(calls());
       for (int i = 0; i < outputs.length; i++) {
         Storage result = storage(program.results[i]);
         if (pooled.get(program.results[i])) {
@@ -90,14 +95,66 @@ final class Run {
         }
       }
     } finally {
-      while (!pooled.isEmpty()) {
-        give(pooled.length() - 1);
-      }
+      close();
     }
   }
 
-  private void place(int buffer, Storage storage) {
-    storages[buffer] = storage;
+  /**
+   * Runs as one of many times, and keeps what the next can use until it is closed. Each input and
+   * output must lie as it did the first time, and none may overlap another, but for a result in its
+   * own input.
+   */
+  void repeat(@Nullable Storage[] parameters, Storage[] outputs) {
+    placeInputs(parameters);
+    for (int i = 0; i < outputs.length; i++) {
+      storages[program.results[i]] = outputs[i];
+    }
+    Schedule.Calls calls = repeated;
+    if (calls == null) {
+      bytes = schedule.peakBytes();
+      resources.requireMemory(bytes);
+      keeps = schedule.temporaryBytes() <= Math.min(MOST_KEPT_BYTES, resources.memoryLimit());
+      repeated = calls = calls();
+    }
+    execute(calls);
+  }
+
+  @Override
+  public void close() {
+    workers.values().forEach(Worker::close);
+    workers.clear();
+    keeps = false;
+    while (!pooled.isEmpty()) {
+      give(pooled.length() - 1);
+    }
+  }
+
+  private void placeInputs(@Nullable Storage @Nullable [] parameters) {
+    for (int i = 0; i < program.inputs.length; i++) {
+      int slot = program.inputSlots[i];
+      Storage storage =
+          walk.form(slot).operation() instanceof Operation.Stored stored
+              ? stored.storage()
+              : requireNonNull(requireNonNull(parameters)[slot]);
+      storage.requireReadable();
+      storages[program.inputs[i]] = storage;
+    }
+  }
+
+  private Schedule.Calls calls() {
+    for (int input : program.inputs) {
+      survey(input);
+    }
+    for (int result : program.results) {
+      survey(result);
+    }
+    boolean usual = segments == NONE && overwriting == NONE && loose == NONE;
+    return schedule.calls(
+        usual ? ALL_ARRAYS : new Placement(segments, overwriting, loose), program.link);
+  }
+
+  private void survey(int buffer) {
+    Storage storage = storage(buffer);
     if (storage.array() == null) {
       confined |= storage.isConfined();
       segments = with(segments, buffer);
@@ -114,24 +171,27 @@ final class Run {
 
   private void placeResults(@Nullable Storage[] outputs) {
     bytes = schedule.peakBytes();
+    boolean[] direct = new boolean[outputs.length];
     for (int i = 0; i < outputs.length; i++) {
-      int result = program.results[i];
       Storage output = outputs[i];
-      if (output != null && canWriteInto(result, output)) {
-        place(result, output);
-      } else {
-        bytes += schedule.bytes(result);
-      }
+      direct[i] = output != null && canWriteInto(program.results[i], output);
+      bytes += direct[i] ? 0 : schedule.bytes(program.results[i]);
     }
     resources.requireMemory(bytes);
     for (int i = 0; i < outputs.length; i++) {
       int result = program.results[i];
       ElementType type = buffers.get(result).type();
-      if (outputs[i] == null) {
-        place(result, Storage.allocate(type, schedule.length(result)));
-      } else if (storages[result] == null) {
-        place(result, take(result, type, schedule.length(result)));
+      long length = schedule.length(result);
+      Storage place =
+          direct[i]
+              ? requireNonNull(outputs[i])
+              : outputs[i] == null ? Storage.allocate(type, length) : take(result, type, length);
+      Storage base = storages[result];
+      if (base != null && !base.sameMemory(place)) {
+        // It updates an input in place, which is not where it is wanted after all.
+        base.copyTo(0, place, 0, length);
       }
+      storages[result] = place;
     }
   }
 
@@ -139,7 +199,11 @@ final class Run {
     // Two mappings are seldom of one file: too seldom to refuse a file that no temporary can hold.
     boolean cautious = output.bytes() <= resources.memoryLimit() / 2;
     for (int input : program.inputs) {
-      if (cautious ? output.overlaps(storage(input)) : output.sharesAddresses(storage(input))) {
+      if (input == result && output.sameMemory(storage(input))) {
+        continue;
+      } else if (cautious
+          ? output.overlaps(storage(input))
+          : output.sharesAddresses(storage(input))) {
         overlaps = true;
         Overlap overlap = schedule.overlap(result, input, output.sameMemory(storage(input)));
         if (overlap == Overlap.TEMPORARY) {
@@ -158,11 +222,14 @@ final class Run {
     }
     List<Schedule.Entry> entries = calls.entries();
     for (int first = 0, count; first < entries.size(); first += count) {
-      // An output over an input is safe only in the schedule's order.
-      count = overlaps ? 1 : entries.get(first).wave();
+      // An output over an input is safe only in the schedule's order, and kept workers on one
+      // thread.
+      count = overlaps || repeated != null ? 1 : entries.get(first).wave();
       for (int i = first; i < first + count; i++) {
         for (int buffer : entries.get(i).takes()) {
-          storages[buffer] = take(buffer, calls.types().get(buffer), calls.lengths().get(buffer));
+          if (storages[buffer] == null) {
+            storages[buffer] = take(buffer, calls.types().get(buffer), calls.lengths().get(buffer));
+          }
         }
       }
       resources.kernelsRun().add(count);
@@ -175,7 +242,7 @@ final class Run {
       if (found != null) {
         throw found.toException(walk, origin);
       }
-      for (int i = first; i < first + count; i++) {
+      for (int i = first; i < first + count && !keeps; i++) {
         for (int buffer : entries.get(i).gives()) {
           give(buffer);
         }
@@ -207,15 +274,29 @@ final class Run {
   private void execute(Task task) {
     // Tested first, so that a short program never links the switch.
     if (task instanceof Task.Blocks blocks) {
-      new Job(this, blocks).run();
+      execute(blocks);
     } else {
       executeOther(task);
     }
   }
 
+  private void execute(Task.Blocks task) {
+    Worker kept = repeated == null ? null : workers.get(task);
+    if (kept == null) {
+      Job job = new Job(this, task);
+      if (repeated == null || job.isShared()) {
+        job.run();
+        return;
+      }
+      kept = new Worker(job, null);
+      workers.put(task, kept);
+    }
+    kept.runAgain();
+  }
+
   private void executeOther(Task task) {
     switch (task) {
-      case Task.Blocks _ -> execute(task);
+      case Task.Blocks blocks -> execute(blocks);
       case Task.Copy copy -> {
         if (!storage(copy.source()).sameMemory(storage(copy.target()))) {
           execute(copy.task());

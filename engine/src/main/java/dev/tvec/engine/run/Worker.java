@@ -50,6 +50,18 @@ final class Worker implements AutoCloseable {
     tile(job.task.blocks(), job.task.grid(), number, 0);
   }
 
+  /** Runs all blocks alone, on the buffers that the run has now. */
+  void runAgain() {
+    frame.forgetShared();
+    job.appended = 0;
+    for (long number = 0; number < job.blocks; number++) {
+      if (number > 0) {
+        Workers.poll();
+      }
+      run(number);
+    }
+  }
+
   private Box box(int depth) {
     while (depth >= boxes.size()) {
       boxes.add(new Box(Dims.MAXIMUM_RANK + 1));

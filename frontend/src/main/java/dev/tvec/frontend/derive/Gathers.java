@@ -23,7 +23,6 @@ import dev.tvec.ir.Operator;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
 import dev.tvec.mm.ElementType;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -92,46 +91,6 @@ public final class Gathers {
             && start <= most - run.length()
         ? start
         : null;
-  }
-
-  /** Whole planes across {@code axis}, chosen by a flat index. */
-  public static Node take(Node source, int axis, Node index, Site site) {
-    Dims dims = source.dims();
-    Dims result = dims.with(axis, index.dims().length());
-    if (!dims.isKnown() || !isShaped(index)) {
-      return later(
-          "take",
-          source.type(),
-          result,
-          in -> take(in.get(0), axis, in.get(1), site),
-          source,
-          index);
-    }
-    long length = dims.get(axis);
-    long inner = dims.stride(axis);
-    long outer = keeping(dims, 0, axis).length();
-    ElementType type = positionType(dims.length());
-    Node chosen = Nodes.convert(within("take", index, length, site), type);
-    Node planes = Views.reshaped(index(type, outer), keeping(dims, 0, axis));
-    Node rows =
-        add(
-            apply(Operator.MUL, planes, length),
-            Views.reshaped(chosen, keeping(result, axis, axis + 1)));
-    Node within = Views.reshaped(index(type, inner), keeping(dims, axis + 1, dims.rank()));
-
-    return Node.of(
-        new Operation.Gather(null, inner > 1),
-        source.type(),
-        Views.flatten(source),
-        add(apply(Operator.MUL, rows, inner), within));
-  }
-
-  /** The shape with all its other axes at length 1. */
-  private static Dims keeping(Dims dims, int from, int to) {
-    long[] lengths = dims.toArray();
-    Arrays.fill(lengths, 0, from, 1);
-    Arrays.fill(lengths, to, lengths.length, 1);
-    return Dims.of(lengths);
   }
 
   /** Positions count within each row of the last axis. */
@@ -224,7 +183,7 @@ public final class Gathers {
     return level.spread(Views.conformed("distribute", values, level.groups()));
   }
 
-  private static Node within(String operator, Node index, long length, Site site) {
+  static Node within(String operator, Node index, long length, Site site) {
     Node wide = widened(index);
     String complaint = "is out of range for length " + length;
     return checked(

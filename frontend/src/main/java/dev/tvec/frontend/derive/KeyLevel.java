@@ -50,6 +50,18 @@ public final class KeyLevel implements Level {
     return new KeyLevel(Nodes.convert(valid, I32), (int) count);
   }
 
+  /** From keys that are behind their checks already. */
+  public static KeyLevel trusting(Node keys, int count) {
+    return new KeyLevel(keys, count);
+  }
+
+  /** The same groups, perhaps without the empty ones. The keys' length must be known. */
+  public KeyLevel occupied() {
+    return SparseKeys.areSparse(count, keys.dims().length())
+        ? SparseKeys.renumbered(List.of(keys)).getFirst()
+        : this;
+  }
+
   private static void requireCount(String operator, long count) {
     if (count < 0 || count > MAXIMUM_COUNT) {
       throw new IllegalArgumentException(

@@ -59,8 +59,7 @@ final class SparseKeys {
       return work.apply(levels, operands);
     } else if (Nodes.areShaped(keys)) {
       long elements = keys.stream().mapToLong(node -> node.dims().length()).sum();
-      return work.apply(
-          count > FEW + BINS_PER_ELEMENT * elements ? renumbered(keys) : levels, operands);
+      return work.apply(areSparse(count, elements) ? renumbered(keys) : levels, operands);
     }
     int many = keys.size();
     Function<List<Node>, Node> build =
@@ -77,8 +76,12 @@ final class SparseKeys {
     return Nodes.pending(new AwaitsShapes.Derived(operator, results, build), all);
   }
 
+  static boolean areSparse(int count, long elements) {
+    return count > FEW + BINS_PER_ELEMENT * elements;
+  }
+
   /** Each key becomes its rank among the distinct ones. */
-  private static List<KeyLevel> renumbered(List<Node> keys) {
+  static List<KeyLevel> renumbered(List<Node> keys) {
     Node all = keys.stream().reduce((left, right) -> Slices.concat(0, left, right)).orElseThrow();
     Node order = Sorting.along(all, 0, true);
     Node sorted = Algebra.lookUp(all, order);

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Dense shapes: reshaping, broadcasting, transposing, and what a shape says about positions. */
 public final class Views {
@@ -37,8 +39,13 @@ public final class Views {
 
   /** {@link Dims#of}, with the operator's name on a refusal. */
   private static Dims limited(String operator, long[] lengths) {
+    return limited(operator, () -> Dims.of(lengths));
+  }
+
+  /** The same for any way to make a shape. */
+  public static Dims limited(String operator, Supplier<Dims> shape) {
     try {
-      return Dims.of(lengths);
+      return shape.get();
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(operator + ": " + e.getMessage(), e);
     }
@@ -190,6 +197,13 @@ public final class Views {
     int[] axes = new int[node.dims().rank()];
     Arrays.setAll(axes, at -> at == one ? other : at == other ? one : at);
     return transpose(node, axes);
+  }
+
+  /** Takes one axis to another place among the rest. */
+  public static Node moved(Node node, int from, int to) {
+    List<Integer> axes = new ArrayList<>(IntStream.range(0, node.dims().rank()).boxed().toList());
+    axes.add(to, axes.remove(from));
+    return transpose(node, axes.stream().mapToInt(axis -> axis).toArray());
   }
 
   /** A flat node as long as that axis, to be used for its shape alone. */

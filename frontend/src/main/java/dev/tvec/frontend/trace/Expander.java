@@ -7,6 +7,7 @@ import dev.tvec.ir.AwaitsShapes.Derived;
 import dev.tvec.ir.AwaitsShapes.IndexAlong;
 import dev.tvec.ir.AwaitsShapes.Mapped;
 import dev.tvec.ir.AwaitsShapes.Matching;
+import dev.tvec.ir.AwaitsShapes.Recur;
 import dev.tvec.ir.AwaitsShapes.Repeat;
 import dev.tvec.ir.AwaitsShapes.Size;
 import dev.tvec.ir.Node;
@@ -32,6 +33,7 @@ public final class Expander {
       case Matching matching ->
           List.of(Algebra.matching(matching.name(), operands.get(0), operands.get(1)));
       case Mapped mapped -> Mapping.expand(mapped, operands);
+      case Recur recur -> Recurrences.expand(recur, operands);
       case Repeat repeat -> LoopBody.expand(repeat, operands);
     };
   }

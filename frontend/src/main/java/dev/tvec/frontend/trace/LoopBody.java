@@ -66,7 +66,7 @@ record LoopBody(
     }
   }
 
-  private List<Node> choose(List<Node> initial) {
+  List<Node> choose(List<Node> initial) {
     Variables variables = new Variables(new Trace(name), initial);
     List<Node> next = body.apply(variables.all());
     List<Node> roots = new ArrayList<>(next);
@@ -97,7 +97,11 @@ record LoopBody(
     if (steady && shape != null && ElementWise.admits(variables.trace(), walk, variables.state())) {
       return inOneKernel(initial, shape);
     } else if (condition == null) {
-      Template round = Template.of(variables.trace(), variables.all(), next);
+      Template round =
+          Template.of(
+              variables.trace(),
+              variables.all(),
+              MaskedWrites.rewrite(variables.trace(), variables.all(), next));
       int batch = steady ? Unrolling.batch(walk, initial) : 1;
       return batch > 1
           ? Unrolling.run(rules(false), times, batch, round, initial)
@@ -229,7 +233,7 @@ record LoopBody(
     List<Node> next = body.apply(parameters);
     next.add(nextTest(test, counter, next));
     parameters.add(Graphs.parameter(trace, ElementType.BOOL, Dims.SCALAR));
-    Template round = Template.of(trace, parameters, next);
+    Template round = Template.of(trace, parameters, MaskedWrites.rewrite(trace, parameters, next));
     List<Node> start = Graphs.join(initial, List.of(firstTest(test, initial)));
     return Graphs.rounds(rules(false), times, round, true, steady, start).subList(0, width);
   }

@@ -130,7 +130,7 @@ final class Masking {
     return false;
   }
 
-  private static boolean canFault(Form form) {
+  static boolean canFault(Form form) {
     return form.operation() instanceof Check
         || (form.operation() instanceof Gather gather && gather.fault() != null);
   }

@@ -23,33 +23,32 @@ public final class Polyline {
     return new Polyline(length).from(0, offset, length > 1 ? slope : 0);
   }
 
-  /** The coordinate that a shift reads. With zeros outside, it is that of the nearest element. */
-  public static Polyline shift(Edge edge, long length, long offset) {
-    Polyline line = new Polyline(length);
-    long last = length - 1;
-    return switch (edge) {
-      case ZERO, CLAMP -> {
-        long by = Math.clamp(offset, -length, length);
-        yield line.from(0, 0, 0).from(-by, by, 1).from(length - by, last, 0);
+  /**
+   * The coordinate that each of {@code count} positions reads, from {@code offset} on, of an axis
+   * of that length. With zeros outside, it is that of the nearest element.
+   */
+  public static Polyline shift(Edge edge, long length, long offset, long count) {
+    Polyline line = new Polyline(count);
+    if (edge == Edge.ZERO || edge == Edge.CLAMP) {
+      long by = Math.clamp(offset, -count, length);
+      return line.from(0, 0, 0).from(-by, by, 1).from(length - by, length - 1, 0);
+    } else if (length == 1) {
+      return line.from(0, 0, 0);
+    }
+    long period = edge == Edge.WRAP ? length : 2 * (length - 1);
+    for (long start = -Math.floorMod(offset, period); start < count; start += period) {
+      line.from(start, -start, 1);
+      if (edge == Edge.MIRROR) {
+        line.from(start + length, start + period, -1);
       }
-      case WRAP -> {
-        long by = Math.floorMod(offset, length);
-        yield line.from(0, by, 1).from(length - by, by - length, 1);
-      }
-      case MIRROR -> {
-        long period = Math.max(1, 2 * last);
-        long by = Math.floorMod(offset, period);
-        yield line.from(0, by, 1)
-            .from(length - by, period - by, -1)
-            .from(period - by, by - period, 1);
-      }
-    };
+    }
+    return line;
   }
 
-  /** 1 where a shift leaves its operand, and 0 elsewhere. */
-  public static Polyline outside(long length, long offset) {
-    long by = Math.clamp(offset, -length, length);
-    return new Polyline(length).from(0, 1, 0).from(-by, 0, 0).from(length - by, 1, 0);
+  /** 1 where those positions leave the axis, and 0 elsewhere. */
+  public static Polyline outside(long length, long offset, long count) {
+    long by = Math.clamp(offset, -count, length);
+    return new Polyline(count).from(0, 1, 0).from(-by, 0, 0).from(length - by, 1, 0);
   }
 
   /** Starts a piece, which replaces any that would be left empty. */

@@ -70,17 +70,18 @@ final class Expand {
   /** The items that compute the stage's outputs and {@code ports}. */
   List<Item> run(List<Term> ports) {
     for (Output output : stage.outputs().reversed()) {
-      store(output.value(), Role.OUTPUT, output.buffer(), output.part());
+      store(output.value(), Stream.writing(output, stage.identity()));
     }
     for (int port = 0; port < ports.size(); port++) {
-      store(ports.get(port), Role.PORT, port, Output.WHOLE);
+      Term term = ports.get(port);
+      store(term, new Stream(Role.PORT, term.type(), stage.identity(), port, Output.WHOLE));
     }
     return blocks.getFirst().items();
   }
 
-  private void store(Term term, Role role, int buffer, int part) {
+  private void store(Term term, Stream target) {
     Item value = expand(new Use(term, stage.identity()));
-    Stream target = add(new Stream(role, term.type(), stage.identity(), buffer, part));
+    add(target);
     blocks.getFirst().items().add(new Item(Form.STORE, term, term.type(), List.of(value), target));
   }
 
@@ -158,7 +159,7 @@ final class Expand {
         Stream stream = add(Stream.following(term, use.path, sourceOf(term)));
         yield new Item(Form.LOAD, term, term.type(), List.of(), stream);
       }
-      case RESHAPE, BROADCAST, TRANSPOSE, SLICE -> operands.getFirst();
+      case RESHAPE, BROADCAST, TRANSPOSE, SLICE, WINDOWS -> operands.getFirst();
       case SHIFT ->
           term.has(Detail.Flag.ZEROS_OUTSIDE) ? edge(use, operands, block) : operands.getFirst();
       case APPLY -> append(block, Form.APPLY, term, operands, null);

@@ -50,7 +50,15 @@ public final class Stream extends Place {
     return stream;
   }
 
-  /** The operator of one that follows segments. */
+  /** A stream in the role {@link Role#OUTPUT}. */
+  static Stream writing(Output output, Path path) {
+    Stream stream =
+        new Stream(Role.OUTPUT, output.value().type(), path, output.buffer(), output.part());
+    stream.term = output.whole();
+    return stream;
+  }
+
+  /** The operator of one that follows segments; for an output, {@link Output#whole}. */
   public Term term() {
     return requireNonNull(term);
   }

@@ -2,7 +2,6 @@ package dev.tvec.llo.schedule;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Dims;
-import dev.tvec.ir.Form;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Scope;
@@ -25,6 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class Bound {
   /** What a loop's unknown number of rounds is taken to multiply the work by. */
   private static final int ROUNDS = 64;
+
+  /**
+   * A gather from more elements than this waits for memory, about as long as {@link #MISS}
+   * instructions take.
+   */
+  private static final long CACHED = 1 << 17;
+
+  private static final int MISS = 32;
 
   final Fusion fusion;
   final Phase phase;
@@ -59,12 +66,7 @@ final class Bound {
             : null;
     Access[] accesses = new Access[isEmpty() ? 0 : streams.size()];
     for (int s = 0; s < accesses.length; s++) {
-      Stream stream = streams.get(s);
-      Form buffer =
-          stream.role() == Role.OUTPUT
-              ? walk.form(fusion.buffers().get(stream.buffer()).term().slot())
-              : null;
-      accesses[s] = Coordinates.of(stream, domain, walk, buffer);
+      accesses[s] = Coordinates.of(streams.get(s), domain, walk);
     }
     this.grid =
         new Grid(
@@ -73,7 +75,15 @@ final class Bound {
             scope instanceof Scope.Axis along
                 ? along.axis()
                 : scope instanceof Scope.KeyedRows ? 0 : Grid.NO_AXIS);
-    this.cost = (phase.region().work() + 2L * consumers().size()) * (loops() ? ROUNDS : 1);
+    long misses = 0;
+    for (int buffer : phase.readWhole()) {
+      misses +=
+          phase.gathered().get(buffer)
+                  && walk.form(fusion.buffers().get(buffer).term().slot()).dims().length() > CACHED
+              ? MISS
+              : 0;
+    }
+    this.cost = (phase.region().work() + 2L * consumers().size() + misses) * (loops() ? ROUNDS : 1);
     buffers.addAll(phase.written());
     buffers.addAll(phase.readWhole());
     for (Stream stream : streams) {

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.tvec.hlo.Path;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operation.Broadcast;
 import dev.tvec.ir.Operation.Concat;
+import dev.tvec.ir.Operation.Edge;
+import dev.tvec.ir.Operation.Pad;
 import dev.tvec.ir.Operation.Replace;
 import dev.tvec.ir.Operation.Reshape;
 import dev.tvec.ir.Operation.Shift;
 import dev.tvec.ir.Operation.Slice;
 import dev.tvec.ir.Operation.Transpose;
 import dev.tvec.ir.Operation.View;
+import dev.tvec.ir.Operation.Windows;
 import dev.tvec.ir.Term;
 import dev.tvec.ir.Walk;
 import dev.tvec.llo.address.Access;
@@ -52,8 +56,7 @@ final class Coordinates {
     }
   }
 
-  /** {@code buffer} is the form of the node whose buffer the stream writes, if it writes one. */
-  static Access of(Stream stream, Dims domain, Walk walk, @Nullable Form buffer) {
+  static Access of(Stream stream, Dims domain, Walk walk) {
     Deque<Path> steps = new ArrayDeque<>();
     Path root = stream.path();
     for (Path parent = root.parent(); parent != null; parent = root.parent()) {
@@ -74,12 +77,12 @@ final class Coordinates {
         position.moveTo(form.dims(), zeros(form.dims()));
       }
       if (steps.isEmpty() && stream.role() == Stream.Role.INSIDE) {
-        return position.outside((Shift) form.operation());
+        return position.outside(form.operation(), operand);
       }
       position.enter((View) form.operation(), operand);
     }
-    if (buffer != null && stream.part() >= 0) {
-      position.placeIn(buffer, stream.part());
+    if (stream.part() >= 0) {
+      position.placeIn(walk.form(stream.term().slot()), stream.part());
     }
     return position.address();
   }
@@ -113,11 +116,24 @@ final class Coordinates {
           next[axis] = next[axis].then(Polyline.affine(slice.count(), slice.from(), slice.step()));
         }
       }
-      case Shift shift -> {
+      case Shift _, Pad _ -> {
+        Edge edge = view instanceof Pad pad ? pad.edge() : ((Shift) view).edge();
         for (int axis = 0; axis < next.length; axis++) {
-          long offset = shift.offsets().get(axis);
-          next[axis] = next[axis].then(Polyline.shift(shift.edge(), operand.get(axis), offset));
+          next[axis] =
+              next[axis].then(
+                  Polyline.shift(edge, operand.get(axis), offsetOf(view, axis), dims.get(axis)));
         }
+      }
+      case Windows windows -> {
+        Coordinate[] scaled = new Coordinate[dims.rank()];
+        for (int axis = 0; axis < scaled.length; axis++) {
+          long stride =
+              operand.stride(axis < operand.rank() ? axis : windows.axis())
+                  * (axis == windows.axis() ? windows.step() : 1);
+          scaled[axis] = new Coordinate(next[axis].axis(), next[axis].line().times(stride));
+        }
+        flat = sum(scaled);
+        next = zeros(operand);
       }
     }
     moveTo(operand, next);
@@ -136,7 +152,10 @@ final class Coordinates {
   private void placeIn(Form whole, int part) {
     if (whole.operation() instanceof Concat concat) {
       long count = dims.get(concat.axis());
-      long from = part == 0 ? 0 : whole.dims().get(concat.axis()) - count;
+      long from = 0;
+      for (int i = 0; i < part; i++) {
+        from += whole.operand(i).dims().get(concat.axis());
+      }
       enter(new Slice(concat.axis(), from, count, 1), whole.dims());
     } else if (part == 1) {
       enter(((Replace) whole.operation()).slice(), whole.dims());
@@ -148,11 +167,18 @@ final class Coordinates {
     coordinates = next;
   }
 
-  private Access outside(Shift shift) {
+  private static long offsetOf(Operation shift, int axis) {
+    return shift instanceof Pad pad
+        ? (axis == pad.axis() ? -pad.before() : 0)
+        : ((Shift) shift).offsets().get(axis);
+  }
+
+  private Access outside(Operation shift, Dims operand) {
     Coordinate[] flags = new Coordinate[dims.rank()];
     for (int axis = 0; axis < flags.length; axis++) {
       flags[axis] =
-          coordinates[axis].then(Polyline.outside(dims.get(axis), shift.offsets().get(axis)));
+          coordinates[axis].then(
+              Polyline.outside(operand.get(axis), offsetOf(shift, axis), dims.get(axis)));
     }
     return sum(flags);
   }

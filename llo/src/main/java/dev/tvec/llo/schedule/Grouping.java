@@ -22,7 +22,7 @@ final class Grouping {
   private final int[] earliestUsers;
 
   /**
-   * A scatter may overwrite what an earlier stage reads, so none moves past the latest one's group.
+   * An update may overwrite what an earlier stage reads, so none moves past the latest one's group.
    */
   private int barrier = -1;
 
@@ -62,7 +62,7 @@ final class Grouping {
       Group alone = pair != null ? pair : SegmentChain.of(List.of(stage), lengths);
       backwards.add(alone != null ? alone : new RowChain(stage, lengths, threads));
     }
-    barrier = stage.kind() == Kind.SCATTER ? home : barrier;
+    barrier = stage.kind() == Kind.SCATTER || stage.phase.stage().overwrites() ? home : barrier;
     for (Bound placed : pair != null ? pair.stages() : List.of(stage)) {
       for (int buffer : placed.buffers) {
         earliestUsers[buffer] = Math.max(earliestUsers[buffer], home);

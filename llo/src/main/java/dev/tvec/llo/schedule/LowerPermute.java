@@ -27,7 +27,13 @@ final class LowerPermute {
   static Lowered of(Setting setting) {
     Bound bound = setting.bound();
     long[] lengths = {bound.domain.length()};
-    TileSteps block = new TileSteps(setting, lengths, Tiling.exact(BLOCK), 0);
+    boolean shares = bound.kind() != Kind.SCATTER || bound.cost >= COSTLY;
+    TileSteps block =
+        new TileSteps(
+            setting,
+            lengths,
+            Tiling.exact(shares ? Math.min(BLOCK, 2 * setting.blockLength()) : BLOCK),
+            0);
     int result = setting.local(bound.result(0));
     List<Operand> ports = Ports.store(block, true, true);
     if (bound.kind() == Kind.SCATTER) {
@@ -36,7 +42,7 @@ final class LowerPermute {
           Copies.transfer(
               block, new Step.Far.Scatter(result, indices.buffer()), indices, ports.getFirst());
       block.add(new Step.InTurn(setting.space().turn(), writes.toArray(new Step[0])));
-      return new Lowered(lengths, block.tiles(), bound.cost < COSTLY ? 0 : bound.work());
+      return new Lowered(lengths, block.tiles(), shares ? bound.work() : 0);
     }
     Operand kept = block.fixed(ports.getFirst().type(), block.capacity(0));
     Operand count = block.fixed(ElementType.I32, 1);

@@ -152,6 +152,15 @@ public final class Schedule {
     return peakBytes;
   }
 
+  /** The bytes of all its temporaries together. */
+  public double temporaryBytes() {
+    double bytes = 0;
+    for (int buffer = 0; buffer < lengths.length; buffer++) {
+      bytes += firstUses[buffer] >= 0 ? bytes(buffer) : 0;
+    }
+    return bytes;
+  }
+
   /**
    * What to do if a result's memory overlaps an input's; {@code same} if it is exactly that memory.
    */

@@ -25,7 +25,9 @@ final class Waves {
       double work = 0;
       for (end = first; end < sizes.length && end - first < LONGEST; end++) {
         Group group = groups.get(end);
-        if (!runsOnOneThread(group) || uses(group, written)) {
+        if (!runsOnOneThread(group)
+            || uses(group, written)
+            || (end > first && group.last().phase.stage().overwrites())) {
           break;
         }
         written.addAll(group.written());

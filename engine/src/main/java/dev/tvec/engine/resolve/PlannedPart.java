@@ -1,0 +1,55 @@
+package dev.tvec.engine.resolve;
+
+import dev.tvec.engine.plan.ReusablePlan;
+import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation.Promise;
+import dev.tvec.mm.Storage;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The part of a round between its inner loops, as one plan. */
+final class PlannedPart implements Routine {
+  private final ReusablePlan plan;
+  private final ReusablePlan.Runs runs;
+  private final Spares spares;
+  private final Promise[] results;
+
+  /** For each result, the input that it updates in place, or -1. */
+  private final int[] under;
+
+  private final boolean[] released;
+
+  PlannedPart(ReusablePlan plan, List<Node> roots, boolean[] spent, Spares spares) {
+    this.plan = plan;
+    this.runs = plan.new Runs();
+    this.spares = spares;
+    this.results =
+        roots.stream().map(root -> new Promise(root.type(), root.dims())).toArray(Promise[]::new);
+    this.under = IntStream.range(0, results.length).map(plan::inputUnder).toArray();
+    this.released = spent.clone();
+    Arrays.stream(under).filter(input -> input >= 0).forEach(input -> released[input] = false);
+  }
+
+  @Override
+  public void run(Storage[] inputs, Storage[] outputs) {
+    for (int i = 0; i < outputs.length; i++) {
+      outputs[i] =
+          under[i] >= 0
+              ? inputs[under[i]]
+              : spares.take(results[i].type(), results[i].dims().length());
+    }
+    runs.run(inputs, outputs);
+    spares.give(inputs, released, 0);
+  }
+
+  @Override
+  public String explain() {
+    return results.length == 0 ? "" : plan.explain();
+  }
+
+  @Override
+  public void close() {
+    runs.close();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.tvec.engine.resolve;
+
+import dev.tvec.mm.Storage;
+
+/** Work that is planned once and then run in each round of a loop. It belongs to one thread. */
+interface Routine extends AutoCloseable {
+  /**
+   * Puts storage of the caller's own in {@code outputs}. An input that was planned as <i>spent</i>
+   * is the routine's from now on: it becomes an output, or a spare.
+   */
+  void run(Storage[] inputs, Storage[] outputs);
+
+  /** What a run does, for people. */
+  String explain();
+
+  @Override
+  default void close() {}
+}

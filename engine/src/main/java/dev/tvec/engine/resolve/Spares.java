@@ -1,0 +1,53 @@
+package dev.tvec.engine.resolve;
+
+import dev.tvec.engine.run.Resources;
+import dev.tvec.mm.ElementType;
+import dev.tvec.mm.Storage;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The buffers that one loop passes from round to round. Any may become a result, so none is the
+ * pool's.
+ */
+final class Spares {
+  private final Resources resources;
+  private final List<Storage> free = new ArrayList<>();
+  private double bytes;
+
+  Spares(Resources resources) {
+    this.resources = resources;
+  }
+
+  Storage take(ElementType type, long length) {
+    for (int i = free.size() - 1; i >= 0; i--) {
+      if (free.get(i).length() == length && free.get(i).type() == type) {
+        Storage found = free.set(i, free.getLast());
+        free.removeLast();
+        return found;
+      }
+    }
+    bytes += (double) length * type.bytes();
+    resources.requireMemory(bytes);
+    return Storage.allocate(type, length);
+  }
+
+  Storage copyOf(Storage storage) {
+    Storage copy = take(storage.type(), storage.length());
+    storage.copyTo(0, copy, 0, storage.length());
+    return copy;
+  }
+
+  void give(Storage storage) {
+    free.add(storage);
+  }
+
+  /** Gives back the inputs from {@code first} on that are spent. */
+  void give(Storage[] inputs, boolean[] spent, int first) {
+    for (int i = first; i < inputs.length; i++) {
+      if (spent[i]) {
+        give(inputs[i]);
+      }
+    }
+  }
+}
