@@ -113,14 +113,14 @@ public final class SegmentLoop implements Sink {
   }
 
   /** Adds a scan, with the parameters of {@link SegmentScan}. */
-  public void scan(Body body, Fold fold, int results, int buffer, boolean continues) {
+  public void scan(Body body, Fold fold, int results, List<Integer> buffers, boolean continues) {
     Folder folder = folder(fold);
     signature.note(continues);
     boolean cut = takes == Takes.LONG;
     add(
         body,
         folder.name("scan", body),
-        new SegmentScan(folder, wires, results, buffer, cut, cut && continues));
+        new SegmentScan(folder, wires, results, buffers, cut, cut && continues));
   }
 
   /** Adds a reduction by key. */

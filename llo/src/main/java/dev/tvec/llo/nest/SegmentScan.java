@@ -8,7 +8,7 @@ final class SegmentScan implements SegmentLink {
   private final Folder folder;
   private final SegmentWires wires;
   private final int results;
-  private final int buffer;
+  private final List<Integer> buffers;
   private final boolean saves;
   private final boolean continues;
 
@@ -23,21 +23,19 @@ final class SegmentScan implements SegmentLink {
    * Takes no scalars.
    *
    * @param results its first operand; after the results come the totals that it {@code saves}
-   * @param buffer the first result's number in the plan
+   * @param buffers the results' numbers in the plan
    * @param continues whether a segment from an earlier box goes on from those totals, and not
    *     afresh
    */
   SegmentScan(
       Folder folder,
       SegmentWires wires,
-      int results,
-      int buffer,
-      boolean saves,
+      int results, List<Integer> buffers, boolean saves,
       boolean continues) {
     this.folder = folder;
     this.wires = wires;
     this.results = results;
-    this.buffer = buffer;
+    this.buffers = buffers;
     this.saves = saves;
     this.continues = continues;
     this.adds = continues && (folder.fold.rounds() || !folder.fold.isBuiltIn());
@@ -71,7 +69,7 @@ final class SegmentScan implements SegmentLink {
     List<Value> after = folder.combine(before, element);
     List<Value> shown = shown(nest, segment, folder.fold.exclusive() ? before : after);
     for (int i = 0; i < folder.width; i++) {
-      wires.write(nest, buffer + i, results + i, shown.get(i));
+      wires.write(nest, buffers.get(i), results + i, shown.get(i));
     }
     return after;
   }
