@@ -116,6 +116,8 @@
           <parameters>true</parameters>
           <compilerArgs>
             <!-- Qualified exports name modules that are built later, and use each other's types. -->
+            <!-- Linking a concatenation takes milliseconds of a first call. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-Xlint:all,-module,-overloads,-exports,-requires-automatic,-incubating,-processing,-serial,-classfile,-path</arg>
           </compilerArgs>
         </configuration>

@@ -16,6 +16,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-mm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
       <version>${lincheck.version}</version>

@@ -3,8 +3,8 @@ module dev.tvec.codecache {
   requires com.github.benmanes.caffeine;
   requires dev.tvec.ir;
   requires dev.tvec.vip;
-  requires jdk.jfr;
-  requires jdk.management;
+  requires static jdk.jfr;
+  
   requires static org.jspecify;
 
   exports dev.tvec.codecache to

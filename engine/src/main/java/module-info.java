@@ -8,9 +8,11 @@ module dev.tvec.engine {
   requires dev.tvec.llo;
   requires transitive dev.tvec.trt;
   requires dev.tvec.vip;
-  requires jdk.jfr;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.tvec.engine to
+      dev.tvec;
+  exports dev.tvec.engine.resolve to
       dev.tvec;
 }

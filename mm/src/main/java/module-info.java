@@ -1,5 +1,6 @@
 /** Element types, storage and the buffer pool. */
 module dev.tvec.mm {
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.tvec.mm to
@@ -10,5 +11,6 @@ module dev.tvec.mm {
       dev.tvec.hlo,
       dev.tvec.ir,
       dev.tvec.llo,
+      dev.tvec.trt,
       dev.tvec.vip;
 }

@@ -1,6 +1,7 @@
 /** The threading runtime. */
 module dev.tvec.trt {
-  requires jdk.jfr;
+  requires dev.tvec.mm;
+  requires static jdk.jfr;
   requires static org.jspecify;
 
   exports dev.tvec.trt to

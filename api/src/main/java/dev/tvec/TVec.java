@@ -1,4 +1,5 @@
 package dev.tvec;
+import dev.tvec.frontend.trace.Preparation;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.frontend.derive.Slices;
@@ -83,7 +84,8 @@ public abstract class TVec<V extends TVec<V>> {
 
   /** As {@link #eval}, on the current engine's threads. Cancelling the future stops the work. */
   public final CompletableFuture<V> evalAsync() {
-    return Engine.current().spawn(() -> cast(this));
+    Preparation.requireNone("evalAsync");
+return Engine.current().spawn(() -> cast(this));
   }
 
   /**
@@ -92,7 +94,7 @@ public abstract class TVec<V extends TVec<V>> {
    */
   public final void copyOut(MemorySegment into) {
     Storage target = Storage.ofSegment(node.type(), Require.present("copyOut", "the memory", into));
-    Evaluator.current().copyOut(node, target);
+    Transfers.copyOut(node, target);
   }
 
   /**
@@ -104,7 +106,7 @@ public abstract class TVec<V extends TVec<V>> {
    */
   public final void copyOut(WritableByteChannel into, TVec<?>... alongside) {
     List<Node> others = Transfers.nodes("copyOut", alongside);
-    Evaluator.current().copyOut(node, Require.present("copyOut", "the channel", into), others);
+    Transfers.evaluator("copyOut").copyOut(node, Require.present("copyOut", "the channel", into), others);
   }
 
   /** The kernels that this vector needs, what each fuses, and why each boundary is there. */

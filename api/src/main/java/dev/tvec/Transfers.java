@@ -1,4 +1,5 @@
 package dev.tvec;
+import dev.tvec.frontend.trace.Preparation;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.frontend.derive.Algebra;
@@ -24,13 +25,17 @@ final class Transfers {
   record Rows(Node values, Nesting nesting) {}
 
   static Node wrap(ElementType type, Object array) {
-    return flat(Storage.ofArray(type, Require.present("wrap", "the array", array)), false);
-  }
+    return wrap(Storage.ofArray(type, Require.present("wrap", "the array", array))); }
+
+private static Node wrap(Storage memory) {
+Preparation preparation = Preparation.current();
+return preparation == null ? flat(memory, false) : preparation.wrap(memory);
+}
 
   static Node wrap(ElementType type, MemorySegment memory) {
     Storage storage = Storage.ofSegment(type, Require.present("wrap", "the memory", memory));
     storage.requireReadable();
-    return flat(storage, false);
+    return wrap(storage);
   }
 
   static Node stream(ElementType type, ReadableByteChannel channel) {
@@ -119,13 +124,26 @@ final class Transfers {
   }
 
   static Object copyOut(Node node) {
-    return Evaluator.current().toArray(node);
+    return evaluator("copyOut").toArray(node);
   }
 
   static void copyOut(Node node, Object into) {
-    Storage target = Storage.ofArray(node.type(), Require.present("copyOut", "the array", into));
-    Evaluator.current().copyOut(node, target);
+    copyOut(node, Storage.ofArray(node.type(), Require.present("copyOut", "the array", into))); }
+
+static void copyOut(Node node, Storage into) {
+  Preparation preparation = Preparation.current();
+  if (preparation == null) {
+    Evaluator.current().copyOut(node, into);
+  } else {
+    preparation.copyOut(node, into);
   }
+}
+
+/** The engine to ask for a value. */
+static Evaluator evaluator(String operator) {
+  Preparation.requireNone(operator);
+  return Evaluator.current();
+}
 
   /** The known dims of any node, traced or not. */
   static Dims dims(Node node) {
@@ -145,11 +163,11 @@ final class Transfers {
 
   static void evaluate(List<Node> roots) {
     if (!roots.isEmpty()) {
-      Evaluator.current().evaluate(roots);
+      evaluator("eval").evaluate(roots);
     }
   }
 
   static long item(Node node) {
-    return Evaluator.current().item(node);
+    return evaluator("item").item(node);
   }
 }

@@ -1,10 +1,10 @@
 package dev.tvec.codecache;
+import dev.tvec.mm.Recorder;
 
 import dev.tvec.spi.Kernel;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
-import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -51,7 +51,7 @@ final class KernelEvents {
   static final class Evicted extends KernelEvent {}
 
   static @Nullable Object beginGenerating() {
-    if (!FlightRecorder.isInitialized()) {
+    if (!Recorder.isOn()) {
       return null;
     }
     Generated event = new Generated();
@@ -70,7 +70,7 @@ final class KernelEvents {
   }
 
   static void promoted(Kernel kernel, Tier tier, double speedUp) {
-    if (FlightRecorder.isInitialized()) {
+    if (Recorder.isOn()) {
       Promoted event = new Promoted();
       event.kernel = kernel.name();
       event.tier = tier.name();
@@ -80,7 +80,7 @@ final class KernelEvents {
   }
 
   static void demoted(Kernel kernel, Tier tier) {
-    if (FlightRecorder.isInitialized()) {
+    if (Recorder.isOn()) {
       Demoted event = new Demoted();
       event.kernel = kernel.name();
       event.tier = tier.name();
@@ -89,7 +89,7 @@ final class KernelEvents {
   }
 
   static void evicted(TieredKernel evicted) {
-    if (FlightRecorder.isInitialized()) {
+    if (Recorder.isOn()) {
       Evicted event = new Evicted();
       event.kernel = evicted.kernel.name();
       event.tier = evicted.tier();

@@ -1,4 +1,7 @@
 package dev.tvec.codecache;
+import java.util.Collection;
+import java.util.ArrayDeque;
+import java.util.Queue;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,49 +21,81 @@ final class Promoter implements Runnable {
   /** HotSpot compiles one or two at a time, so more would only delay the hottest. */
   private static final int MOST_ACTIVE = 6;
 
-  /** A kernel that has not run for this long is set aside until it runs again. */
-  private static final long UNUSED_NANOS = 300_000_000;
+  /** A kernel that has not run for this long, or for as long as it was in use, is set aside until it runs again. */
+private static final long UNUSED_NANOS = 2_000_000_000;
 
-  private static final long LINGER_NANOS = 500_000_000;
+private static final long LINGER_NANOS = 500_000_000;
   private static final long CLOSE_MILLIS = 10_000;
 
-  /**
-   * A JVM's first generated code costs most of a second of processor time, just when HotSpot is
-   * compiling the interpreter. Short programs are better off without it, so work begins this long
-   * after the first request.
-   */
-  private static final class Opening {
-    static final long TIME = System.nanoTime() + 500_000_000;
-  }
-
-  private final Backends backends;
-  private final Lull lull = new Lull();
+  
+private final Backends backends;
+  
 
   /** Touched only by the thread. */
   private final List<Review> active = new ArrayList<>();
 
   // Guarded by this. No kernel's lock is held while this one is taken.
   private final Set<TieredKernel> waiting = new HashSet<>();
-  private @Nullable Thread thread;
+  private final Queue<Runnable> chores = new ArrayDeque<>();
+private @Nullable Thread thread;
   private boolean closed;
 
   Promoter(Backends backends) {
     this.backends = backends;
   }
 
-  synchronized void request(TieredKernel kernel) {
-    if (closed) {
-      return;
-    }
+  
+synchronized void request(TieredKernel kernel) {
+  if (!closed) {
     waiting.add(kernel);
     if (waiting.size() > MOST_WAITING) {
       takeWaiting(false).reviewSoon();
     }
-    if (thread != null) {
-      notifyAll();
+    wake();
+  }
+  
+}
+
+/** Has the thread do something before its next step. */
+synchronized void request(Runnable chore) {
+  if (!closed) {
+    chores.add(chore);
+    wake();
+  }
+}
+
+/** Has these kernels reviewed now, and waits until that is over. */
+synchronized void await(Collection<TieredKernel> kernels) throws InterruptedException {
+  List<TieredKernel> left = new ArrayList<>(kernels);
+  for (TieredKernel kernel : left) {
+    kernel.awaited = kernel.current().interprets();
+  }
+  while (true) {
+    left.removeIf(kernel -> !kernel.awaited);
+    if (left.isEmpty() || closed) {
       return;
     }
-    Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
+    left.stream().limit(MOST_ACTIVE).forEach(waiting::add);
+    wake();
+    wait();
+  }
+}
+
+private synchronized void finished(Review review) {
+  active.remove(review);
+  if (review.subject.awaited) {
+    review.subject.awaited = false;
+    waiting.remove(review.subject);
+    notifyAll();
+  }
+}
+
+private void wake() {
+  if (thread != null) {
+    notifyAll();
+    return;
+  }
+Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
     fresh.setDaemon(true);
     fresh.setContextClassLoader(Promoter.class.getClassLoader());
     fresh.start();
@@ -98,18 +133,13 @@ final class Promoter implements Runnable {
 
   /** A method of its own, so that no local variable holds a kernel while the thread lingers. */
   private boolean step() throws InterruptedException {
-    Review review = next();
-    if (review != null && !review.step()) {
-      active.remove(review);
-    }
-    return review != null;
-  }
+    Runnable work = next(); if (work != null) { work.run(); } return work != null; }
 
-  /** Waits until a review is due. Null tells the thread to end. */
-  private synchronized @Nullable Review next() throws InterruptedException {
+  /** Waits until something is due. Null tells the thread to end. */
+  private synchronized @Nullable Runnable next() throws InterruptedException {
     long idleSince = System.nanoTime();
-    while (!closed) {
-      long now = System.nanoTime();
+    while (!closed) { if (!chores.isEmpty()) { return chores.remove(); }
+ long now = System.nanoTime();
       admit(now);
       Review best = null;
       for (Review review : active) {
@@ -120,11 +150,11 @@ final class Promoter implements Runnable {
       long pause =
           best == null
               ? idleSince + LINGER_NANOS - now
-              : Math.max(best.delay(now), Opening.TIME - now);
+              : best.delay(now);
       if (pause > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, pause);
       } else if (best != null) {
-        return best;
+        Review chosen = best; return () -> { if (!chosen.step()) { finished(chosen); } };
       } else {
         break;
       }
@@ -143,7 +173,7 @@ final class Promoter implements Runnable {
       TieredKernel kernel = takeWaiting(true);
       if (!setAsideIfUnused(kernel, now)) {
         if (kernel.review == null) {
-          kernel.review = new Review(kernel, backends, lull);
+          kernel.review = new Review(kernel, backends);
         }
         if (!active.contains(kernel.review)) {
           active.add(kernel.review);
@@ -153,7 +183,7 @@ final class Promoter implements Runnable {
   }
 
   private static boolean setAsideIfUnused(TieredKernel kernel, long now) {
-    boolean unused = now - kernel.usage.lastUsed() > UNUSED_NANOS;
+    boolean unused = !kernel.awaited && now - kernel.usage.lastUsed() > Math.min(UNUSED_NANOS, kernel.usage.age());
     if (unused) {
       kernel.reviewSoon();
     }
@@ -176,13 +206,11 @@ final class Promoter implements Runnable {
     if (Thread.currentThread().equals(thread)) {
       thread = null;
       for (Review review : active) {
-        review.subject.reviewLater();
-      }
+        review.subject.awaited = false; review.subject.reviewLater(); }
       for (TieredKernel kernel : waiting) {
         kernel.reviewSoon();
       }
-      active.clear();
-      waiting.clear();
+      active.clear(); waiting.clear(); chores.clear(); notifyAll();
     }
   }
 }

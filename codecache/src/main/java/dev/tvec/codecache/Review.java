@@ -18,7 +18,7 @@ final class Review {
 
   final TieredKernel subject;
   private final Backends backends;
-  private final Lull lull;
+  
   private final boolean hasLanes;
   private final int weight;
 
@@ -30,10 +30,10 @@ final class Review {
 
   private int turn;
 
-  Review(TieredKernel subject, Backends backends, Lull lull) {
+  Review(TieredKernel subject, Backends backends) {
     this.subject = subject;
     this.backends = backends;
-    this.lull = lull;
+    
     hasLanes = Loops.anyOverLanes(subject.kernel.body());
     weight = Loops.anyOverElements(subject.kernel.body()) ? SCALAR_LOOP_WEIGHT : 1;
   }
@@ -60,14 +60,15 @@ final class Review {
       verdict = trial.step(subject.current());
     } catch (RuntimeException | LinkageError e) {
       backends.blame(challenger.name(), subject.kernel, e);
-      generated.put(challenger.name(), null);
-      verdict = Trial.Verdict.LOST;
+      generated.put(challenger.name(), null); verdict = Trial.Verdict.LOST;
     }
     switch (verdict) {
       case OPEN -> {}
       case STALLED -> addUnderstudy();
       case LOST -> {
-        trials.clear();
+// Vector code may have lost by how HotSpot happened to compile it, so a later review starts afresh.
+generated.values().removeIf(tier -> tier != null && tier.mayBox);
+trials.clear();
         turn++;
       }
       case WON -> {
@@ -106,7 +107,7 @@ final class Review {
     if (challenger == null || challenger.name().equals(subject.tier())) {
       turn++;
     } else {
-      trials.add(new Trial(subject.kernel, challenger, lull));
+      trials.add(new Trial(subject.kernel, challenger));
     }
     return true;
   }
@@ -120,7 +121,7 @@ final class Review {
     if (trials.size() == 1) {
       Tier copy = backends.generate(backends.generators().get(turn), subject.kernel, Dump.NONE);
       if (copy != null) {
-        trials.add(new Trial(subject.kernel, copy, lull));
+        trials.add(new Trial(subject.kernel, copy));
       }
     }
   }

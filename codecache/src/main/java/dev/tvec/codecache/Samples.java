@@ -1,4 +1,5 @@
 package dev.tvec.codecache;
+import dev.tvec.vip.Instructions;
 
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
@@ -15,10 +16,16 @@ final class Samples {
   /** The calls in a round. */
   static final int ROUND = 32;
 
-  /** The first calls of a round have large arguments, like the tiles that matter. */
+  /** The calls besides those, whose arguments are large, like the tiles that matter. */
   static final int LARGE = 3;
 
-  /** The last calls of a round meet special values, and masks that are all true or all false. */
+  /** About the most instructions times lanes in a call of the round, which may have to run boxed. */
+private static final int SMALL_WORK = 8_192;
+
+/** Enough lanes for a few groups of the widest vectors. */
+private static final int FEWEST_LANES = 80;
+
+/** The last calls of a round meet special values, and masks that are all true or all false. */
   private static final int SPECIAL = 2;
 
   private static final double[] SPECIAL_REALS = {
@@ -32,7 +39,7 @@ final class Samples {
 
   private final List<LaneType> types;
   private final Object[] buffers;
-  private final long[][] scalars = new long[ROUND][];
+  private final long[][] scalars = new long[LARGE + ROUND][];
 
   Samples(Kernel kernel) {
     types = kernel.buffers();
@@ -41,18 +48,26 @@ final class Samples {
       buffers[i] = Array.newInstance(types.get(i).primitive(), Kernel.SAMPLE_LENGTH);
     }
     SplittableRandom random = new SplittableRandom(1);
-    for (int call = 0; call < ROUND; call++) {
+    long widest = Math.max(FEWEST_LANES, SMALL_WORK / Math.max(1, Instructions.flatten(kernel.body()).size()));
+for (int call = 0; call < scalars.length; call++) {
       scalars[call] = new long[kernel.parameters().size()];
       for (int i = 0; i < scalars[call].length; i++) {
         Kernel.Parameter parameter = kernel.parameters().get(i);
-        scalars[call][i] = encode(parameter.type(), draw(parameter, call, random));
+        scalars[call][i] = encode(parameter.type(), draw(parameter, call, widest, random));
       }
     }
   }
 
   /** Makes one call of the round, and returns the nanoseconds that it took. */
-  long time(Code code, int call) {
-    Object[] data = call < ROUND - SPECIAL ? ORDINARY_DATA : SPECIAL_DATA;
+  long timeSmall(Code code, int call) {
+  return time(code, LARGE + call);
+}
+
+long timeLarge(Code code, int call) {
+  return time(code, call);
+}
+
+private long time(Code code, int call) { Object[] data = call < scalars.length - SPECIAL ? ORDINARY_DATA : SPECIAL_DATA;
     // The last call may have left integers that are no valid index.
     for (int i = 0; i < buffers.length; i++) {
       int from = (call * 131 + i * 17) % Kernel.SAMPLE_LENGTH;
@@ -63,9 +78,9 @@ final class Samples {
     return System.nanoTime() - start;
   }
 
-  private static long draw(Kernel.Parameter parameter, int call, SplittableRandom random) {
+  private static long draw(Kernel.Parameter parameter, int call, long widest, SplittableRandom random) {
     long least = parameter.least();
-    long greatest = parameter.greatest();
+    long greatest = Math.min(parameter.greatest(), call < LARGE ? Long.MAX_VALUE : least + widest);
     if (call < LARGE) {
       return call == 0 ? greatest : random.nextLong(least + (greatest - least) / 2, greatest + 1);
     }

@@ -12,8 +12,7 @@ final class Tier {
   /** Whether it may use the Vector API, which allocates until C2 has compiled it. */
   final boolean mayBox;
 
-  /** The most that a round of sample calls has allocated. */
-  long coldBytes;
+  
 
   Tier(String name, Code code, boolean mayBox) {
     this.mayBox = mayBox;

@@ -11,13 +11,12 @@ import org.jspecify.annotations.Nullable;
  * millisecond of running time; the others write nothing that threads share.
  */
 public final class TieredKernel implements Launcher {
-  /** The running time that earns a kernel generated code. */
-  private static final long HOT_NANOS = 10_000_000;
+  /** The running time that earns a kernel generated code. It is short, since a plan may have many kernels. */
+private static final long HOT_NANOS = 2_000_000;
 
-  /** One pass over a user's data can be hot too, but is over before any code is ready. */
-  private static final long LASTING_NANOS = 100_000_000;
+private static final long LONGEST_PROBATION_NANOS = 10_000_000_000L;
 
-  /** Each further review waits this many times longer, which bounds the time that they waste. */
+/** Each further review waits this many times longer, which bounds the time that they waste. */
   private static final int BACK_OFF = 4;
 
   private static final long NEVER = Long.MAX_VALUE;
@@ -33,10 +32,12 @@ public final class TieredKernel implements Launcher {
   /** Read without a lock: any recent value will do. */
   private int odds = Usage.CERTAIN;
 
-  // Guarded by usage.
-  private final Watch watch = new Watch();
-  private long reviewAt = HOT_NANOS;
-  private long probation = HOT_NANOS / 16;
+  // Threads race on these without a lock. A lost update only moves a review.
+private final Watch watch = new Watch(); private volatile long reviewAt = HOT_NANOS; private long probation = HOT_NANOS / 4;
+
+/** Whether somebody waits for its review. Guarded by the promoter. */
+boolean awaited;
+
 
   /** The promoter's notes, which only its thread touches. */
   @Nullable Review review;
@@ -69,55 +70,56 @@ public final class TieredKernel implements Launcher {
     Tier used = tier;
     long start = System.nanoTime();
     used.code().run(buffers, scalars);
-    long end = System.nanoTime();
-    odds = usage.add(end - start, end, chance);
-    if (promoter != null && needsReview(used, end - start, work)) {
-      promoter.request(this);
-    }
-  }
+    count(used, System.nanoTime() - start, work, chance);
+}
 
-  private boolean needsReview(Tier used, long elapsed, long work) {
-    synchronized (usage) {
-      if (used.interprets()) {
-        watch.interpreted(elapsed, work);
-      } else if (!tier.interprets() && watch.turnedSlow(elapsed, work)) {
-        KernelEvents.demoted(kernel, tier);
-        use(first);
-        probation = Math.min(probation * BACK_OFF, 1000 * HOT_NANOS);
-        reviewAt = usage.nanos() + probation;
-      }
-      if (usage.nanos() < reviewAt || usage.age() < LASTING_NANOS) {
-        return false;
-      }
-      reviewAt = NEVER;
-      return true;
-    }
-  }
+/** Whether no generated code has taken over. */
+public boolean interprets() {
+  return tier.interprets();
+}
 
-  Tier current() {
+/** Counts work that plain Java has just done in the interpreter's place. */
+public void countStandIn(long elapsed, long work) {
+  count(first, elapsed, work, Usage.CERTAIN);
+}
+
+private void count(Tier used, long elapsed, long work, int chance) {
+  odds = usage.add(elapsed, System.nanoTime(), chance);
+  if (promoter == null) {
+    return;
+  } else if (used.interprets()) {
+    watch.interpreted(elapsed, work);
+  } else if (!tier.interprets() && watch.turnedSlow(elapsed, work)) {
+    KernelEvents.demoted(kernel, tier);
+    use(first);
+    probation = Math.min(probation * BACK_OFF, LONGEST_PROBATION_NANOS);
+    reviewAt = usage.nanos() + probation;
+  }
+  if (Youth.isOverAfter(elapsed * (Usage.CERTAIN / chance)) && usage.nanos() >= reviewAt) {
+    reviewAt = NEVER;
+    promoter.request(this);
+  }
+}
+
+void timeNextCall() { odds = Usage.CERTAIN; }
+
+Tier current() {
     return tier;
   }
 
   void promote(Tier winner, double speedUp) {
-    synchronized (usage) {
-      watch.arm();
-      use(winner);
-    }
+    watch.arm(); use(winner);
     KernelEvents.promoted(kernel, winner, speedUp);
   }
 
   /** Asks for another review once the kernel has run several times as long as it has so far. */
   void reviewLater() {
-    synchronized (usage) {
-      reviewAt = Math.min(reviewAt, BACK_OFF * usage.nanos());
-    }
+    reviewAt = Math.max(HOT_NANOS, BACK_OFF * usage.nanos());
   }
 
   /** Asks again after a little more use, since the promoter had no room or saw no use. */
   void reviewSoon() {
-    synchronized (usage) {
-      reviewAt = Math.min(reviewAt, usage.nanos() + HOT_NANOS / 4);
-    }
+    reviewAt = usage.nanos() + HOT_NANOS;
   }
 
   private void use(Tier next) {

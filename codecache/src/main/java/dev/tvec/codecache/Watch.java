@@ -2,8 +2,7 @@ package dev.tvec.codecache;
 
 import java.util.Arrays;
 
-/** Notices when generated code runs slower on real calls than the interpreter did. */
-final class Watch {
+/** Notices when generated code runs slower on real calls than the interpreter did. Threads may race on it. */ final class Watch {
   private static final int REMEMBERED = 16;
   private static final int STRIKES = 4;
   private static final double TOLERANCE = 1.5;
@@ -20,8 +19,7 @@ final class Watch {
   private int strikes;
 
   void interpreted(long elapsed, long work) {
-    costs[next] = (double) elapsed / Math.max(work, 1);
-    next = (next + 1) % REMEMBERED;
+    int place = next; costs[place] = (double) elapsed / Math.max(work, 1); next = (place + 1) % REMEMBERED;
     known = Math.min(known + 1, REMEMBERED);
   }
 
@@ -32,13 +30,13 @@ final class Watch {
   void arm() {
     double[] sorted = Arrays.copyOf(costs, known);
     Arrays.sort(sorted);
-    limit = Math.max(limit, TOLERANCE * sorted[known * 3 / 4]);
+    limit = sorted.length == 0 ? limit : Math.max(limit, TOLERANCE * sorted[sorted.length * 3 / 4]);
     strikes = 0;
   }
 
   /** Whether this call of generated code, and the few timed before it, were all too slow. */
   boolean turnedSlow(long elapsed, long work) {
-    strikes = elapsed > limit * Math.max(work, 1) + SLACK_NANOS ? strikes + 1 : 0;
+    strikes = limit > 0 && elapsed > limit * Math.max(work, 1) + SLACK_NANOS ? strikes + 1 : 0;
     return strikes >= STRIKES;
   }
 }

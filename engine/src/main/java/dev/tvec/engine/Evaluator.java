@@ -1,4 +1,8 @@
 package dev.tvec.engine;
+import dev.tvec.frontend.trace.Preparation;
+import dev.tvec.engine.resolve.PreparedCall;
+import dev.tvec.engine.resolve.Calls;
+import dev.tvec.ir.Shapes;
 
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.engine.plan.Runner;
@@ -114,10 +118,10 @@ public final class Evaluator implements AutoCloseable {
         break;
       }
     }
-    resolver.evaluate(roots);
-  }
+    if (!roots.isEmpty()) { Calls.storeIfWhole(resolver, roots.getFirst()); }
+resolver.evaluate(roots); }
 
-  /** The bits of a node's only element. */
+/** The bits of a node's only element. */
   public long item(Node node) {
     readStreams(node);
     Resolver.requireValue(node);
@@ -125,7 +129,8 @@ public final class Evaluator implements AutoCloseable {
       throw new IllegalArgumentException(
           "item: the shape " + node.dims() + " does not have exactly one element; use copyOut");
     }
-    return resolver.bitsOf(node);
+    Calls.storeIfWhole(resolver, node);
+return resolver.bitsOf(node);
   }
 
   /** A node's elements, in a new array of primitives. */
@@ -170,16 +175,10 @@ public final class Evaluator implements AutoCloseable {
   private void fill(Node node, Storage into) {
     Resolver.requireValue(node);
     into.requireWritable();
-    long length = dims(node).length();
-    if (into.length() != length) {
-      throw new IllegalArgumentException(
-          "copyOut: the shape "
-              + node.dims()
-              + " has "
-              + length
-              + " elements, but the destination is "
-              + into);
-    }
+    Shapes.requireFills(dims(node), into);
+if (Calls.runInto(resolver, node, into)) {
+  return;
+}
     runner.copyOut(resolver.settled(List.of(node)), node, into);
   }
 
@@ -190,7 +189,13 @@ public final class Evaluator implements AutoCloseable {
     return Explainer.explain(resolver, runner, node);
   }
 
-  public Workers workers() {
+  /** A traced call, bound to this engine. */
+public PreparedCall prepare(Preparation.Traced call) {
+  runner.requireOpen();
+  return new PreparedCall(resolver, runner, call);
+}
+
+public Workers workers() {
     return resources.workers();
   }
 

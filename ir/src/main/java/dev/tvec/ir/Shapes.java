@@ -1,4 +1,5 @@
 package dev.tvec.ir;
+import dev.tvec.mm.Storage;
 
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -192,4 +193,11 @@ public final class Shapes {
   private static boolean differ(long a, long b) {
     return a != b && a != UNKNOWN && b != UNKNOWN;
   }
+
+/** Refuses a destination of another length. */
+public static void requireFills(Dims dims, Storage into) {
+  if (into.length() != dims.length()) {
+    throw new IllegalArgumentException("copyOut: the shape " + dims + " has " + dims.length() + " elements, but the destination is " + into);
+  }
+}
 }

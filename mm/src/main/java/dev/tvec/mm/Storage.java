@@ -382,4 +382,9 @@ public final class Storage {
   public String toString() {
     return (array != null ? "an array of " : "a segment of ") + length + " " + type + " elements";
   }
+
+/** Whether it is all of an array. */
+public boolean fillsArray() {
+  return array != null && moves.lengthOf(array) == length;
+}
 }

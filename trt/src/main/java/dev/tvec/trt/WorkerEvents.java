@@ -1,9 +1,9 @@
 package dev.tvec.trt;
+import dev.tvec.mm.Recorder;
 
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
-import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -34,7 +34,7 @@ final class WorkerEvents {
   static final class Waiting extends Event {}
 
   static @Nullable Object beginBusy() {
-    if (!FlightRecorder.isInitialized()) {
+    if (!Recorder.isOn()) {
       return null;
     }
     Busy event = new Busy();
@@ -51,7 +51,7 @@ final class WorkerEvents {
   }
 
   static @Nullable Object beginWaiting() {
-    if (!FlightRecorder.isInitialized()) {
+    if (!Recorder.isOn()) {
       return null;
     }
     Waiting event = new Waiting();

@@ -1,4 +1,5 @@
 package dev.tvec.engine.matmul;
+import dev.tvec.vip.Fma;
 
 import dev.tvec.mm.ElementType;
 import dev.tvec.trt.Workers;
@@ -35,12 +36,12 @@ final class PlainProduct {
   private static long fma(boolean single, long left, long right, long sum) {
     return single
         ? Float.floatToRawIntBits(
-            Math.fma(
+            Fma.of(
                 Float.intBitsToFloat((int) left),
                 Float.intBitsToFloat((int) right),
                 Float.intBitsToFloat((int) sum)))
         : Double.doubleToRawLongBits(
-            Math.fma(
+            Fma.of(
                 Double.longBitsToDouble(left),
                 Double.longBitsToDouble(right),
                 Double.longBitsToDouble(sum)));

@@ -1,4 +1,7 @@
 package dev.tvec.engine.plan;
+import java.util.stream.IntStream;
+import dev.tvec.ir.Operation;
+import dev.tvec.vip.Launcher;
 
 import dev.tvec.engine.run.Program;
 import dev.tvec.engine.run.Series;
@@ -66,4 +69,12 @@ public final class ReusablePlan {
   public String explain() {
     return program.explain(outline);
   }
+
+/** The generated code that a run on arrays calls. */
+public List<Launcher> kernels() { return program.kernels(outline); }
+
+/** Whether it has an element-wise loop. */
+public boolean loops() {
+  return IntStream.range(0, outline.walk().size()).anyMatch(slot -> outline.walk().form(slot).operation() instanceof Operation.Loop);
+}
 }

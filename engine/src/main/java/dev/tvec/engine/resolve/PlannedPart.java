@@ -1,4 +1,5 @@
 package dev.tvec.engine.resolve;
+import dev.tvec.vip.Launcher;
 
 import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.ir.Node;
@@ -52,4 +53,6 @@ final class PlannedPart implements Routine {
   public void close() {
     runs.close();
   }
+
+@Override public List<Launcher> kernels() { return plan.kernels(); }
 }

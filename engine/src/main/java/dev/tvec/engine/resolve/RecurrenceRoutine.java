@@ -1,4 +1,5 @@
 package dev.tvec.engine.resolve;
+import dev.tvec.vip.Launcher;
 
 import dev.tvec.engine.plan.Runner;
 import dev.tvec.frontend.trace.Graphs;
@@ -74,7 +75,7 @@ final class RecurrenceRoutine implements Routine {
     List<Storage> copies = new ArrayList<>();
     UnaryOperator<Storage> inArray =
         storage -> {
-          if (StepCalls.isExact(storage)) {
+          if (storage.fillsArray()) {
             return storage;
           }
           copies.add(spares.copyOf(storage));
@@ -120,4 +121,6 @@ final class RecurrenceRoutine implements Routine {
             : sequences + " x " + recurrence.length() + " steps")
         + ", with sequences or guessed chunks in its lanes\n  slower: it stores its inputs and its results whole\n";
   }
+
+@Override public List<Launcher> kernels() { return kernels.all(); }
 }

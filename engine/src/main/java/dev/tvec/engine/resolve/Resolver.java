@@ -251,7 +251,7 @@ public final class Resolver implements Values {
         yield List.of(Algebra.index(ElementType.I64, offsets.get(offsets.length() - 1)));
       }
       case Rounds _, Recurrence _ -> run(form);
-      case Call call -> Calls.run(helper, call, operands);
+      case Call call -> Calls.expand(helper, call, operands);
       case Streamed streamed -> {
         // Whatever asks for values has read its streams first, so this is a wish for the shape.
         streamed.feed().requireUnread();

@@ -1,4 +1,5 @@
 package dev.tvec.engine.resolve;
+import dev.tvec.vip.Launcher;
 
 import static java.util.Objects.requireNonNull;
 
@@ -63,13 +64,11 @@ final class Round implements Routine {
    * Null if lengths in the round depend on data. It changes the graph, which must be the caller's
    * alone.
    *
-   * @param parameters the counter; the state, one for each of {@code next}, which is spent; and any
-   *     others
+   * @param parameters the counter; {@code width} parts of a state, which is spent; and any others
    */
-  static @Nullable Round plan(
-      Values values, Spares spares, List<Node> parameters, List<Node> next) {
+  static @Nullable Round plan(Values values, Spares spares, List<Node> parameters, int width, List<Node> next) {
     Round round = new Round(values, spares, parameters, next);
-    round.owned.set(1, 1 + next.size());
+    round.owned.set(1, 1 + width);
     return round.planAll() ? round : null;
   }
 
@@ -274,4 +273,6 @@ final class Round implements Routine {
   public void close() {
     calls.forEach(call -> call.routine().close());
   }
+
+@Override public List<Launcher> kernels() { return calls.stream().flatMap(call -> call.routine().kernels().stream()).toList(); }
 }

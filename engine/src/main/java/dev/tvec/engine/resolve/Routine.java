@@ -1,4 +1,6 @@
 package dev.tvec.engine.resolve;
+import java.util.List;
+import dev.tvec.vip.Launcher;
 
 import dev.tvec.mm.Storage;
 
@@ -12,6 +14,9 @@ interface Routine extends AutoCloseable {
 
   /** What a run does, for people. */
   String explain();
+
+/** Those that a run may call. */
+List<Launcher> kernels();
 
   @Override
   default void close() {}

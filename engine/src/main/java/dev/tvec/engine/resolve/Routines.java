@@ -76,7 +76,7 @@ final class Routines {
     if (scalar != null && StepCalls.suits(scalar.step(), operands, given)) {
       return new ScalarRounds(values.resources(), spares, loop, scalar, given, spent);
     }
-    Round round = Round.plan(values, spares, Graphs.join(variables, given), next);
+    Round round = Round.plan(values, spares, Graphs.join(variables, given), own, next);
     return round == null ? null : new SteadyRounds(loop, round, spares, spent);
   }
 

@@ -1,4 +1,5 @@
 package dev.tvec.engine.resolve;
+import dev.tvec.vip.Launcher;
 
 import static java.util.Objects.requireNonNull;
 
@@ -76,4 +77,6 @@ final class ScalarRounds implements Routine {
     return SteadyRounds.heading(loop)
         + " runs in 1 kernel, with its single values in registers and its arrays in place\n";
   }
+
+@Override public List<Launcher> kernels() { return List.of(calls.launcher); }
 }

@@ -1,4 +1,5 @@
 package dev.tvec.engine.resolve;
+import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 
@@ -57,7 +58,9 @@ record Sequences(
           });
     }
 
-    /** What any of them reads besides the inputs. */
+    List<Launcher> all() { return Arrays.stream(Which.values()).map(which -> get(which).launcher()).toList(); }
+
+/** What any of them reads besides the inputs. */
     List<Node> arrays() {
       return get(Which.ALONE).step().arrays();
     }

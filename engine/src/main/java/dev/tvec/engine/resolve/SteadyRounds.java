@@ -1,4 +1,6 @@
 package dev.tvec.engine.resolve;
+import java.util.List;
+import dev.tvec.vip.Launcher;
 
 import dev.tvec.ir.AwaitsValues.Rounds;
 import dev.tvec.mm.ElementType;
@@ -59,4 +61,6 @@ final class SteadyRounds implements Routine {
   public void close() {
     round.close();
   }
+
+@Override public List<Launcher> kernels() { return round.kernels(); }
 }

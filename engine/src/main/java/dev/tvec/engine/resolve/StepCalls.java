@@ -9,7 +9,6 @@ import dev.tvec.llo.step.StepKernel;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Instruction.Check;
 import dev.tvec.vip.Launcher;
-import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -24,7 +23,7 @@ final class StepCalls {
   final Object[] buffers;
   final long[] scalars;
   private final StepKernel step;
-  private final Launcher launcher;
+  final Launcher launcher;
   private final long[] report;
 
   StepCalls(StepKernel step, Launcher launcher) {
@@ -42,9 +41,7 @@ final class StepCalls {
     }
   }
 
-  static boolean isExact(Storage storage) {
-    return storage.array() != null && Array.getLength(storage.array()) == storage.length();
-  }
+  
 
   /**
    * Whether all that a kernel would read, and these values besides, lie in arrays of their own
@@ -56,7 +53,7 @@ final class StepCalls {
         .allMatch(
             node ->
                 node.form().operation() instanceof Stored stored && step.arrays().contains(node)
-                    ? isExact(stored.storage())
+                    ? stored.storage().fillsArray()
                     : node.dims().length() <= Storage.MAXIMUM_ARRAY_LENGTH);
   }
 

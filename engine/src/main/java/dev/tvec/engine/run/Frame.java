@@ -172,27 +172,23 @@ final class Frame implements AutoCloseable {
       scalars[i] = arguments[i].narrow() ? (int) value : value;
       work *= arguments[i].source() == Argument.Source.EXTENT ? value : 1;
     }
-    call.kernel().run(buffers, scalars, work);
-    boolean faulted = false;
-    for (int i = 0; i < checks.length; i++) {
-      int at = i * Check.WORDS;
-      if (report[at] != Long.MAX_VALUE) {
-        run.report(
-            new Mistake(
-                link,
-                call.loop() < 0 ? checks[i] : call.loop(),
-                report[at],
-                checks[i],
-                report[at + 1],
-                report[at + 2]));
-        report[at] = Long.MAX_VALUE;
-        faulted = true;
-      }
-    }
-    return faulted;
-  }
+    TapeRecorder recorder = run.recorder;
+if (recorder != null) {
+  recorder.add(call, this, scalars, work, link);
+}
+call.kernel().run(buffers, scalars, work);
+Mistake found = checks.length == 0 ? null : Mistake.take(report, call, link);
+if (found != null) {
+  run.report(found);
+}
+return found != null;
+}
 
-  /** The array for a kernel's buffers, to fill and pass at once. */
+Memory memory(int local) {
+  return memory[local];
+}
+
+/** The array for a kernel's buffers, to fill and pass at once. */
   Object[] buffers(int count) {
     return buffers = buffers.length < count ? new Object[count] : buffers;
   }

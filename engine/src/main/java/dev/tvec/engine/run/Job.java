@@ -22,6 +22,9 @@ final class Job implements Consumer<Claims> {
    */
   long appended;
 
+/** The blocks that the caller ran before it shared the rest. */
+private long done;
+
   Job(Run run, Task.Blocks task) {
     this.run = run;
     this.task = task;
@@ -34,31 +37,32 @@ final class Job implements Consumer<Claims> {
   }
 
   void run() {
-    if (isShared()) {
-      run.resources.workers().bulk(blocks, turns != null, false, this);
-      return;
-    }
+  if (!isShared() || run.resources.kernels().isCold()) {
     try (Worker worker = new Worker(this, null)) {
-      for (long block = 0; block < blocks; block++) {
+      do {
         Workers.poll();
-        worker.run(block);
+        worker.run(done++);
+      } while (done < blocks && (!isShared() || run.resources.kernels().isCold()));
+    }
+  }
+  if (done < blocks) {
+    run.resources.workers().bulk(blocks - done, turns != null, false, this);
+  }
+}
+
+@Override
+public void accept(Claims claims) {
+  long block = claims.next();
+  if (block >= 0) {
+    try (Worker worker = new Worker(this, claims)) {
+      for (; block >= 0; block = claims.next()) {
+        worker.run(done + block);
       }
     }
   }
+}
 
-  @Override
-  public void accept(Claims claims) {
-    long block = claims.next();
-    if (block >= 0) {
-      try (Worker worker = new Worker(this, claims)) {
-        for (; block >= 0; block = claims.next()) {
-          worker.run(block);
-        }
-      }
-    }
-  }
-
-  /** Waits for the block before this one. A thread that works alone has done it already. */
+/** Waits for the block before this one. A thread that works alone has done it already. */
   void await(int turn, long block, @Nullable Claims claims) {
     AtomicLongArray next = turns;
     if (next != null && claims != null && next.get(turn) != block) {

@@ -18,15 +18,14 @@ public record Resources(
     KernelCache kernels,
     MatrixProduct products,
     long memoryLimit,
-    LongAdder kernelsRun) {
-  public Resources(
+    LongAdder kernelsRun, Tapes tapes) { public Resources(
       Workers workers,
       BufferPool pool,
       KernelCache kernels,
       long memoryLimit,
       LongAdder kernelsRun) {
     this(
-        workers, pool, kernels, new MatrixProduct(workers, pool, kernels), memoryLimit, kernelsRun);
+        workers, pool, kernels, new MatrixProduct(workers, pool, kernels), memoryLimit, kernelsRun, new Tapes());
   }
 
   /** Refuses an evaluation that would hold more than the limit. */

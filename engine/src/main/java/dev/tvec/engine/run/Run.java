@@ -24,14 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The execution of a schedule: its memory, its constants and its first fault. */
 final class Run implements AutoCloseable {
-  /**
-   * A run that repeats holds on to its temporaries, unless they would crowd each other out of the
-   * caches.
-   */
-  private static final long MOST_KEPT_BYTES = 1 << 20;
+  
 
   private static final BitSet NONE = new BitSet(0);
-  private static final Placement ALL_ARRAYS = new Placement(NONE, NONE, NONE);
+  static final Placement ALL_ARRAYS = new Placement(NONE, NONE, NONE);
 
   final Resources resources;
 
@@ -61,7 +57,10 @@ final class Run implements AutoCloseable {
   /** For such a run, the workers of the tasks that need no other thread. */
   private final Map<Task, Worker> workers = new IdentityHashMap<>(0);
 
-  private boolean keeps;
+  /** Set while it is being recorded. */
+@Nullable TapeRecorder recorder;
+
+private boolean keeps;
   private boolean confined;
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
@@ -113,17 +112,16 @@ final class Run implements AutoCloseable {
     if (calls == null) {
       bytes = schedule.peakBytes();
       resources.requireMemory(bytes);
-      keeps = schedule.temporaryBytes() <= Math.min(MOST_KEPT_BYTES, resources.memoryLimit());
-      repeated = calls = calls();
-    }
+      keeps = schedule.temporaryBytes() <= Math.min(TapeRecorder.MOST_BYTES, resources.memoryLimit());
+      repeated = calls = calls(); }
+mistake = null;
     execute(calls);
   }
 
   @Override
   public void close() {
     workers.values().forEach(Worker::close);
-    workers.clear();
-    keeps = false;
+    workers.clear(); keeps = false; repeated = null;
     while (!pooled.isEmpty()) {
       give(pooled.length() - 1);
     }
@@ -131,12 +129,8 @@ final class Run implements AutoCloseable {
 
   private void placeInputs(@Nullable Storage @Nullable [] parameters) {
     for (int i = 0; i < program.inputs.length; i++) {
-      int slot = program.inputSlots[i];
-      Storage storage =
-          walk.form(slot).operation() instanceof Operation.Stored stored
-              ? stored.storage()
-              : requireNonNull(requireNonNull(parameters)[slot]);
-      storage.requireReadable();
+      Storage storage = program.input(i, walk, parameters);
+storage.requireReadable();
       storages[program.inputs[i]] = storage;
     }
   }
@@ -224,7 +218,7 @@ final class Run implements AutoCloseable {
     for (int first = 0, count; first < entries.size(); first += count) {
       // An output over an input is safe only in the schedule's order, and kept workers on one
       // thread.
-      count = overlaps || repeated != null ? 1 : entries.get(first).wave();
+      count = overlaps || repeated != null || recorder != null ? 1 : entries.get(first).wave();
       for (int i = first; i < first + count; i++) {
         for (int buffer : entries.get(i).takes()) {
           if (storages[buffer] == null) {
@@ -233,6 +227,7 @@ final class Run implements AutoCloseable {
         }
       }
       resources.kernelsRun().add(count);
+if (recorder != null) { recorder.startEntry(); }
       if (count == 1) {
         RunEvents.run(entries.get(first), this);
       } else {
@@ -280,7 +275,18 @@ final class Run implements AutoCloseable {
     }
   }
 
-  private void execute(Task.Blocks task) {
+  void spoilTape() {
+  if (recorder != null) {
+    recorder.spoil();
+  }
+}
+
+private void execute(Task.Blocks task) {
+  if (task.shares()) {
+    spoilTape();
+  } else if (recorder != null) {
+    recorder.startTask();
+  }
     Worker kept = repeated == null ? null : workers.get(task);
     if (kept == null) {
       Job job = new Job(this, task);
@@ -295,6 +301,7 @@ final class Run implements AutoCloseable {
   }
 
   private void executeOther(Task task) {
+if (!(task instanceof Task.Copy)) { spoilTape(); }
     switch (task) {
       case Task.Blocks blocks -> execute(blocks);
       case Task.Copy copy -> {
@@ -363,9 +370,7 @@ final class Run implements AutoCloseable {
   }
 
   synchronized void report(Mistake found) {
-    if (mistake == null || Mistake.ORDER.compare(found, mistake) < 0) {
-      mistake = found;
-    }
+    mistake = Mistake.least(mistake, found);
   }
 
   Storage storage(int buffer) {

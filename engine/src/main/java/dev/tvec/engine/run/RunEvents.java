@@ -1,10 +1,10 @@
 package dev.tvec.engine.run;
+import dev.tvec.mm.Recorder;
 
 import dev.tvec.llo.schedule.Schedule;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
-import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
@@ -43,7 +43,7 @@ final class RunEvents {
   private RunEvents() {}
 
   static @Nullable Object beginOptimizing() {
-    if (!FlightRecorder.isInitialized()) {
+    if (!Recorder.isOn()) {
       return null;
     }
     Optimize event = new Optimize();
@@ -61,7 +61,7 @@ final class RunEvents {
   }
 
   static void run(Schedule.Entry entry, Run run) {
-    if (!FlightRecorder.isInitialized()) {
+    if (!Recorder.isOn()) {
       run.execute(entry.tasks());
       return;
     }

@@ -94,7 +94,8 @@ final class Worker implements AutoCloseable {
           tile(tiles, box, number, depth);
         }
       } else if (step instanceof Step.Transfer transfer) {
-        Box part = within(transfer.cell(), box, depth);
+        job.run.spoilTape();
+Box part = within(transfer.cell(), box, depth);
         if (part != null) {
           mover = mover == null ? new Mover(frame, job.run.resources.pool()) : mover;
           mover.transfer(transfer, part);
@@ -106,6 +107,9 @@ final class Worker implements AutoCloseable {
   }
 
   private void runOther(Step step, Box box, int depth) {
+if (!(step instanceof Step.Link || step instanceof Step.Unflatten || step instanceof Step.InTurn)) {
+  job.run.spoilTape();
+}
     switch (step) {
       case Step.Call _, Step.Tiles _, Step.Transfer _ -> run(new Step[] {step}, box, depth);
       case Step.Link stage -> link(stage, box, depth);

@@ -14,15 +14,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls a long function on small stored vectors by one {@link Call} node. There, building the graph
- * and finding its plan cost more than the work. Elsewhere a replay is better, since it fuses with
- * its neighbours and writes straight to its destination.
+ * Calls a function on small stored vectors by one {@link Call} node. There, building the graph
+ * and finding its plan cost more than the work. The engine still replays the function where it gains more by fusing with its neighbours.
  */
 final class Shortcuts {
-  /** A shorter function is replayed in about the time that a call takes. */
-  private static final int FEWEST_OPERATORS = 24;
+  
 
-  /** Above this, the pass that copies a result out costs more than the graph would. */
+  /** Above this, building the graph is a small part of a call. */
   private static final int MOST_ELEMENTS = 4096;
 
   /** The sets of shapes to remember; few, since every call searches them. */
@@ -41,7 +39,7 @@ final class Shortcuts {
 
   /** The template's results, or null if it should be replayed. */
   @Nullable List<Node> call(List<Node> inputs) {
-    if (template.subgraph().size() < FEWEST_OPERATORS || Tracing.innermost() != null) {
+    if ( Tracing.innermost() != null) {
       return null;
     }
     int shapes = 1;

@@ -38,9 +38,9 @@ public final class Tracing extends Trace {
     LOOP,
     /** The first parameter is the round of the caller. */
     MAP,
-    /** As for a map; and each replay takes new draws from the generators that it captured. */
-    COMPILE
-  }
+    /** As for a map; and each replay takes new draws from the generators that it captured. */ COMPILE,
+/** The same, and the memory that it wraps is its parameters. */
+PREPARE }
 
   private final Purpose purpose;
   private final @Nullable Tracing outer = INNERMOST.get();
@@ -49,6 +49,9 @@ public final class Tracing extends Trace {
   private final Map<Node, Dims> askedLengths = new HashMap<>();
   private final Map<Draws, Reservation> reservations = new LinkedHashMap<>();
   private boolean running;
+
+/** Set if it prepares a call. */
+@Nullable Preparation preparation;
 
   /** The draws that one replay takes from a generator; {@code first} is a parameter. */
   record Reservation(Draws draws, Node first, long count) {}
@@ -137,7 +140,20 @@ public final class Tracing extends Trace {
     return INNERMOST.get();
   }
 
-  /** The counters of all the loops being traced on this thread, as one rank-0 number. */
+  private boolean isReplayed() {
+  return purpose == Purpose.COMPILE || purpose == Purpose.PREPARE;
+}
+
+/** The call that this thread is preparing. A compiled function outlives it, and so is traced apart from it. */
+static @Nullable Preparation preparing() {
+  Tracing function = INNERMOST.get();
+  while (function != null && !function.isReplayed()) {
+    function = function.outer;
+  }
+  return function == null ? null : function.preparation;
+}
+
+/** The counters of all the loops being traced on this thread, as one rank-0 number. */
   static Node round() {
     Tracing innermost = INNERMOST.get();
     return innermost == null ? Graphs.number(0) : innermost.ownRound();
@@ -159,7 +175,7 @@ public final class Tracing extends Trace {
    */
   static @Nullable Node reserve(Draws draws, @Nullable Tracing birthplace, long count) {
     Tracing function = INNERMOST.get();
-    while (function != null && function.purpose != Purpose.COMPILE) {
+    while (function != null && !function.isReplayed()) {
       function = function.outer;
     }
     for (Tracing around = birthplace; around != null; around = around.outer) {

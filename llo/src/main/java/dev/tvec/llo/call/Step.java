@@ -72,8 +72,13 @@ public sealed interface Step {
    */
   record Append(int turn, int source, int count, int target) implements Step {}
 
-  /** Runs the body on each tile of the box. */
-  record Tiles(Tiling tiling, Address[] windows, Step[] body) implements Step {}
+  /** A step that runs others. */
+sealed interface Nested extends Step {
+  Step[] body();
+}
+
+/** Runs the body on each tile of the box. */
+  record Tiles(Tiling tiling, Address[] windows, Step[] body) implements Nested {}
 
   /**
    * Takes a range of a chain's {@code units} on one axis to a stage's, with a halo. The last block
@@ -98,10 +103,10 @@ public sealed interface Step {
    * @param used all that are in use, if its range is cyclic
    */
   record Link(Reach[] reaches, long[] lengths, Address[] windows, Address[] used, Step[] body)
-      implements Step {}
+      implements Nested {}
 
   /** Takes a range of positions in row-major order, as the few boxes of a grid that make it up. */
-  record Unflatten(long[] lengths, Step[] body) implements Step {}
+  record Unflatten(long[] lengths, Step[] body) implements Nested {}
 
   /**
    * Cuts a range into boxes of elements (axis 0) and of the segments that they are in (axis 1). The
@@ -112,26 +117,26 @@ public sealed interface Step {
    *     segment may be cut after each multiple of this many elements
    */
   record Segments(int offsets, long size, int leaf, Address[] windows, Step[] body)
-      implements Step {}
+      implements Nested {}
 
   /**
    * Adds to a range of elements the segments that it overlaps, as axis 1. With {@code whole} it
    * also grows to their ends, and keeps the range that it was as axis 2.
    */
-  record Overlapping(int offsets, boolean whole, Step[] body) implements Step {}
+  record Overlapping(int offsets, boolean whole, Step[] body) implements Nested {}
 
   /** One stage of a chain over segments. Its first axis is that axis of the box. */
-  record Member(int axis, Address[] windows, Step[] body) implements Step {
+  record Member(int axis, Address[] windows, Step[] body) implements Nested {
     public Member(int axis, Step... body) {
       this(axis, new Address[0], body);
     }
   }
 
   /** Runs the body if the first element of {@code flag} is true. */
-  record When(int flag, Step[] body) implements Step {}
+  record When(int flag, Step[] body) implements Nested {}
 
   /** Runs the body when all earlier blocks have, each for this {@code number}. */
-  record InTurn(int number, Step[] body) implements Step {}
+  record InTurn(int number, Step[] body) implements Nested {}
 
   /**
    * Runs the body and then swaps each state with its next value, as often as the first element of
@@ -144,5 +149,5 @@ public sealed interface Step {
    */
   record Rounds(
       int rank, int depth, int times, int[] states, int[] next, int active, long work, Step[] body)
-      implements Step {}
+      implements Nested {}
 }

@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.FusionPrinter;
@@ -50,7 +51,9 @@ public final class Schedule {
   /** Runs of one program seldom place their buffers in more ways. */
   private static final int PLACEMENTS = 4;
 
-  private final Fusion fusion;
+  private static final AtomicInteger SCHEDULES = new AtomicInteger();
+
+private final Fusion fusion;
   private final int threads;
   private final long[] lengths;
   private final List<Group> groups;
@@ -66,6 +69,8 @@ public final class Schedule {
   private final BitSet gathered = new BitSet(0);
   private final int[] waves;
   private final double peakBytes;
+private final int number = SCHEDULES.getAndIncrement();
+private final boolean small;
 
   /** Replaced and never changed, so threads may race to add one. */
   private volatile List<Calls> known = List.of();
@@ -90,7 +95,18 @@ public final class Schedule {
     findLifetimes();
     this.waves = Waves.of(groups);
     this.peakBytes = peak();
-  }
+boolean anyShared = false;
+for (int i = 0; i < waves.length; i++) {
+  anyShared |= Sharing.isWorthSharing(groups.get(i).work()) || (waves[i] > 1 && threads > 1);
+}
+this.small = !anyShared;
+}
+
+/** Schedules that were made at about the same time have different numbers. */
+public int number() { return number; }
+
+/** Whether none of its work is worth a second thread. */
+public boolean isSmall() { return small; }
 
   private void findLifetimes() {
     Arrays.fill(firstUses, -1);

@@ -59,7 +59,10 @@ final class Comparisons implements Unit {
   }
 
   private static void less(int[] out, int[] a, int[] b, int negate, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       int difference = a[i] - b[i];
       int overflow = (a[i] ^ b[i]) & (difference ^ a[i]);
       out[i] = ((difference ^ overflow) >>> 31) ^ negate;
@@ -67,14 +70,20 @@ final class Comparisons implements Unit {
   }
 
   private static void differ(int[] out, int[] a, int[] b, int negate, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       int bits = a[i] ^ b[i];
       out[i] = ((bits | -bits) >>> 31) ^ negate;
     }
   }
 
   private static void less(int[] out, long[] a, long[] b, int negate, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       long difference = a[i] - b[i];
       long overflow = (a[i] ^ b[i]) & (difference ^ a[i]);
       out[i] = (int) ((difference ^ overflow) >>> 63) ^ negate;
@@ -82,7 +91,10 @@ final class Comparisons implements Unit {
   }
 
   private static void differ(int[] out, long[] a, long[] b, int negate, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       long bits = a[i] ^ b[i];
       out[i] = (int) ((bits | -bits) >>> 63) ^ negate;
     }
@@ -92,40 +104,58 @@ final class Comparisons implements Unit {
   // takes NaN to 0. The sign of |a| + |b| + 1 tells those two cases apart.
 
   private static void less(int[] out, float[] a, float[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (int) Math.signum(a[i] - b[i]) >>> 31;
     }
   }
 
   private static void atLeast(int[] out, float[] a, float[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) >>> 31);
     }
   }
 
   private static void equal(int[] out, float[] a, float[] b, int negate, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) & 1) ^ negate;
     }
   }
 
   private static void less(int[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (int) Math.signum(a[i] - b[i]) >>> 31;
     }
   }
 
   private static void atLeast(int[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) >>> 31);
     }
   }
 
   private static void equal(int[] out, double[] a, double[] b, int negate, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) & 1) ^ negate;
     }

@@ -11,8 +11,7 @@ final class Conversions implements Unit {
     if (step.action == DecodedKernel.Action.TILE_CONVERT) {
       convert(step, frame);
     } else {
-      reinterpret(step, frame);
-    }
+      frame.copyBits(step.first, step.result, step.type.bytes()); }
   }
 
   private static void convert(Decoded step, RegisterFile frame) {
@@ -29,18 +28,8 @@ final class Conversions implements Unit {
     }
   }
 
-  private static void reinterpret(Decoded step, RegisterFile frame) {
-    int lanes = frame.lanes;
-    switch (step.type) {
-      case I32 -> copyBits(frame.ints(step.result), frame.floats(step.first), lanes);
-      case I64 -> copyBits(frame.longs(step.result), frame.doubles(step.first), lanes);
-      case F32 -> copyBits(frame.floats(step.result), frame.ints(step.first), lanes);
-      case F64 -> copyBits(frame.doubles(step.result), frame.longs(step.first), lanes);
-      case BOOL, I8, I16 -> throw Uniforms.undefined(step);
-    }
-  }
-
-  private static void toInts(int[] out, Object from, int lanes) {
+  
+private static void toInts(int[] out, Object from, int lanes) {
     if (from instanceof long[] longs) {
       cast(out, longs, lanes);
     } else if (from instanceof float[] floats) {
@@ -89,98 +78,112 @@ final class Conversions implements Unit {
   }
 
   private static void cast(int[] out, long[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (int) from[i];
     }
   }
 
   private static void cast(int[] out, float[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (int) from[i];
     }
   }
 
   private static void cast(int[] out, double[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (int) from[i];
     }
   }
 
   private static void cast(long[] out, int[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
     }
   }
 
   private static void cast(long[] out, float[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (long) from[i];
     }
   }
 
   private static void cast(long[] out, double[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (long) from[i];
     }
   }
 
   private static void cast(float[] out, int[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (float) from[i];
     }
   }
 
   private static void cast(float[] out, long[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (float) from[i];
     }
   }
 
   private static void cast(float[] out, double[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (float) from[i];
     }
   }
 
   private static void cast(double[] out, int[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
     }
   }
 
   private static void cast(double[] out, long[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = (double) from[i];
     }
   }
 
   private static void cast(double[] out, float[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
     }
   }
 
-  private static void copyBits(int[] out, float[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = Float.floatToRawIntBits(from[i]);
-    }
-  }
-
-  private static void copyBits(long[] out, double[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = Double.doubleToRawLongBits(from[i]);
-    }
-  }
-
-  private static void copyBits(float[] out, int[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = Float.intBitsToFloat(from[i]);
-    }
-  }
-
-  private static void copyBits(double[] out, long[] from, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = Double.longBitsToDouble(from[i]);
-    }
-  }
+  
 }

@@ -73,8 +73,7 @@ final class DecodedKernel implements Code {
     TILE_SHIFT,
     TILE_INTS,
     TILE_LONGS,
-    TILE_FLOATS,
-    TILE_DOUBLES,
+    TILE_MULTIPLY_ADD, TILE_FLOATS, TILE_DOUBLES,
     RETURN
   }
 
@@ -216,8 +215,7 @@ final class DecodedKernel implements Code {
             TILE_SHIFT,
             TILE_INTS,
             TILE_LONGS,
-            TILE_FLOATS,
-            TILE_DOUBLES ->
+            TILE_MULTIPLY_ADD, TILE_FLOATS, TILE_DOUBLES ->
             step.unit.run(step, frame);
         case RETURN -> {
           return;

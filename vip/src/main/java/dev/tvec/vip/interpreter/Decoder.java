@@ -1,4 +1,5 @@
 package dev.tvec.vip.interpreter;
+import dev.tvec.vip.Fma;
 
 import static dev.tvec.vip.interpreter.Decoded.NONE;
 
@@ -62,8 +63,7 @@ final class Decoder {
       if (instruction instanceof Instruction.Compute compute) {
         compute(compute.opcode(), compute.result(), compute.operands());
       } else if (instruction instanceof Instruction.Constant constant) {
-        registers.put(constant.result().id(), allocator.constant());
-        constants.add(constant.bits());
+        registers.put(constant.result().id(), constant(constant.bits()));
       } else if (instruction instanceof Instruction.Argument argument) {
         emit(Action.ARGUMENT, define(argument.result()), NONE, NONE).immediate = argument.index();
       } else if (instruction instanceof Instruction.Load load) {
@@ -106,9 +106,10 @@ final class Decoder {
     Value second = operands.get(Math.min(1, operands.size() - 1));
     Value third = operands.getLast();
     boolean varying = result.varying();
-    Action action =
-        varying
-            ? Actions.varying(opcode, result.type(), !second.varying())
+if (varying && result.type().isReal() && asMultiplyAdd(opcode, result, first, second, third)) {
+  return;
+}
+Action action = varying ? Actions.varying(opcode, result.type(), !second.varying())
             : Actions.uniform(opcode, first.type(), result.type());
     int a = operand(first, varying);
     int b = operands.size() < 2 ? a : operand(second, varying && action != Action.TILE_SHIFT);
@@ -120,9 +121,58 @@ final class Decoder {
     step.operandType = first.type();
     LaneType width = opcode == Opcode.CONVERT ? result.type() : first.type();
     step.immediate = Long.SIZE - Byte.SIZE * width.bytes();
+if (action == Action.TILE_SELECT && result.type().isReal()) {
+  LaneType bits = result.type() == LaneType.F32 ? LaneType.I32 : LaneType.I64;
+  step.fourth = allocator.spare(bits, 0);
+  step.fifth = allocator.spare(bits, 1);
+}
   }
 
-  private void patch(Instruction.Patch patch) {
+  private int constant(long bits) {
+  constants.add(bits);
+  return allocator.constant();
+}
+
+/** A uniform value that the kernel itself does not have. */
+private Value number(LaneType type, double number) {
+  Value value = new Value(-1 - registers.size(), type, false);
+  registers.put(value.id(), constant(type == LaneType.F32 ? Float.floatToRawIntBits((float) number) : Double.doubleToRawLongBits(number)));
+  return value;
+}
+
+/** Returns whether the opcode is one that {@link MultiplyAdds} does. */
+private boolean asMultiplyAdd(Opcode opcode, Value result, Value first, Value second, Value third) {
+  LaneType type = result.type();
+  if (opcode == Opcode.FMA) {
+    multiplyAdd(result, first, second, third);
+  } else if (!Fma.IS_FAST) {
+    return false;
+  } else if (opcode == Opcode.MUL) {
+    multiplyAdd(result, first, second, number(type, -0.0));
+  } else if (opcode == Opcode.ADD) {
+    multiplyAdd(result, first.varying() ? first : second, number(type, 1), first.varying() ? second : first);
+  } else if (opcode == Opcode.SUB && second.varying()) {
+    multiplyAdd(result, second, number(type, -1), first);
+  } else if (opcode == Opcode.SUB) {
+    Value negated = new Value(-1 - registers.size(), type, false);
+    compute(Opcode.NEG, negated, List.of(second));
+    multiplyAdd(result, first, number(type, 1), negated);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+private void multiplyAdd(Value result, Value one, Value other, Value term) {
+  Value factor = one.varying() ? other : one;
+  int tile = operand(one.varying() ? one : other, true);
+  Decoded step = emit(Action.TILE_MULTIPLY_ADD, define(result), tile, register(factor));
+  step.third = register(term);
+  step.type = result.type();
+  step.immediate = (factor.varying() ? 0 : MultiplyAdds.UNIFORM_FACTOR) | (term.varying() ? 0 : MultiplyAdds.UNIFORM_TERM);
+}
+
+private void patch(Instruction.Patch patch) {
     boolean varying = patch.result().varying();
     int rare = operand(patch.rare(), varying);
     int usual = operand(patch.usual(), varying);

@@ -22,8 +22,7 @@ final class DoubleLoops implements Unit {
       case ABS -> abs(out, a, lanes);
       case DIV -> divide(out, a, b, lanes);
       case SQRT -> sqrt(out, a, lanes);
-      case FMA -> fma(out, a, b, frame.doubles(step.third), lanes);
-      case CONVERT,
+      case FMA, CONVERT,
           REINTERPRET,
           REM,
           AND,
@@ -47,62 +46,85 @@ final class DoubleLoops implements Unit {
   }
 
   private static void add(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = a[i] + b[i];
     }
   }
 
   private static void subtract(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = a[i] - b[i];
     }
   }
 
   private static void multiply(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = a[i] * b[i];
     }
   }
 
   private static void min(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = Math.min(a[i], b[i]);
     }
   }
 
   private static void max(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = Math.max(a[i], b[i]);
     }
   }
 
   private static void negate(double[] out, double[] a, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = -a[i];
     }
   }
 
   private static void abs(double[] out, double[] a, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = Math.abs(a[i]);
     }
   }
 
   private static void divide(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = a[i] / b[i];
     }
   }
 
   private static void sqrt(double[] out, double[] a, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = Math.sqrt(a[i]);
     }
   }
 
-  private static void fma(double[] out, double[] a, double[] b, double[] c, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = Math.fma(a[i], b[i], c[i]);
-    }
-  }
+  
 }

@@ -1,4 +1,7 @@
 package dev.tvec.vip.interpreter;
+import java.util.Map;
+import java.util.Objects;
+import java.util.HashMap;
 
 import dev.tvec.spi.LaneType;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
@@ -31,7 +34,8 @@ final class RegisterAllocator {
 
   private final List<Register> registers = new ArrayList<>();
   private final List<ArrayDeque<Integer>> free = new ArrayList<>();
-  private final RegisterFile.Needs needs = new RegisterFile.Needs();
+  private final Map<Integer, Integer> spares = new HashMap<>();
+private final RegisterFile.Needs needs = new RegisterFile.Needs();
 
   RegisterAllocator() {
     for (int kind = 0; kind < RegisterFile.KINDS; kind++) {
@@ -63,7 +67,20 @@ final class RegisterAllocator {
     return register;
   }
 
-  private int add(int bank) {
+  /** One of the tiles of a type that hold nothing from one step to the next. */
+int spare(LaneType type, int number) {
+  int bank = RegisterFile.kind(type);
+  int key = number * RegisterFile.KINDS + bank;
+  if (!spares.containsKey(key)) {
+    spares.put(key, needs.tiles[bank]++ * RegisterFile.BANKS + bank);
+  }
+  // Not of a working bank, so that it is never freed.
+  int register = add(UNIFORM);
+  registers.get(register).place = Objects.requireNonNull(spares.get(key));
+  return register;
+}
+
+private int add(int bank) {
     registers.add(new Register(bank));
     return registers.size() - 1;
   }

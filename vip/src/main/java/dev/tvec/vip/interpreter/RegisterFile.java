@@ -1,4 +1,6 @@
 package dev.tvec.vip.interpreter;
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.MemorySegment;
 
 import dev.tvec.spi.LaneType;
 import java.util.Arrays;
@@ -15,14 +17,15 @@ final class RegisterFile {
   /** The most lanes that one step handles. */
   static final int TILE = 1024;
 
-  private static final int SHORT_TILE = 48;
+  /** C2 unrolls a loop only as far as the lengths that it has seen, and needs more than 64. */
+private static final int SHORT_TILE = 96;
 
   /**
-   * How many more tiles are cut short in this JVM; a lost update is harmless. HotSpot then finds
-   * each loop's method hot before the loop itself, and compiles it once instead of twice. A first
-   * call on much data mostly waits for those compilations.
+   * How many more tiles are cut short in this JVM; a lost update is harmless. Most of them are empty, and each loop
+ * returns from those by a test of its own. HotSpot then finds a loop's method hot before the loop itself, and compiles
+ * it once instead of twice. A first call on much data mostly waits for those compilations.
    */
-  static int shortTiles = 1500;
+  static int shortTiles = 8000;
 
   static final int KINDS = 4;
   static final int BANKS = 2 * KINDS;
@@ -51,6 +54,7 @@ final class RegisterFile {
   int lanes;
 
   private int count;
+private @Nullable MemorySegment[] segments = new MemorySegment[0];
   private final int[] provided = new int[BANKS];
   private int tileCount;
   private long[] broadcastBits = new long[0];
@@ -89,6 +93,7 @@ final class RegisterFile {
       broadcastBits = Arrays.copyOf(broadcastBits, length);
       broadcastLanes = Arrays.copyOf(broadcastLanes, length);
       tiles = Arrays.copyOf(tiles, length);
+segments = Arrays.copyOf(segments, length);
     }
     tiles[index] =
         switch (bank % KINDS) {
@@ -117,13 +122,12 @@ final class RegisterFile {
   boolean nextTile() {
     position += lanes;
     lanes = width(count - position);
-    return lanes > 0;
+    return position < count;
   }
 
   private static int width(int remaining) {
     if (shortTiles > 0 && remaining > SHORT_TILE) {
-      shortTiles--;
-      return SHORT_TILE;
+      return shortTiles-- % 4 == 0 ? SHORT_TILE : 0;
     }
     return Math.min(remaining, TILE);
   }
@@ -153,4 +157,25 @@ final class RegisterFile {
   double[] doubles(int tile) {
     return (double[]) tiles[tile];
   }
+
+float floatAt(int uniform) { return Float.intBitsToFloat((int) uniforms[uniform]); }
+
+double doubleAt(int uniform) { return Double.longBitsToDouble(uniforms[uniform]); }
+
+/** Copies the bits of a tile to one of another type of that width. C2 vectorises no loop that does this. */
+void copyBits(int from, int to, int laneBytes) {
+  MemorySegment.copy(segment(from), 0, segment(to), 0, (long) lanes * laneBytes);
+}
+
+private MemorySegment segment(int tile) {
+  MemorySegment known = segments[tile];
+  if (known == null) {
+    Object array = tiles[tile];
+    known = array instanceof int[] ints ? MemorySegment.ofArray(ints)
+        : array instanceof float[] floats ? MemorySegment.ofArray(floats)
+        : array instanceof long[] longs ? MemorySegment.ofArray(longs) : MemorySegment.ofArray((double[]) array);
+    segments[tile] = known;
+  }
+  return known;
+}
 }

@@ -11,7 +11,14 @@ import java.util.function.DoubleBinaryOperator;
 final class Tiles implements Unit {
   static final Unit UNIT = new Tiles();
 
-  private Tiles() {}
+  private static final int[] FALSE = new int[RegisterFile.TILE];
+private static final int[] TRUE = new int[RegisterFile.TILE];
+
+static {
+  Arrays.fill(TRUE, 1);
+}
+
+private Tiles() {}
 
   @Override
   public void run(Decoded step, RegisterFile frame) {
@@ -23,7 +30,7 @@ final class Tiles implements Unit {
     } else if (action == DecodedKernel.Action.TILE_FILL) {
       fill(frame.tiles[step.result], frame.uniforms[step.first], frame.lanes);
     } else if (action == DecodedKernel.Action.TILE_ANY) {
-      frame.uniforms[step.result] = count(frame.ints(step.first), frame.lanes);
+      frame.uniforms[step.result] = isAll(FALSE, frame.ints(step.first), frame.lanes) ? 0 : 1;
     } else if (action == DecodedKernel.Action.TILE_REDUCE) {
       Totals.add(
           step.opcode,
@@ -61,7 +68,10 @@ final class Tiles implements Unit {
   }
 
   private static void number(int[] tile, int first, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       tile[i] = first + i;
     }
   }
@@ -69,7 +79,7 @@ final class Tiles implements Unit {
   static void check(Decoded step, RegisterFile frame, long[] report) {
     int[] bad = frame.ints(step.first);
     long[] values = frame.uniforms;
-    for (int i = count(bad, frame.lanes) == 0 ? frame.lanes : 0; i < frame.lanes; i++) {
+    for (int i = isAll(FALSE, bad, frame.lanes) ? frame.lanes : 0; i < frame.lanes; i++) {
       if (bad[i] != 0) {
         long element = values[step.fourth] + (frame.position + i) * values[step.fifth];
         Faults.note(
@@ -82,61 +92,38 @@ final class Tiles implements Unit {
     }
   }
 
-  /** The number of true lanes. */
-  private static int count(int[] mask, int lanes) {
-    int count = 0;
-    for (int i = 0; i < lanes; i++) {
-      count += mask[i];
-    }
-    return count;
-  }
+  private static boolean isAll(int[] wanted, int[] mask, int lanes) {
+  return Arrays.equals(wanted, 0, lanes, mask, 0, lanes);
+}
 
-  private static void select(Decoded step, RegisterFile frame) {
-    int[] mask = frame.ints(step.first);
-    int lanes = frame.lanes;
-    // Blending reals does not vectorise, and most masks guard special cases that do not occur.
-    if (step.type.isReal()) {
-      int chosen = count(mask, lanes);
-      if (chosen == 0 || chosen == lanes) {
-        copy(frame, chosen == 0 ? step.third : step.second, step.result);
-        return;
-      }
-    }
-    switch (step.type) {
-      case BOOL, I8, I16, I32 ->
-          blend(
-              frame.ints(step.result),
-              mask,
-              frame.ints(step.second),
-              frame.ints(step.third),
-              lanes);
-      case I64 ->
-          blend(
-              frame.longs(step.result),
-              mask,
-              frame.longs(step.second),
-              frame.longs(step.third),
-              lanes);
-      case F32 ->
-          blend(
-              frame.floats(step.result),
-              mask,
-              frame.floats(step.second),
-              frame.floats(step.third),
-              lanes);
-      case F64 ->
-          blend(
-              frame.doubles(step.result),
-              mask,
-              frame.doubles(step.second),
-              frame.doubles(step.third),
-              lanes);
-    }
+/** Reals are blended as their bits, in the two tiles of integers that the step has for that. */
+private static void select(Decoded step, RegisterFile frame) {
+  int[] mask = frame.ints(step.first);
+  if (!step.type.isReal()) {
+    blend(frame, step.result, mask, step.second, step.third);
+    return;
   }
+  // Most masks guard special cases that do not occur.
+  if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) { copy(frame, mask[0] == 0 ? step.third : step.second, step.result);
+    return;
+  }
+  frame.copyBits(step.second, step.fourth, step.type.bytes());
+  frame.copyBits(step.third, step.fifth, step.type.bytes());
+  blend(frame, step.fourth, mask, step.fourth, step.fifth);
+  frame.copyBits(step.fourth, step.result, step.type.bytes());
+}
 
-  private static void patch(Decoded step, RegisterFile frame) {
+private static void blend(RegisterFile frame, int out, int[] mask, int a, int b) {
+  if (frame.tiles[out] instanceof int[] ints) {
+    blend(ints, mask, frame.ints(a), frame.ints(b), frame.lanes);
+  } else {
+    blend(frame.longs(out), mask, frame.longs(a), frame.longs(b), frame.lanes);
+  }
+}
+
+private static void patch(Decoded step, RegisterFile frame) {
     int[] rare = frame.ints(step.first);
-    if (count(rare, frame.lanes) == 0) {
+    if (isAll(FALSE, rare, frame.lanes)) {
       copy(frame, step.second, step.result);
       return;
     }
@@ -166,30 +153,22 @@ final class Tiles implements Unit {
   }
 
   private static void blend(int[] out, int[] mask, int[] a, int[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = b[i] ^ ((a[i] ^ b[i]) & -mask[i]);
     }
   }
 
   private static void blend(long[] out, int[] mask, long[] a, long[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
+    if (lanes == 0) {
+ return;
+}
+for (int i = 0; i < lanes; i++) {
       out[i] = b[i] ^ ((a[i] ^ b[i]) & -(long) mask[i]);
     }
   }
 
-  private static void blend(float[] out, int[] mask, float[] a, float[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      int otherwise = Float.floatToRawIntBits(b[i]);
-      int change = Float.floatToRawIntBits(a[i]) ^ otherwise;
-      out[i] = Float.intBitsToFloat(otherwise ^ (change & -mask[i]));
-    }
-  }
-
-  private static void blend(double[] out, int[] mask, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      long otherwise = Double.doubleToRawLongBits(b[i]);
-      long change = Double.doubleToRawLongBits(a[i]) ^ otherwise;
-      out[i] = Double.longBitsToDouble(otherwise ^ (change & -(long) mask[i]));
-    }
-  }
+  
 }

@@ -1,4 +1,5 @@
 package dev.tvec.vip.interpreter;
+import dev.tvec.vip.Fma;
 
 import dev.tvec.spi.LaneType;
 import java.util.Objects;
@@ -65,8 +66,8 @@ final class Uniforms {
       case FMA -> {
         double c = widen(type, third);
         yield type == LaneType.F32
-            ? Float.floatToRawIntBits(Math.fma((float) a, (float) b, (float) c))
-            : Double.doubleToRawLongBits(Math.fma(a, b, c));
+            ? Float.floatToRawIntBits(Fma.of((float) a, (float) b, (float) c))
+            : Double.doubleToRawLongBits(Fma.of(a, b, c));
       }
       case LT -> truth(a < b);
       case LE -> truth(a <= b);

@@ -16,7 +16,8 @@ interface Unit {
       case TILE_LONGS -> LongLoops.UNIT;
       case TILE_FLOATS -> FloatLoops.UNIT;
       case TILE_DOUBLES -> DoubleLoops.UNIT;
-      case TILE_COMPARE -> Comparisons.UNIT;
+      case TILE_MULTIPLY_ADD -> MultiplyAdds.UNIT;
+ case TILE_COMPARE -> Comparisons.UNIT;
       case TILE_SHIFT -> Shifts.UNIT;
       case TILE_CONVERT, TILE_REINTERPRET -> Conversions.UNIT;
       default -> Tiles.UNIT;
