@@ -4,7 +4,6 @@ module dev.tvec.codecache {
   requires dev.tvec.ir;
   requires dev.tvec.vip;
   requires static jdk.jfr;
-  
   requires static org.jspecify;
 
   exports dev.tvec.codecache to

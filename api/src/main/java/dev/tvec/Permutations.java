@@ -42,7 +42,7 @@ final class Permutations {
     Node node =
         source.rank() == 1
             ? Gathers.gather("take", dense, at)
-            : Slabs.take("take", dense, axis, at, Site.ofCaller());
+            : Slabs.take("take", dense, axis, at, Site.unlessWithin(at, 0, dense.dims().get(axis)));
     return source.make(node, null, tolerance(source, index));
   }
 
@@ -98,7 +98,9 @@ final class Permutations {
     Node flat = Require.flat("scatter", "the base", base);
     Agreement agreement = new Agreement("scatter", values, index);
     Node spread = agreement.guarded(Views.conformed("scatter", values.node, index.node));
-    Node node = Gathers.scatter(spread, index.node, flat, Site.ofCaller());
+    Node node =
+        Gathers.scatter(
+            spread, index.node, flat, Site.unlessWithin(index.node, 0, flat.dims().length()));
     return base.make(node, null, Agreement.tighter(agreement.tolerance(), base.tolerance));
   }
 

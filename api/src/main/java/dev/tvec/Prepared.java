@@ -4,8 +4,8 @@ import dev.tvec.engine.resolve.PreparedCall;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * A call that {@link TVecs#prepare} has traced, bound to the engine that was current then. One thread uses it at a
- * time, so a server prepares one for each thread.
+ * A call that {@link TVecs#prepare} has traced, bound to the engine that was current then. One
+ * thread uses it at a time, so a server prepares one for each thread.
  */
 public final class Prepared implements Runnable {
   private final PreparedCall call;
@@ -16,8 +16,8 @@ public final class Prepared implements Runnable {
   }
 
   /**
-   * Reads the memory that the call wrapped, as it is now, and writes every destination. All outputs see the inputs as
-   * they were when the run began. Draws are fresh in each run.
+   * Reads the memory that the call wrapped, as it is now, and writes every destination. All outputs
+   * see the inputs as they were when the run began. Draws are fresh in each run.
    *
    * @throws IllegalStateException if another thread is using it, or its engine is closed
    */
@@ -32,8 +32,8 @@ public final class Prepared implements Runnable {
   }
 
   /**
-   * Returns when its kernels run at full speed. It changes none of the caller's memory and uses up no draw. Ordinary
-   * calls and other prepared ones of the same structure share the warm code.
+   * Returns when its kernels run at full speed. It changes none of the caller's memory and uses up
+   * no draw. Ordinary calls and other prepared ones of the same structure share the warm code.
    */
   public void warmUp() {
     enter("warmUp");
@@ -46,7 +46,8 @@ public final class Prepared implements Runnable {
 
   private void enter(String name) {
     if (!busy.compareAndSet(false, true)) {
-      throw new IllegalStateException(name + ": another thread is using this prepared call; prepare one for each thread");
+      throw new IllegalStateException(
+          name + ": another thread is using this prepared call; prepare one for each thread");
     }
   }
 }

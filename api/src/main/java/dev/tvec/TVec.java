@@ -1,9 +1,9 @@
 package dev.tvec;
-import dev.tvec.frontend.trace.Preparation;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.frontend.derive.Slices;
 import dev.tvec.frontend.derive.Views;
+import dev.tvec.frontend.trace.Preparation;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
@@ -85,7 +85,7 @@ public abstract class TVec<V extends TVec<V>> {
   /** As {@link #eval}, on the current engine's threads. Cancelling the future stops the work. */
   public final CompletableFuture<V> evalAsync() {
     Preparation.requireNone("evalAsync");
-return Engine.current().spawn(() -> cast(this));
+    return Engine.current().spawn(() -> cast(this));
   }
 
   /**
@@ -106,7 +106,8 @@ return Engine.current().spawn(() -> cast(this));
    */
   public final void copyOut(WritableByteChannel into, TVec<?>... alongside) {
     List<Node> others = Transfers.nodes("copyOut", alongside);
-    Transfers.evaluator("copyOut").copyOut(node, Require.present("copyOut", "the channel", into), others);
+    Transfers.evaluator("copyOut")
+        .copyOut(node, Require.present("copyOut", "the channel", into), others);
   }
 
   /** The kernels that this vector needs, what each fuses, and why each boundary is there. */

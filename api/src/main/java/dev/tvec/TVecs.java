@@ -1,8 +1,8 @@
 package dev.tvec;
-import dev.tvec.frontend.trace.Preparation;
-import dev.tvec.engine.Evaluator;
 
+import dev.tvec.engine.Evaluator;
 import dev.tvec.frontend.trace.Mapping;
+import dev.tvec.frontend.trace.Preparation;
 import dev.tvec.ir.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -156,17 +156,17 @@ public final class TVecs {
   }
 
   /**
- * Traces {@code call} once, and runs nothing. Each {@code copyOut(into)} in it is recorded, and asking for a value in any
- * other way is an {@link IllegalStateException}. Memory that it wraps is read in each run; a vector from outside it is a
- * constant.
- */
-public static Prepared prepare(Runnable call) {
-  Require.present("prepare", "the call", call);
-  Engine.offerDefault();
-  return new Prepared(Evaluator.current().prepare(Preparation.trace(call)));
-}
+   * Traces {@code call} once, and runs nothing. Each {@code copyOut(into)} in it is recorded, and
+   * asking for a value in any other way is an {@link IllegalStateException}. Memory that it wraps
+   * is read in each run; a vector from outside it is a constant.
+   */
+  public static Prepared prepare(Runnable call) {
+    Require.present("prepare", "the call", call);
+    Engine.offerDefault();
+    return new Prepared(Evaluator.current().prepare(Preparation.trace(call)));
+  }
 
-/** {@link TVec#reduce} for a record of vectors of one shape, in one pass. */
+  /** {@link TVec#reduce} for a record of vectors of one shape, in one pass. */
   public static <S> S reduce(S values, S identity, BinaryOperator<S> op) {
     return collect(false, values, identity, op);
   }

@@ -1,10 +1,10 @@
 package dev.tvec;
-import dev.tvec.frontend.trace.Preparation;
 
 import dev.tvec.engine.Evaluator;
 import dev.tvec.frontend.derive.Algebra;
 import dev.tvec.frontend.derive.SegmentLevel;
 import dev.tvec.frontend.derive.Views;
+import dev.tvec.frontend.trace.Preparation;
 import dev.tvec.frontend.trace.Tracing;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -25,12 +25,13 @@ final class Transfers {
   record Rows(Node values, Nesting nesting) {}
 
   static Node wrap(ElementType type, Object array) {
-    return wrap(Storage.ofArray(type, Require.present("wrap", "the array", array))); }
+    return wrap(Storage.ofArray(type, Require.present("wrap", "the array", array)));
+  }
 
-private static Node wrap(Storage memory) {
-Preparation preparation = Preparation.current();
-return preparation == null ? flat(memory, false) : preparation.wrap(memory);
-}
+  private static Node wrap(Storage memory) {
+    Preparation preparation = Preparation.current();
+    return preparation == null ? flat(memory, false) : preparation.wrap(memory);
+  }
 
   static Node wrap(ElementType type, MemorySegment memory) {
     Storage storage = Storage.ofSegment(type, Require.present("wrap", "the memory", memory));
@@ -128,22 +129,23 @@ return preparation == null ? flat(memory, false) : preparation.wrap(memory);
   }
 
   static void copyOut(Node node, Object into) {
-    copyOut(node, Storage.ofArray(node.type(), Require.present("copyOut", "the array", into))); }
-
-static void copyOut(Node node, Storage into) {
-  Preparation preparation = Preparation.current();
-  if (preparation == null) {
-    Evaluator.current().copyOut(node, into);
-  } else {
-    preparation.copyOut(node, into);
+    copyOut(node, Storage.ofArray(node.type(), Require.present("copyOut", "the array", into)));
   }
-}
 
-/** The engine to ask for a value. */
-static Evaluator evaluator(String operator) {
-  Preparation.requireNone(operator);
-  return Evaluator.current();
-}
+  static void copyOut(Node node, Storage into) {
+    Preparation preparation = Preparation.current();
+    if (preparation == null) {
+      Evaluator.current().copyOut(node, into);
+    } else {
+      preparation.copyOut(node, into);
+    }
+  }
+
+  /** The engine to ask for a value. */
+  static Evaluator evaluator(String operator) {
+    Preparation.requireNone(operator);
+    return Evaluator.current();
+  }
 
   /** The known dims of any node, traced or not. */
   static Dims dims(Node node) {

@@ -284,15 +284,23 @@ class RaggedFusionTest {
     assertArrayEquals(expected, engine.call(sums::copyOut));
   }
 
-private record Pair(I32 unused, I32 wanted) {}
+  private record Pair(I32 unused, I32 wanted) {}
 
-@Test
-void scansThatShareALoopKeepTheirOwnResults() {
-  Nesting rows = Nesting.ofLengths(I32.of(2, 2));
-  I32 x = I32.of(1, 2, 3, 4).applyNesting(rows);
-  Pair none = new Pair(I32.constant(0), I32.constant(0));
-  Pair sums = TVecs.scan(new Pair(x, x.mul(10)), none, (a, b) -> new Pair(a.unused().add(b.unused()), a.wanted().add(b.wanted())));
-  Pair most = TVecs.scan(new Pair(x, x.mul(100)), none, (a, b) -> new Pair(a.unused().max(b.unused()), a.wanted().max(b.wanted())));
-  Expect.holds(most.wanted().add(x.sort()).add(sums.wanted()), 111, 232, 333, 474);
-}
+  @Test
+  void scansThatShareALoopKeepTheirOwnResults() {
+    Nesting rows = Nesting.ofLengths(I32.of(2, 2));
+    I32 x = I32.of(1, 2, 3, 4).applyNesting(rows);
+    Pair none = new Pair(I32.constant(0), I32.constant(0));
+    Pair sums =
+        TVecs.scan(
+            new Pair(x, x.mul(10)),
+            none,
+            (a, b) -> new Pair(a.unused().add(b.unused()), a.wanted().add(b.wanted())));
+    Pair most =
+        TVecs.scan(
+            new Pair(x, x.mul(100)),
+            none,
+            (a, b) -> new Pair(a.unused().max(b.unused()), a.wanted().max(b.wanted())));
+    Expect.holds(most.wanted().add(x.sort()).add(sums.wanted()), 111, 232, 333, 474);
+  }
 }

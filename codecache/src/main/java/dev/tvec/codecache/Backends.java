@@ -1,10 +1,10 @@
 package dev.tvec.codecache;
-import dev.tvec.vip.interpreter.InterpreterBackend;
 
 import dev.tvec.ir.Dump;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.interpreter.InterpreterBackend;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,18 +23,25 @@ final class Backends {
   private static final String AUTO = "auto";
   private static final String VECTOR = "vector";
   private static final String SCALAR = "scalar";
-  private static final Map<String, String> BUILT_IN = Map.of(
-  InterpreterBackend.NAME, "dev.tvec.vip.interpreter.InterpreterBackend",
-  SCALAR, "dev.tvec.codegen.scalar.ScalarBackend",
-  VECTOR, "dev.tvec.codegen.vector.WidestVectorBackend",
-  "vector128", "dev.tvec.codegen.vector.Vector128Backend",
-  "vector256", "dev.tvec.codegen.vector.Vector256Backend",
-  "vector512", "dev.tvec.codegen.vector.Vector512Backend");
-private static final AtomicBoolean OBSTACLE_LOGGED = new AtomicBoolean();
+  private static final Map<String, String> BUILT_IN =
+      Map.of(
+          InterpreterBackend.NAME,
+          "dev.tvec.vip.interpreter.InterpreterBackend",
+          SCALAR,
+          "dev.tvec.codegen.scalar.ScalarBackend",
+          VECTOR,
+          "dev.tvec.codegen.vector.WidestVectorBackend",
+          "vector128",
+          "dev.tvec.codegen.vector.Vector128Backend",
+          "vector256",
+          "dev.tvec.codegen.vector.Vector256Backend",
+          "vector512",
+          "dev.tvec.codegen.vector.Vector512Backend");
+  private static final AtomicBoolean OBSTACLE_LOGGED = new AtomicBoolean();
 
   final String name;
   private final boolean given;
-private final @Nullable Backend named;
+  private final @Nullable Backend named;
   private final Set<String> faulty = ConcurrentHashMap.newKeySet();
 
   /** Null until needed, which for {@code auto} is after the first call and on another thread. */
@@ -44,7 +51,7 @@ private final @Nullable Backend named;
   Backends(String name, @Nullable List<Backend> installed) {
     this.name = name;
     this.installed = installed;
-this.given = installed != null;
+    this.given = installed != null;
     named = name.equals(AUTO) ? null : require(name);
   }
 
@@ -122,7 +129,7 @@ this.given = installed != null;
     Backend backend = find(wanted);
     if (backend == null) {
       Set<String> names = new TreeSet<>(given ? Set.of() : BUILT_IN.keySet());
-names.add(AUTO);
+      names.add(AUTO);
       for (Backend other : installed()) {
         names.add(other.name());
       }
@@ -138,24 +145,27 @@ names.add(AUTO);
   }
 
   /**
- * A built-in backend by the name of its class, which survives a fat jar that has lost a list of services, and spares
- * a search of the class path. Named modules always have their lists, and hide those classes.
- */
-private static @Nullable Backend builtIn(String wanted) {
-  String name = BUILT_IN.get(wanted);
-  try {
-    return name == null || Backends.class.getModule().isNamed() ? null : Class.forName(name).asSubclass(Backend.class).getConstructor().newInstance();
-  } catch (ReflectiveOperationException _) {
-    // The program was packaged without the generators.
-    return null;
+   * A built-in backend by the name of its class, which survives a fat jar that has lost a list of
+   * services, and spares a search of the class path. Named modules always have their lists, and
+   * hide those classes.
+   */
+  private static @Nullable Backend builtIn(String wanted) {
+    String name = BUILT_IN.get(wanted);
+    try {
+      return name == null || Backends.class.getModule().isNamed()
+          ? null
+          : Class.forName(name).asSubclass(Backend.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException _) {
+      // The program was packaged without the generators.
+      return null;
+    }
   }
-}
 
-private @Nullable Backend find(String wanted) {
-  Backend own = given ? null : builtIn(wanted);
-  if (own != null) {
-    return own;
-  }
+  private @Nullable Backend find(String wanted) {
+    Backend own = given ? null : builtIn(wanted);
+    if (own != null) {
+      return own;
+    }
     for (Backend backend : installed()) {
       if (backend.name().equals(wanted)) {
         return backend;

@@ -1,6 +1,4 @@
 package dev.tvec.codecache;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.Collection;
 
 import dev.tvec.ir.Dump;
 import dev.tvec.spi.Backend;
@@ -9,10 +7,12 @@ import dev.tvec.vip.KernelPrinter;
 import dev.tvec.vip.KernelVerifier;
 import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -25,8 +25,8 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
   private final Promoter promoter;
   private final StructureCache<KernelKey, TieredKernel> kernels;
   private final Entries entries = new Entries();
-private final AtomicBoolean asked = new AtomicBoolean();
-private volatile int bits = -1;
+  private final AtomicBoolean asked = new AtomicBoolean();
+  private volatile int bits = -1;
 
   /**
    * Starts no thread yet.
@@ -56,54 +56,63 @@ private volatile int bits = -1;
   }
 
   /** The width of the vectors that hot kernels use, or 0. The first call loads the Vector API. */
-  public int vectorBits() { bits = backends.vectorBits(); return bits; }
+  public int vectorBits() {
+    bits = backends.vectorBits();
+    return bits;
+  }
 
   /**
- * The same once it is known, or -1. Under {@code auto} it is found off the caller's path, when the interpreter and
- * whatever stands in for it have run long enough.
- *
- * @param standInNanos how long something has just run for want of it
- */
-public int knownVectorBits(long standInNanos) {
-  if (bits < 0 && !backends.tiered()) {
-    vectorBits(); } else if (bits < 0 && Youth.isOverAfter(standInNanos) && !asked.getAndSet(true)) {
-    promoter.request(this::vectorBits);
+   * The same once it is known, or -1. Under {@code auto} it is found off the caller's path, when
+   * the interpreter and whatever stands in for it have run long enough.
+   *
+   * @param standInNanos how long something has just run for want of it
+   */
+  public int knownVectorBits(long standInNanos) {
+    if (bits < 0 && !backends.tiered()) {
+      vectorBits();
+    } else if (bits < 0 && Youth.isOverAfter(standInNanos) && !asked.getAndSet(true)) {
+      promoter.request(this::vectorBits);
+    }
+    return bits;
   }
-  return bits;
-}
 
-/**
- * Whether the interpreter's loops still count each branch for HotSpot. Threads that share them then fight over
- * those counters, and keep the compiler from a processor, so one thread is faster than several.
- */
-public boolean isCold() {
-  return backends.tiered() && Youth.isCold();
-}
-
-/** Runs work that hastens later calls off the caller's path, unless a backend was named. */
-public void inBackground(Runnable chore) {
-  if (backends.tiered()) {
-    promoter.request(chore);
+  /**
+   * Whether the interpreter's loops still count each branch for HotSpot. Threads that share them
+   * then fight over those counters, and keep the compiler from a processor, so one thread is faster
+   * than several.
+   */
+  public boolean isCold() {
+    return backends.tiered() && Youth.isCold();
   }
-}
 
-/** The kernels that run while {@code work} does, on any thread. */
-public List<Launcher> usedBy(Runnable work) {
-  kernels.values().forEach(TieredKernel::timeNextCall);
-  long start = System.nanoTime();
-  work.run();
-  return kernels.values().stream().filter(kernel -> kernel.usage.calls() > 0 && kernel.usage.lastUsed() - start >= 0).map(Launcher.class::cast).toList();
-}
-
-/** Returns when each of these kernels is on the fastest tier that a review can find. */
-public void warm(Collection<Launcher> launchers) throws InterruptedException {
-  List<TieredKernel> all = launchers.stream().map(TieredKernel.class::cast).toList();
-  if (backends.tiered()) {
-    promoter.await(all);
+  /** Runs work that hastens later calls off the caller's path, unless a backend was named. */
+  public void inBackground(Runnable chore) {
+    if (backends.tiered()) {
+      promoter.request(chore);
+    }
   }
-}
 
-/** The name that this cache was made with. */
+  /** The kernels that run while {@code work} does, on any thread. */
+  public List<Launcher> usedBy(Runnable work) {
+    kernels.values().forEach(TieredKernel::timeNextCall);
+    long start = System.nanoTime();
+    work.run();
+    return kernels.values().stream()
+        .filter(kernel -> kernel.usage.calls() > 0 && kernel.usage.lastUsed() - start >= 0)
+        .map(Launcher.class::cast)
+        .toList();
+  }
+
+  /** Returns when each of these kernels is on the fastest tier that a review can find. */
+  public void warm(Collection<Launcher> launchers) throws InterruptedException {
+    List<TieredKernel> all = launchers.stream().map(TieredKernel.class::cast).toList();
+    if (backends.tiered()) {
+      Youth.end();
+      promoter.await(all);
+    }
+  }
+
+  /** The name that this cache was made with. */
   public String backendName() {
     return backends.name;
   }

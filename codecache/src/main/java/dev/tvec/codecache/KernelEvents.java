@@ -1,6 +1,6 @@
 package dev.tvec.codecache;
-import dev.tvec.mm.Recorder;
 
+import dev.tvec.mm.Recorder;
 import dev.tvec.spi.Kernel;
 import jdk.jfr.Category;
 import jdk.jfr.Description;

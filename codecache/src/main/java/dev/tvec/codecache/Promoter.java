@@ -1,12 +1,12 @@
 package dev.tvec.codecache;
-import java.util.Collection;
-import java.util.ArrayDeque;
-import java.util.Queue;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +21,16 @@ final class Promoter implements Runnable {
   /** HotSpot compiles one or two at a time, so more would only delay the hottest. */
   private static final int MOST_ACTIVE = 6;
 
-  /** A kernel that has not run for this long, or for as long as it was in use, is set aside until it runs again. */
-private static final long UNUSED_NANOS = 2_000_000_000;
+  /**
+   * A kernel that has not run for this long, or for as long as it was in use, is set aside until it
+   * runs again.
+   */
+  private static final long UNUSED_NANOS = 2_000_000_000;
 
-private static final long LINGER_NANOS = 500_000_000;
+  private static final long LINGER_NANOS = 500_000_000;
   private static final long CLOSE_MILLIS = 10_000;
 
-  
-private final Backends backends;
-  
+  private final Backends backends;
 
   /** Touched only by the thread. */
   private final List<Review> active = new ArrayList<>();
@@ -37,65 +38,63 @@ private final Backends backends;
   // Guarded by this. No kernel's lock is held while this one is taken.
   private final Set<TieredKernel> waiting = new HashSet<>();
   private final Queue<Runnable> chores = new ArrayDeque<>();
-private @Nullable Thread thread;
+  private @Nullable Thread thread;
   private boolean closed;
 
   Promoter(Backends backends) {
     this.backends = backends;
   }
 
-  
-synchronized void request(TieredKernel kernel) {
-  if (!closed) {
-    waiting.add(kernel);
-    if (waiting.size() > MOST_WAITING) {
-      takeWaiting(false).reviewSoon();
+  synchronized void request(TieredKernel kernel) {
+    if (!closed) {
+      waiting.add(kernel);
+      if (waiting.size() > MOST_WAITING) {
+        takeWaiting(false).reviewSoon();
+      }
+      wake();
     }
-    wake();
   }
-  
-}
 
-/** Has the thread do something before its next step. */
-synchronized void request(Runnable chore) {
-  if (!closed) {
-    chores.add(chore);
-    wake();
+  /** Has the thread do something before its next step. */
+  synchronized void request(Runnable chore) {
+    if (!closed) {
+      chores.add(chore);
+      wake();
+    }
   }
-}
 
-/** Has these kernels reviewed now, and waits until that is over. */
-synchronized void await(Collection<TieredKernel> kernels) throws InterruptedException {
-  List<TieredKernel> left = new ArrayList<>(kernels);
-  for (TieredKernel kernel : left) {
-    kernel.awaited = kernel.current().interprets();
+  /** Has these kernels reviewed now, and waits until that is over. */
+  synchronized void await(Collection<TieredKernel> kernels) throws InterruptedException {
+    List<TieredKernel> left = new ArrayList<>(kernels);
+    for (TieredKernel kernel : left) {
+      kernel.awaited = kernel.current().interprets();
+    }
+    while (true) {
+      left.removeIf(kernel -> !kernel.awaited);
+      if (left.isEmpty() || closed) {
+        return;
+      }
+      left.stream().limit(MOST_ACTIVE).forEach(waiting::add);
+      wake();
+      wait();
+    }
   }
-  while (true) {
-    left.removeIf(kernel -> !kernel.awaited);
-    if (left.isEmpty() || closed) {
+
+  private synchronized void finished(Review review) {
+    active.remove(review);
+    if (review.subject.awaited) {
+      review.subject.awaited = false;
+      waiting.remove(review.subject);
+      notifyAll();
+    }
+  }
+
+  private void wake() {
+    if (thread != null) {
+      notifyAll();
       return;
     }
-    left.stream().limit(MOST_ACTIVE).forEach(waiting::add);
-    wake();
-    wait();
-  }
-}
-
-private synchronized void finished(Review review) {
-  active.remove(review);
-  if (review.subject.awaited) {
-    review.subject.awaited = false;
-    waiting.remove(review.subject);
-    notifyAll();
-  }
-}
-
-private void wake() {
-  if (thread != null) {
-    notifyAll();
-    return;
-  }
-Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
+    Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
     fresh.setDaemon(true);
     fresh.setContextClassLoader(Promoter.class.getClassLoader());
     fresh.start();
@@ -133,13 +132,21 @@ Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
 
   /** A method of its own, so that no local variable holds a kernel while the thread lingers. */
   private boolean step() throws InterruptedException {
-    Runnable work = next(); if (work != null) { work.run(); } return work != null; }
+    Runnable work = next();
+    if (work != null) {
+      work.run();
+    }
+    return work != null;
+  }
 
   /** Waits until something is due. Null tells the thread to end. */
   private synchronized @Nullable Runnable next() throws InterruptedException {
     long idleSince = System.nanoTime();
-    while (!closed) { if (!chores.isEmpty()) { return chores.remove(); }
- long now = System.nanoTime();
+    while (!closed) {
+      if (!chores.isEmpty()) {
+        return chores.remove();
+      }
+      long now = System.nanoTime();
       admit(now);
       Review best = null;
       for (Review review : active) {
@@ -147,14 +154,16 @@ Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
           best = review;
         }
       }
-      long pause =
-          best == null
-              ? idleSince + LINGER_NANOS - now
-              : best.delay(now);
+      long pause = best == null ? idleSince + LINGER_NANOS - now : best.delay(now);
       if (pause > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, pause);
       } else if (best != null) {
-        Review chosen = best; return () -> { if (!chosen.step()) { finished(chosen); } };
+        Review chosen = best;
+        return () -> {
+          if (!chosen.step()) {
+            finished(chosen);
+          }
+        };
       } else {
         break;
       }
@@ -183,7 +192,9 @@ Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
   }
 
   private static boolean setAsideIfUnused(TieredKernel kernel, long now) {
-    boolean unused = !kernel.awaited && now - kernel.usage.lastUsed() > Math.min(UNUSED_NANOS, kernel.usage.age());
+    boolean unused =
+        !kernel.awaited
+            && now - kernel.usage.lastUsed() > Math.min(UNUSED_NANOS, kernel.usage.age());
     if (unused) {
       kernel.reviewSoon();
     }
@@ -206,11 +217,16 @@ Thread fresh = new Thread(null, this, "tvec-promoter", 0, false);
     if (Thread.currentThread().equals(thread)) {
       thread = null;
       for (Review review : active) {
-        review.subject.awaited = false; review.subject.reviewLater(); }
+        review.subject.awaited = false;
+        review.subject.reviewLater();
+      }
       for (TieredKernel kernel : waiting) {
         kernel.reviewSoon();
       }
-      active.clear(); waiting.clear(); chores.clear(); notifyAll();
+      active.clear();
+      waiting.clear();
+      chores.clear();
+      notifyAll();
     }
   }
 }

@@ -18,7 +18,7 @@ final class Review {
 
   final TieredKernel subject;
   private final Backends backends;
-  
+
   private final boolean hasLanes;
   private final int weight;
 
@@ -33,7 +33,7 @@ final class Review {
   Review(TieredKernel subject, Backends backends) {
     this.subject = subject;
     this.backends = backends;
-    
+
     hasLanes = Loops.anyOverLanes(subject.kernel.body());
     weight = Loops.anyOverElements(subject.kernel.body()) ? SCALAR_LOOP_WEIGHT : 1;
   }
@@ -60,15 +60,17 @@ final class Review {
       verdict = trial.step(subject.current());
     } catch (RuntimeException | LinkageError e) {
       backends.blame(challenger.name(), subject.kernel, e);
-      generated.put(challenger.name(), null); verdict = Trial.Verdict.LOST;
+      generated.put(challenger.name(), null);
+      verdict = Trial.Verdict.LOST;
     }
     switch (verdict) {
       case OPEN -> {}
       case STALLED -> addUnderstudy();
       case LOST -> {
-// Vector code may have lost by how HotSpot happened to compile it, so a later review starts afresh.
-generated.values().removeIf(tier -> tier != null && tier.mayBox);
-trials.clear();
+        // Vector code may have lost by how HotSpot happened to compile it, so a later review starts
+        // afresh.
+        generated.values().removeIf(tier -> tier != null && tier.mayBox);
+        trials.clear();
         turn++;
       }
       case WON -> {

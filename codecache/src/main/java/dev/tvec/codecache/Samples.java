@@ -1,9 +1,9 @@
 package dev.tvec.codecache;
-import dev.tvec.vip.Instructions;
 
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
+import dev.tvec.vip.Instructions;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -19,13 +19,15 @@ final class Samples {
   /** The calls besides those, whose arguments are large, like the tiles that matter. */
   static final int LARGE = 3;
 
-  /** About the most instructions times lanes in a call of the round, which may have to run boxed. */
-private static final int SMALL_WORK = 8_192;
+  /**
+   * About the most instructions times lanes in a call of the round, which may have to run boxed.
+   */
+  private static final int SMALL_WORK = 8_192;
 
-/** Enough lanes for a few groups of the widest vectors. */
-private static final int FEWEST_LANES = 80;
+  /** Enough lanes for a few groups of the widest vectors. */
+  private static final int FEWEST_LANES = 80;
 
-/** The last calls of a round meet special values, and masks that are all true or all false. */
+  /** The last calls of a round meet special values, and masks that are all true or all false. */
   private static final int SPECIAL = 2;
 
   private static final double[] SPECIAL_REALS = {
@@ -48,8 +50,10 @@ private static final int FEWEST_LANES = 80;
       buffers[i] = Array.newInstance(types.get(i).primitive(), Kernel.SAMPLE_LENGTH);
     }
     SplittableRandom random = new SplittableRandom(1);
-    long widest = Math.max(FEWEST_LANES, SMALL_WORK / Math.max(1, Instructions.flatten(kernel.body()).size()));
-for (int call = 0; call < scalars.length; call++) {
+    long widest =
+        Math.max(
+            FEWEST_LANES, SMALL_WORK / Math.max(1, Instructions.flatten(kernel.body()).size()));
+    for (int call = 0; call < scalars.length; call++) {
       scalars[call] = new long[kernel.parameters().size()];
       for (int i = 0; i < scalars[call].length; i++) {
         Kernel.Parameter parameter = kernel.parameters().get(i);
@@ -60,14 +64,15 @@ for (int call = 0; call < scalars.length; call++) {
 
   /** Makes one call of the round, and returns the nanoseconds that it took. */
   long timeSmall(Code code, int call) {
-  return time(code, LARGE + call);
-}
+    return time(code, LARGE + call);
+  }
 
-long timeLarge(Code code, int call) {
-  return time(code, call);
-}
+  long timeLarge(Code code, int call) {
+    return time(code, call);
+  }
 
-private long time(Code code, int call) { Object[] data = call < scalars.length - SPECIAL ? ORDINARY_DATA : SPECIAL_DATA;
+  private long time(Code code, int call) {
+    Object[] data = call < scalars.length - SPECIAL ? ORDINARY_DATA : SPECIAL_DATA;
     // The last call may have left integers that are no valid index.
     for (int i = 0; i < buffers.length; i++) {
       int from = (call * 131 + i * 17) % Kernel.SAMPLE_LENGTH;
@@ -78,7 +83,8 @@ private long time(Code code, int call) { Object[] data = call < scalars.length -
     return System.nanoTime() - start;
   }
 
-  private static long draw(Kernel.Parameter parameter, int call, long widest, SplittableRandom random) {
+  private static long draw(
+      Kernel.Parameter parameter, int call, long widest, SplittableRandom random) {
     long least = parameter.least();
     long greatest = Math.min(parameter.greatest(), call < LARGE ? Long.MAX_VALUE : least + widest);
     if (call < LARGE) {

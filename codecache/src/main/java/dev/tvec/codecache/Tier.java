@@ -12,8 +12,6 @@ final class Tier {
   /** Whether it may use the Vector API, which allocates until C2 has compiled it. */
   final boolean mayBox;
 
-  
-
   Tier(String name, Code code, boolean mayBox) {
     this.mayBox = mayBox;
     this.name = name;

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  * millisecond of running time; the others write nothing that threads share.
  */
 public final class TieredKernel implements Launcher {
-  /** The running time that earns a kernel generated code. It is short, since a plan may have many kernels. */
-private static final long HOT_NANOS = 2_000_000;
+  /**
+   * The running time that earns a kernel generated code. It is short, since a plan may have many
+   * kernels.
+   */
+  private static final long HOT_NANOS = 2_000_000;
 
-private static final long LONGEST_PROBATION_NANOS = 10_000_000_000L;
+  private static final long LONGEST_PROBATION_NANOS = 10_000_000_000L;
 
-/** Each further review waits this many times longer, which bounds the time that they waste. */
+  /** Each further review waits this many times longer, which bounds the time that they waste. */
   private static final int BACK_OFF = 4;
 
   private static final long NEVER = Long.MAX_VALUE;
@@ -33,11 +36,12 @@ private static final long LONGEST_PROBATION_NANOS = 10_000_000_000L;
   private int odds = Usage.CERTAIN;
 
   // Threads race on these without a lock. A lost update only moves a review.
-private final Watch watch = new Watch(); private volatile long reviewAt = HOT_NANOS; private long probation = HOT_NANOS / 4;
+  private final Watch watch = new Watch();
+  private volatile long reviewAt = HOT_NANOS;
+  private long probation = HOT_NANOS / 4;
 
-/** Whether somebody waits for its review. Guarded by the promoter. */
-boolean awaited;
-
+  /** Whether somebody waits for its review. Guarded by the promoter. */
+  boolean awaited;
 
   /** The promoter's notes, which only its thread touches. */
   @Nullable Review review;
@@ -71,44 +75,48 @@ boolean awaited;
     long start = System.nanoTime();
     used.code().run(buffers, scalars);
     count(used, System.nanoTime() - start, work, chance);
-}
-
-/** Whether no generated code has taken over. */
-public boolean interprets() {
-  return tier.interprets();
-}
-
-/** Counts work that plain Java has just done in the interpreter's place. */
-public void countStandIn(long elapsed, long work) {
-  count(first, elapsed, work, Usage.CERTAIN);
-}
-
-private void count(Tier used, long elapsed, long work, int chance) {
-  odds = usage.add(elapsed, System.nanoTime(), chance);
-  if (promoter == null) {
-    return;
-  } else if (used.interprets()) {
-    watch.interpreted(elapsed, work);
-  } else if (!tier.interprets() && watch.turnedSlow(elapsed, work)) {
-    KernelEvents.demoted(kernel, tier);
-    use(first);
-    probation = Math.min(probation * BACK_OFF, LONGEST_PROBATION_NANOS);
-    reviewAt = usage.nanos() + probation;
   }
-  if (Youth.isOverAfter(elapsed * (Usage.CERTAIN / chance)) && usage.nanos() >= reviewAt) {
-    reviewAt = NEVER;
-    promoter.request(this);
+
+  /** Whether no generated code has taken over. */
+  public boolean interprets() {
+    return tier.interprets();
   }
-}
 
-void timeNextCall() { odds = Usage.CERTAIN; }
+  /** Counts work that plain Java has just done in the interpreter's place. */
+  public void countStandIn(long elapsed, long work) {
+    count(first, elapsed, work, Usage.CERTAIN);
+  }
 
-Tier current() {
+  private void count(Tier used, long elapsed, long work, int chance) {
+    odds = usage.add(elapsed, System.nanoTime(), chance);
+    if (promoter == null) {
+      return;
+    } else if (used.interprets()) {
+      watch.interpreted(elapsed, work);
+    } else if (!tier.interprets() && watch.turnedSlow(elapsed, work)) {
+      KernelEvents.demoted(kernel, tier);
+      use(first);
+      probation = Math.min(probation * BACK_OFF, LONGEST_PROBATION_NANOS);
+      reviewAt = usage.nanos() + probation;
+    }
+    if (Youth.isOverAfter(elapsed * (Usage.CERTAIN / chance)) && usage.nanos() >= reviewAt) {
+      reviewAt = NEVER;
+      promoter.request(this);
+    }
+  }
+
+  void timeNextCall() {
+    odds = Usage.CERTAIN;
+  }
+
+  Tier current() {
     return tier;
   }
 
   void promote(Tier winner, double speedUp) {
-    watch.arm(); use(winner);
+    watch.arm();
+    reviewAt = NEVER;
+    use(winner);
     KernelEvents.promoted(kernel, winner, speedUp);
   }
 

@@ -6,9 +6,9 @@ import dev.tvec.spi.Kernel;
 /**
  * Warms one tier on sample calls and races it against the tier in use.
  *
- * <p>Vector code is boxed until C2 compiles it, and running it boxed is slow and fills C2's queue with the Vector API's
- * own methods. So it makes only as many small calls as a profile needs. Calls without buffers, which return at once,
- * carry it over HotSpot's thresholds.
+ * <p>Vector code is boxed until C2 compiles it, and running it boxed is slow and fills C2's queue
+ * with the Vector API's own methods. So it makes only as many small calls as a profile needs. Calls
+ * without buffers, which return at once, carry it over HotSpot's thresholds.
  */
 final class Trial {
   enum Verdict {
@@ -37,7 +37,9 @@ final class Trial {
   private static final int NUDGES = 3_000;
   private static final int PROFILING_CALLS = Samples.ROUND * 3 / 2;
 
-  /** A call is slow if it takes this many times as long as on the tier in use, and a little more. */
+  /**
+   * A call is slow if it takes this many times as long as on the tier in use, and a little more.
+   */
   private static final int SLOW = 3;
 
   private static final long SLACK_NANOS = 5_000;
@@ -58,7 +60,6 @@ final class Trial {
   private final long[] standards = new long[Samples.ROUND];
 
   private int calls;
-  
 
   /** The calls in a row that were not slow. */
   private int streak;
@@ -94,7 +95,9 @@ final class Trial {
       long nanos = samples.timeSmall(challenger.code(), call);
       if (calls == PROFILING_CALLS / 2) {
         samples.timeLarge(challenger.code(), 0);
-      } else if (!profiling && challenger.mayBox && nanos > SLOW * standard(incumbent, call) + SLACK_NANOS) {
+      } else if (!profiling
+          && challenger.mayBox
+          && nanos > SLOW * standard(incumbent, call) + SLACK_NANOS) {
         return rest(start);
       } else if (!profiling && ++streak >= Samples.ROUND) {
         return race(incumbent.code(), start);
@@ -111,7 +114,9 @@ final class Trial {
 
   private long standard(Tier incumbent, int call) {
     if (standards[call] == 0) {
-      standards[call] = Math.min(samples.timeSmall(incumbent.code(), call), samples.timeSmall(incumbent.code(), call));
+      standards[call] =
+          Math.min(
+              samples.timeSmall(incumbent.code(), call), samples.timeSmall(incumbent.code(), call));
     }
     return standards[call];
   }
@@ -119,7 +124,9 @@ final class Trial {
   private Verdict rest(long start) {
     streak = 0;
     pause(start);
-    return ++pauses == USUAL_PAUSES ? Verdict.STALLED : pauses < MOST_PAUSES ? Verdict.OPEN : Verdict.LOST;
+    return ++pauses == USUAL_PAUSES
+        ? Verdict.STALLED
+        : pauses < MOST_PAUSES ? Verdict.OPEN : Verdict.LOST;
   }
 
   private void pause(long start) {

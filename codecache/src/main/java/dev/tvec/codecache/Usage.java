@@ -1,4 +1,5 @@
 package dev.tvec.codecache;
+
 import java.util.concurrent.atomic.AtomicLong;
 
 /** How much a kernel has run, estimated from the few calls that are timed. */
@@ -12,28 +13,38 @@ final class Usage {
   private static final int EXACT_CALLS = 100;
 
   private final AtomicLong calls = new AtomicLong();
-private final AtomicLong nanos = new AtomicLong();
-private volatile long firstUsed;
-private volatile long lastUsed;
+  private final AtomicLong nanos = new AtomicLong();
+  private volatile long firstUsed;
+  private volatile long lastUsed;
 
-/** Counts a call that was timed at the given odds, and returns the odds for the next ones. */
-int add(long elapsed, long now, int odds) {
-  if (calls.get() == 0) {
-    firstUsed = now - elapsed;
+  /** Counts a call that was timed at the given odds, and returns the odds for the next ones. */
+  int add(long elapsed, long now, int odds) {
+    if (calls.get() == 0) {
+      firstUsed = now - elapsed;
+    }
+    lastUsed = now;
+    // A call that lost its processor must not stand for thousands like it.
+    nanos.addAndGet(Math.min(elapsed * (CERTAIN / odds), Math.max(elapsed, 8 * INTERVAL_NANOS)));
+    return calls.addAndGet(CERTAIN / odds) < EXACT_CALLS
+        ? CERTAIN
+        : Integer.highestOneBit(Math.clamp(elapsed * CERTAIN / INTERVAL_NANOS, 1, CERTAIN));
   }
-  lastUsed = now;
-  // A call that lost its processor must not stand for thousands like it.
-  nanos.addAndGet(Math.min(elapsed * (CERTAIN / odds), Math.max(elapsed, 8 * INTERVAL_NANOS)));
-  return calls.addAndGet(CERTAIN / odds) < EXACT_CALLS ? CERTAIN : Integer.highestOneBit(Math.clamp(elapsed * CERTAIN / INTERVAL_NANOS, 1, CERTAIN));
-}
 
-long calls() { return calls.get(); }
+  long calls() {
+    return calls.get();
+  }
 
-long nanos() { return nanos.get(); }
+  long nanos() {
+    return nanos.get();
+  }
 
-/** The nanoseconds from the start of the first call to the end of the last timed one. */
-long age() { return lastUsed - firstUsed; }
+  /** The nanoseconds from the start of the first call to the end of the last timed one. */
+  long age() {
+    return lastUsed - firstUsed;
+  }
 
-/** When the last timed call ended, by {@link System#nanoTime}. */
-long lastUsed() { return lastUsed; }
+  /** When the last timed call ended, by {@link System#nanoTime}. */
+  long lastUsed() {
+    return lastUsed;
+  }
 }

@@ -2,7 +2,11 @@ package dev.tvec.codecache;
 
 import java.util.Arrays;
 
-/** Notices when generated code runs slower on real calls than the interpreter did. Threads may race on it. */ final class Watch {
+/**
+ * Notices when generated code runs slower on real calls than the interpreter did. Threads may race
+ * on it.
+ */
+final class Watch {
   private static final int REMEMBERED = 16;
   private static final int STRIKES = 4;
   private static final double TOLERANCE = 1.5;
@@ -19,7 +23,9 @@ import java.util.Arrays;
   private int strikes;
 
   void interpreted(long elapsed, long work) {
-    int place = next; costs[place] = (double) elapsed / Math.max(work, 1); next = (place + 1) % REMEMBERED;
+    int place = next;
+    costs[place] = (double) elapsed / Math.max(work, 1);
+    next = (place + 1) % REMEMBERED;
     known = Math.min(known + 1, REMEMBERED);
   }
 

@@ -7,7 +7,10 @@ final class Youth {
   /** HotSpot needs about this long to compile the interpreter's loops. */
   private static final long COLD_NANOS = 150_000_000;
 
-  /** The first generated code costs most of a second of processor time, which a short program had better keep. */
+  /**
+   * The first generated code costs most of a second of processor time, which a short program had
+   * better keep.
+   */
   private static final long OPENING_NANOS = 500_000_000;
 
   private static final AtomicLong RUN = new AtomicLong();
@@ -18,8 +21,14 @@ final class Youth {
     return RUN.get() < COLD_NANOS;
   }
 
-  /** Counts running time, and returns whether there has been enough for any code to be generated. */
+  /**
+   * Counts running time, and returns whether there has been enough for any code to be generated.
+   */
   static boolean isOverAfter(long nanos) {
     return RUN.get() >= OPENING_NANOS || RUN.addAndGet(nanos) >= OPENING_NANOS;
+  }
+
+  static void end() {
+    RUN.accumulateAndGet(OPENING_NANOS, Math::max);
   }
 }

@@ -1,20 +1,20 @@
 package dev.tvec.engine;
-import dev.tvec.frontend.trace.Preparation;
-import dev.tvec.engine.resolve.PreparedCall;
-import dev.tvec.engine.resolve.Calls;
-import dev.tvec.ir.Shapes;
 
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.engine.plan.Runner;
+import dev.tvec.engine.resolve.Calls;
 import dev.tvec.engine.resolve.Explainer;
+import dev.tvec.engine.resolve.PreparedCall;
 import dev.tvec.engine.resolve.Resolver;
 import dev.tvec.engine.run.Resources;
 import dev.tvec.engine.stream.ChannelSink;
 import dev.tvec.engine.stream.ChannelSource;
 import dev.tvec.engine.stream.Outlet;
 import dev.tvec.engine.stream.Streams;
+import dev.tvec.frontend.trace.Preparation;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Shapes;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
@@ -118,10 +118,13 @@ public final class Evaluator implements AutoCloseable {
         break;
       }
     }
-    if (!roots.isEmpty()) { Calls.storeIfWhole(resolver, roots.getFirst()); }
-resolver.evaluate(roots); }
+    if (!roots.isEmpty()) {
+      Calls.storeIfWhole(resolver, roots.getFirst());
+    }
+    resolver.evaluate(roots);
+  }
 
-/** The bits of a node's only element. */
+  /** The bits of a node's only element. */
   public long item(Node node) {
     readStreams(node);
     Resolver.requireValue(node);
@@ -130,7 +133,7 @@ resolver.evaluate(roots); }
           "item: the shape " + node.dims() + " does not have exactly one element; use copyOut");
     }
     Calls.storeIfWhole(resolver, node);
-return resolver.bitsOf(node);
+    return resolver.bitsOf(node);
   }
 
   /** A node's elements, in a new array of primitives. */
@@ -176,9 +179,9 @@ return resolver.bitsOf(node);
     Resolver.requireValue(node);
     into.requireWritable();
     Shapes.requireFills(dims(node), into);
-if (Calls.runInto(resolver, node, into)) {
-  return;
-}
+    if (Calls.runInto(resolver, node, into)) {
+      return;
+    }
     runner.copyOut(resolver.settled(List.of(node)), node, into);
   }
 
@@ -190,12 +193,12 @@ if (Calls.runInto(resolver, node, into)) {
   }
 
   /** A traced call, bound to this engine. */
-public PreparedCall prepare(Preparation.Traced call) {
-  runner.requireOpen();
-  return new PreparedCall(resolver, runner, call);
-}
+  public PreparedCall prepare(Preparation.Traced call) {
+    runner.requireOpen();
+    return new PreparedCall(resolver, runner, call);
+  }
 
-public Workers workers() {
+  public Workers workers() {
     return resources.workers();
   }
 

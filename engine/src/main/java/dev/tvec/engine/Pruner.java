@@ -1,5 +1,8 @@
 package dev.tvec.engine;
 
+import static dev.tvec.engine.plan.Retention.MOST_WEIGHT;
+
+import dev.tvec.engine.plan.Retention;
 import dev.tvec.engine.plan.Worth;
 import dev.tvec.engine.resolve.Values;
 import dev.tvec.ir.Footprint;
@@ -12,49 +15,26 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /**
- * Keeps a lazy graph small, by evaluating its past. It cuts a margin back from the newest node, so
- * that it takes all the variables of the user's loop at once, and leaves the current round alone.
+ * Keeps a lazy graph small, by evaluating its past when {@link Retention} says so. It cuts a margin
+ * back from the newest node, so that it takes all the variables of the user's loop at once, and
+ * leaves the current round alone.
  */
 final class Pruner {
-  /** Bounds the memory of a graph, and the time that planning it takes. */
-  private static final int MOST_WEIGHT = 16_384;
 
   /** The weight left above a cut: enough to hold a whole round of most loops. */
   private static final int MARGIN = 256;
-
-  /** A single expression may read several arrays; more suggest a loop that gathers them. */
-  private static final int FEWEST_ARRAYS = 12;
-
-  /** A cut costs a pass, so it must free this many times the bytes that it stores. */
-  private static final int SAVING = 8;
-
-  /** A value that a cut stores takes at most this fraction of the memory limit. */
-  private static final int STORED_SHARE = 4;
-
-  /** Less is no burden to the heap. */
-  private static final long FEWEST_BYTES =
-      Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16);
-
-  /** A solver's past iterates are best summed while they are in cache, by one small kernel. */
-  private static final long FEWEST_OWNED_BYTES = FEWEST_BYTES / 16;
 
   private Pruner() {}
 
   static boolean isOvergrown(Node node) {
     Footprint footprint = node.footprint();
-    return (footprint.weight() > MOST_WEIGHT || holdsTooMuch(node, footprint))
+    return (footprint.weight() > MOST_WEIGHT || Retention.holdsTooMuch(node))
         && !footprint.pinned()
         && node.traces().isEmpty();
   }
 
-  private static boolean holdsTooMuch(Node node, Footprint footprint) {
-    return footprint.arrays() >= FEWEST_ARRAYS
-        && footprint.bytes() >= (footprint.owned() ? FEWEST_OWNED_BYTES : FEWEST_BYTES)
-        && footprint.bytes() / SAVING >= Worth.bytesOf(node);
-  }
-
   static void prune(Node node, Values values) {
-    long budget = values.resources().memoryLimit() / STORED_SHARE;
+
     Walk walk = Walk.of(List.of(node));
     // The estimate may have come from nodes that another cut has since evaluated.
     if (node.footprint().weight() <= MOST_WEIGHT || walk.size() < MOST_WEIGHT / 4) {
@@ -64,9 +44,10 @@ final class Pruner {
       }
     }
     boolean deep = node.footprint().weight() > MOST_WEIGHT;
-    evaluateQuietly(frontier(walk, deep ? ancestorOf(node) : node, budget), values);
+    evaluateQuietly(
+        frontier(walk, deep ? ancestorOf(node) : node, values.resources().memoryLimit()), values);
     reweigh(Walk.of(List.of(node)));
-    if (node.footprint().weight() > MOST_WEIGHT / 2 || holdsTooMuch(node, node.footprint())) {
+    if (node.footprint().weight() > MOST_WEIGHT / 2 || Retention.holdsTooMuch(node)) {
       node.forgetFootprint();
     }
   }
@@ -95,7 +76,7 @@ final class Pruner {
   }
 
   /** The nodes at or beneath {@code old} that the newer ones use, and that are fit to store. */
-  private static List<Node> frontier(Walk walk, Node old, long budget) {
+  private static List<Node> frontier(Walk walk, Node old, long memoryLimit) {
     boolean[] past = new boolean[walk.size()];
     boolean[] wanted = new boolean[walk.size()];
     past[Math.max(0, walk.indexOf(old))] = true;
@@ -104,7 +85,7 @@ final class Pruner {
     for (int slot = walk.size() - 1; slot >= 0; slot--) {
       Node node = walk.node(slot);
       Form form = walk.form(slot);
-      boolean stores = past[slot] && wanted[slot] && isFitToStore(node, form, budget);
+      boolean stores = past[slot] && wanted[slot] && isFitToStore(node, form, memoryLimit);
       if (stores) {
         frontier.add(node);
       }
@@ -117,10 +98,10 @@ final class Pruner {
     return frontier;
   }
 
-  private static boolean isFitToStore(Node node, Form form, long budget) {
+  private static boolean isFitToStore(Node node, Form form, long memoryLimit) {
     return form.arity() > 0
         && Worth.isStorable(node, form)
-        && Worth.bytesOf(node) <= budget
+        && Worth.bytesOf(node) <= Retention.allowance(node, memoryLimit)
         && !(Worth.isInflated(node) && node.footprint().weight() < MARGIN);
   }
 
@@ -136,8 +117,8 @@ final class Pruner {
       }
     } catch (CancellationException cancelled) {
       throw cancelled;
-    } catch (IllegalStateException refused) {
-      // A closed arena or engine, or the memory limit: whoever asks for the value will be told.
+    } catch (IllegalStateException | OutOfMemoryError refused) {
+      // A closed arena or engine, or no memory: whoever asks for the value will be told.
     }
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The associative operator of a reduction or scan, over tuples. Its values are numbered: the left
@@ -20,6 +21,10 @@ public record CombinerCode(
     List<Integer> results,
     boolean commutes) {
 
+  /** Immutable, so threads may race to store one. */
+  private static final @Nullable CombinerCode[][] BUILT_IN =
+      new CombinerCode[Operator.values().length][ElementType.values().length];
+
   public record Step(Operation.Apply apply, ElementType type, List<Integer> operands) {}
 
   /** A combiner with the nodes that it captured, which become operands of the collective. */
@@ -27,8 +32,13 @@ public record CombinerCode(
 
   /** A built-in binary operator. */
   public static CombinerCode of(Operator operator, ElementType type) {
-    Step step = new Step(new Operation.Apply(operator, Accuracy.STANDARD), type, List.of(0, 1));
-    return new CombinerCode(List.of(type), List.of(), List.of(step), List.of(2), true);
+    CombinerCode known = BUILT_IN[operator.ordinal()][type.ordinal()];
+    if (known == null) {
+      Step step = new Step(new Operation.Apply(operator, Accuracy.STANDARD), type, List.of(0, 1));
+      known = new CombinerCode(List.of(type), List.of(), List.of(step), List.of(2), true);
+      BUILT_IN[operator.ordinal()][type.ordinal()] = known;
+    }
+    return known;
   }
 
   /**

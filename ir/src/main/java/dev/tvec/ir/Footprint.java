@@ -19,14 +19,21 @@ public record Footprint(
     int weight, long bytes, int arrays, long newest, boolean owned, boolean pinned) {
   private static final Footprint LEAF = new Footprint(1, 0, 0, 0, false, false);
 
+  private static final long START = System.nanoTime() - 1;
+
   /** The most that a lighter operand adds: beyond a few nodes, it is likely to be shared. */
   private static final int SIDE_WEIGHT = 8;
 
   /** A smaller array takes no more than a few nodes do, so their weight accounts for it. */
   private static final int SMALL_BYTES = 1024;
 
-  // Racy on purpose: a lost increment only blurs an estimate.
-  private static long serial;
+  /**
+   * Later than any that this thread has made. A clock, because a counter would be memory that all
+   * threads write.
+   */
+  private static long serial() {
+    return System.nanoTime() - START;
+  }
 
   /** A sum of many such results would hold them all at once, so they count as stored already. */
   private static boolean needsBuffer(Operation operation) {
@@ -46,7 +53,7 @@ public record Footprint(
       boolean confined = stored.storage().isConfined();
       return bytes < SMALL_BYTES && !confined
           ? LEAF
-          : new Footprint(1, bytes, 1, ++serial, stored.owned(), confined);
+          : new Footprint(1, bytes, 1, serial(), stored.owned(), confined);
     }
     if (form.arity() == 0 && form.isSettled()) {
       return LEAF;
@@ -84,7 +91,7 @@ public record Footprint(
       bytes += form.dims().length() * type.bytes();
       arrays++;
       // With a new serial number, it would seem to hold already every array made since.
-      newest = earlier == null ? ++serial : Math.max(Math.max(newest, earlier.newest), 1);
+      newest = earlier == null ? serial() : Math.max(Math.max(newest, earlier.newest), 1);
       owned = false;
     }
     int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;

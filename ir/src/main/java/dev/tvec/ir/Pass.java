@@ -19,6 +19,7 @@ public interface Pass {
       verify(graph, "building");
     }
     for (Pass pass : passes) {
+      Interrupts.poll();
       long began = System.nanoTime();
       graph = pass.apply(graph);
       long micros = (System.nanoTime() - began) / 1000;

@@ -1,5 +1,4 @@
 package dev.tvec.ir;
-import dev.tvec.mm.Storage;
 
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -37,6 +36,7 @@ import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Operation.Transpose;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Operation.Windows;
+import dev.tvec.mm.Storage;
 
 /** The shape of each operation's result. A check that needs an unknown length waits for it. */
 public final class Shapes {
@@ -194,10 +194,16 @@ public final class Shapes {
     return a != b && a != UNKNOWN && b != UNKNOWN;
   }
 
-/** Refuses a destination of another length. */
-public static void requireFills(Dims dims, Storage into) {
-  if (into.length() != dims.length()) {
-    throw new IllegalArgumentException("copyOut: the shape " + dims + " has " + dims.length() + " elements, but the destination is " + into);
+  /** Refuses a destination of another length. */
+  public static void requireFills(Dims dims, Storage into) {
+    if (into.length() != dims.length()) {
+      throw new IllegalArgumentException(
+          "copyOut: the shape "
+              + dims
+              + " has "
+              + dims.length()
+              + " elements, but the destination is "
+              + into);
+    }
   }
-}
 }

@@ -2,6 +2,7 @@ package dev.tvec.llo;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.Stage;
+import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
@@ -32,6 +33,7 @@ public final class Phase {
   private final KnownKernels kernels = new KnownKernels();
 
   Phase(Fusion fusion, Stage stage) {
+    Interrupts.poll();
     this.fusion = fusion;
     this.stage = stage;
     Term keys = null;

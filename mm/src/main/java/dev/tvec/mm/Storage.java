@@ -383,8 +383,8 @@ public final class Storage {
     return (array != null ? "an array of " : "a segment of ") + length + " " + type + " elements";
   }
 
-/** Whether it is all of an array. */
-public boolean fillsArray() {
-  return array != null && moves.lengthOf(array) == length;
-}
+  /** Whether it is all of an array. */
+  public boolean fillsArray() {
+    return array != null && moves.lengthOf(array) == length;
+  }
 }

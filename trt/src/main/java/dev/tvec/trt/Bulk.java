@@ -23,6 +23,7 @@ final class Bulk implements Assignment {
   private static final int RESERVED = 1;
   private static final int STOLEN = 2;
 
+  final Crew crew;
   final long blocks;
   final int seats;
   final boolean ascending;
@@ -38,7 +39,8 @@ final class Bulk implements Assignment {
   private volatile @Nullable Throwable failure;
   private volatile boolean callerParks;
 
-  Bulk(long blocks, int seats, boolean ascending, Consumer<Claims> participant) {
+  Bulk(Crew crew, long blocks, int seats, boolean ascending, Consumer<Claims> participant) {
+    this.crew = crew;
     this.blocks = blocks;
     this.seats = seats;
     this.ascending = ascending;
@@ -168,6 +170,7 @@ final class Bulk implements Assignment {
   }
 
   void pollCaller() {
+    crew.requireInService();
     Assignment.poll(caller, outer);
   }
 

@@ -15,6 +15,7 @@ public final class Claims {
   private final @Nullable Bulk bulk;
 
   private final @Nullable Assignment assignment;
+  private final Crew crew;
   private final long blocks;
   private final int seat;
 
@@ -26,7 +27,8 @@ public final class Claims {
 
   private long claimed;
 
-  Claims(long blocks) {
+  Claims(Crew crew, long blocks) {
+    this.crew = crew;
     this.bulk = null;
     this.assignment = Assignment.current();
     this.blocks = blocks;
@@ -34,6 +36,7 @@ public final class Claims {
   }
 
   Claims(Bulk bulk, int seat) {
+    this.crew = bulk.crew;
     this.bulk = bulk;
     this.assignment = bulk;
     this.blocks = bulk.blocks;
@@ -72,9 +75,10 @@ public final class Claims {
 
   /**
    * Throws {@link CancellationException} if the bulk's caller was interrupted, its task was
-   * cancelled, or another participant has failed.
+   * cancelled, another participant has failed, or the workers are closed.
    */
   public void poll() {
+    crew.requireInService();
     Assignment.poll(Thread.currentThread(), assignment);
   }
 

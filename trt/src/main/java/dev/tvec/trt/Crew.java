@@ -2,6 +2,7 @@ package dev.tvec.trt;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -108,6 +109,12 @@ final class Crew {
       }
     }
     return null;
+  }
+
+  void requireInService() {
+    if (dismissed) {
+      throw new CancellationException("the engine is closed");
+    }
   }
 
   boolean isDismissed() {

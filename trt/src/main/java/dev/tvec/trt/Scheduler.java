@@ -70,7 +70,9 @@ final class Scheduler {
   }
 
   private ForkJoinWorkerThread newThread(ForkJoinPool owner) {
-    ForkJoinWorkerThread thread = new ForkJoinWorkerThread(null, owner, true) {};
+    // It outlives the thread that it is started from, so it must not keep that thread's context.
+    ForkJoinWorkerThread thread = new ForkJoinWorkerThread(null, owner, false) {};
+    thread.setContextClassLoader(Scheduler.class.getClassLoader());
     thread.setName("tvec-task-" + thread.threadId());
     threads.removeIf(old -> old.getState() == Thread.State.TERMINATED);
     threads.add(thread);

@@ -16,6 +16,7 @@ final class Spawned<T> extends CompletableFuture<T> implements Assignment {
   /** Dropped when taken, so that a future does not keep its inputs alive. */
   private @Nullable Supplier<T> work;
 
+  private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private int depth;
 
   Spawned(Scheduler scheduler, Supplier<T> work) {
@@ -39,10 +40,14 @@ final class Spawned<T> extends CompletableFuture<T> implements Assignment {
 
   private T inScope(Supplier<T> taken) {
     Assignment before = Assignment.current();
+    Thread thread = Thread.currentThread();
+    ClassLoader own = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
     CURRENT.set(this);
     try {
       return taken.get();
     } finally {
+      thread.setContextClassLoader(own);
       CURRENT.set(before);
     }
   }

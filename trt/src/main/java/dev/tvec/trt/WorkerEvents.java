@@ -1,6 +1,6 @@
 package dev.tvec.trt;
-import dev.tvec.mm.Recorder;
 
+import dev.tvec.mm.Recorder;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;

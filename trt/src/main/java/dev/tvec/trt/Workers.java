@@ -63,17 +63,23 @@ public final class Workers implements AutoCloseable {
   public void bulk(
       long blocks, boolean ascending, boolean onCallerOnly, Consumer<Claims> participant) {
     if (blocks <= 1 || threads == 1 || onCallerOnly) {
-      participant.accept(new Claims(blocks));
+      participant.accept(new Claims(crew, blocks));
     } else {
-      crew.lead(new Bulk(blocks, (int) Math.min(blocks, threads), ascending, participant));
+      crew.lead(new Bulk(crew, blocks, (int) Math.min(blocks, threads), ascending, participant));
     }
   }
 
   /**
-   * Throws {@link CancellationException} if the current thread is interrupted, which it stays, or
-   * if the task or bulk that it works for was cancelled.
+   * Throws {@link CancellationException} if the current thread is interrupted, which it stays, if
+   * the task or bulk that it works for was cancelled, or if these workers are closed.
    */
-  public static void poll() {
+  public void poll() {
+    crew.requireInService();
+    pollThread();
+  }
+
+  /** The same, for work that no engine runs. */
+  public static void pollThread() {
     Assignment.poll(Thread.currentThread(), Assignment.current());
   }
 
@@ -103,7 +109,7 @@ public final class Workers implements AutoCloseable {
 
   /**
    * Fails the unfinished tasks with {@link IllegalStateException}, and waits for our threads to
-   * end. Bulks in progress finish; later ones run on their callers alone.
+   * end. Bulks in progress stop at their next poll.
    */
   @Override
   public void close() {

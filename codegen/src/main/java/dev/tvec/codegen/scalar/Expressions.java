@@ -4,6 +4,7 @@ import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Fma;
 import java.util.List;
 
 /**
@@ -87,7 +88,14 @@ final class Expressions {
           case ABS -> "Math.abs(" + widen(type, a) + ")";
           case SQRT ->
               convert(LaneType.F64, type, "Math.sqrt(" + convert(type, LaneType.F64, a) + ")");
-          case FMA -> "Math.fma(" + a + ", " + b + ", " + c + ")";
+          case FMA ->
+              (Fma.IS_FAST ? "Math.fma(" : Fma.class.getName() + ".of(")
+                  + a
+                  + ", "
+                  + b
+                  + ", "
+                  + c
+                  + ")";
           case AND -> a + " & " + b;
           case OR -> a + " | " + b;
           case XOR -> a + " ^ " + b;

@@ -32,6 +32,7 @@ import static net.bytebuddy.jar.asm.Opcodes.LCMP;
 import dev.tvec.spi.Instruction.Compute;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Fma;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -93,7 +94,7 @@ final class ScalarOperations {
         method.invokeStatic(Math.class, "sqrt", Type.DOUBLE_TYPE, Type.DOUBLE_TYPE);
         convert(LaneType.F64, type);
       }
-      case FMA -> math("fma", operands);
+      case FMA -> call(Fma.IS_FAST ? Math.class : Fma.class, Fma.IS_FAST ? "fma" : "of", operands);
       case AND -> arithmetic(IAND, operands);
       case OR -> arithmetic(IOR, operands);
       case XOR -> arithmetic(IXOR, operands);
@@ -178,11 +179,15 @@ final class ScalarOperations {
   }
 
   private void math(String name, List<Value> operands) {
+    call(Math.class, name, operands);
+  }
+
+  private void call(Class<?> owner, String name, List<Value> operands) {
     LaneType type = operands.getFirst().type();
     Type[] arguments = new Type[operands.size()];
     Arrays.fill(arguments, stackTypeOf(type));
     operands.forEach(operand);
-    method.invokeStatic(Math.class, name, stackTypeOf(type), arguments);
+    method.invokeStatic(owner, name, stackTypeOf(type), arguments);
     narrow(type);
   }
 

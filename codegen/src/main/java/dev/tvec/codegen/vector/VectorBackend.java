@@ -3,7 +3,11 @@ package dev.tvec.codegen.vector;
 import dev.tvec.codegen.GeneratedClass;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Kernel;
+import dev.tvec.spi.Opcode;
+import dev.tvec.vip.Fma;
+import dev.tvec.vip.Instructions;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -39,7 +43,9 @@ abstract class VectorBackend implements Backend {
 
   @Override
   public final Optional<Code> compile(Kernel kernel, BiConsumer<String, Object> listings) {
-    if (obstacle().isPresent() || !GeneratedClass.mayFit(kernel)) {
+    if (obstacle().isPresent()
+        || !GeneratedClass.mayFit(kernel)
+        || (!Fma.IS_FAST && fusesInLanes(kernel))) {
       return Optional.empty();
     }
     Optional<GeneratedClass> generated = KernelEmitter.emit(kernel, Machine.host(), vectorBits());
@@ -48,5 +54,14 @@ abstract class VectorBackend implements Backend {
     }
     listings.accept("bytecode", generated.get());
     return Optional.of(generated.get().load(MethodHandles.lookup()));
+  }
+
+  private static boolean fusesInLanes(Kernel kernel) {
+    return Instructions.flatten(kernel.body()).stream()
+        .anyMatch(
+            each ->
+                each instanceof Instruction.Compute it
+                    && it.opcode() == Opcode.FMA
+                    && it.result().varying());
   }
 }

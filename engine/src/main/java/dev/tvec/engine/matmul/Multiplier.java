@@ -104,7 +104,7 @@ final class Multiplier implements AutoCloseable {
   }
 
   private void bindLeft(long row, int rows) {
-    long at = row * product.inner() + start;
+    long at = product.leftAt() + row * product.inner() + start;
     Object array = product.left().array();
     if (array != null) {
       bind(LEFT, array, at, product.inner());
@@ -138,7 +138,7 @@ final class Multiplier implements AutoCloseable {
     scalars[TileKernel.PANELS] = panels;
     scalars[TileKernel.DEPTH] = depth;
     long work = (long) Math.max(rows, tile.height()) * padded * (depth + 1);
-    long at = row * product.columns() + firstColumn + column;
+    long at = product.resultAt() + row * product.columns() + firstColumn + column;
     Storage result = product.result();
     Object array = result.array();
     if (array != null && count == padded) {

@@ -1,8 +1,8 @@
 package dev.tvec.engine.matmul;
-import dev.tvec.vip.Fma;
 
 import dev.tvec.mm.ElementType;
 import dev.tvec.trt.Workers;
+import dev.tvec.vip.Fma;
 
 /** The definition of the product, run as it stands where there is next to nothing to multiply. */
 final class PlainProduct {
@@ -11,7 +11,7 @@ final class PlainProduct {
 
   private PlainProduct() {}
 
-  static void compute(Product product) {
+  static void compute(Product product, Workers workers) {
     boolean single = product.result().type() == ElementType.F32;
     long inner = product.inner();
     long columns = product.columns();
@@ -19,16 +19,16 @@ final class PlainProduct {
     for (long at = 0, row = 0, column = 0; at < count; at++) {
       long sum = 0;
       for (long k = 0; k < inner; k++) {
-        long left = product.left().get(row * inner + k);
+        long left = product.left().get(product.leftAt() + row * inner + k);
         sum = fma(single, left, product.right().get(k * columns + column), sum);
       }
-      product.result().set(at, sum);
+      product.result().set(product.resultAt() + at, sum);
       if (++column == columns) {
         column = 0;
         row++;
       }
       if ((at & POLL_MASK) == POLL_MASK) {
-        Workers.poll();
+        workers.poll();
       }
     }
   }

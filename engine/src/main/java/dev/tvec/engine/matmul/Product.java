@@ -2,9 +2,20 @@ package dev.tvec.engine.matmul;
 
 import dev.tvec.mm.Storage;
 
-/** {@code result = left × right}, all row-major. The left has {@code inner} columns. */
-record Product(Storage left, Storage right, Storage result, long rows, long inner, long columns) {
-  Product {
+/**
+ * {@code result = left × right}, all row-major. The left has {@code inner} columns. It and the
+ * result start at those positions.
+ */
+public record Product(
+    Storage left,
+    long leftAt,
+    Storage right,
+    Storage result,
+    long resultAt,
+    long rows,
+    long inner,
+    long columns) {
+  public Product {
     if (!result.type().isReal()
         || !holds(left, result, rows, inner)
         || !holds(right, result, inner, columns)

@@ -1,6 +1,5 @@
 package dev.tvec.engine.matmul;
 
-
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Claims;
@@ -8,8 +7,9 @@ import dev.tvec.vip.Fma;
 import java.util.Arrays;
 
 /**
- * One thread's share of a product while its kernel has no generated code. HotSpot vectorises these loops by itself,
- * because each row is an array of its own. They extend two rows of the result by four terms at a time.
+ * One thread's share of a product while its kernel has no generated code. HotSpot vectorises these
+ * loops by itself, because each row is an array of its own. They extend two rows of the result by
+ * four terms at a time.
  */
 final class RowMultiplier {
   static final int HEIGHT = 64;
@@ -52,11 +52,23 @@ final class RowMultiplier {
       claims.poll();
       int depth = (int) Math.min(DEPTH, product.inner() - start);
       int padded = Math.ceilDiv(depth, TERMS) * TERMS;
-      product.left().read(top * product.inner() + start, product.inner(), 1, left, 0, DEPTH, height, depth);
+      product
+          .left()
+          .read(
+              product.leftAt() + top * product.inner() + start,
+              product.inner(),
+              1,
+              left,
+              0,
+              DEPTH,
+              height,
+              depth);
       negativeZero.read(0, 0, 0, left, depth, DEPTH, height, padded - depth);
       for (int k = 0; k < padded; k++) {
         if (k < depth) {
-          product.right().read((start + k) * product.columns() + column, 0, 1, right[k], 0, 0, 1, width);
+          product
+              .right()
+              .read((start + k) * product.columns() + column, 0, 1, right[k], 0, 0, 1, width);
         } else {
           zero.read(0, 0, 0, right[k], 0, 0, 1, width);
         }
@@ -66,21 +78,40 @@ final class RowMultiplier {
       }
     }
     for (int row = 0; row < height; row++) {
-      product.result().write((top + row) * product.columns() + column, 0, 1, sums[row], 0, 0, 1, width);
+      product
+          .result()
+          .write(
+              product.resultAt() + (top + row) * product.columns() + column,
+              0,
+              1,
+              sums[row],
+              0,
+              0,
+              1,
+              width);
     }
   }
 
   private void extend(int k, int height, int width) {
     for (int row = 0; row < height; row += 2) {
       if (left instanceof float[] floats) {
-        extend((float[]) sums[row], (float[]) sums[row + 1], right, k, floats, row * DEPTH + k, width);
+        extend(
+            (float[]) sums[row], (float[]) sums[row + 1], right, k, floats, row * DEPTH + k, width);
       } else {
-        extend((double[]) sums[row], (double[]) sums[row + 1], right, k, (double[]) left, row * DEPTH + k, width);
+        extend(
+            (double[]) sums[row],
+            (double[]) sums[row + 1],
+            right,
+            k,
+            (double[]) left,
+            row * DEPTH + k,
+            width);
       }
     }
   }
 
-  private static void extend(float[] upper, float[] lower, Object[] right, int k, float[] left, int at, int width) {
+  private static void extend(
+      float[] upper, float[] lower, Object[] right, int k, float[] left, int at, int width) {
     float[] b0 = (float[]) right[k];
     float[] b1 = (float[]) right[k + 1];
     float[] b2 = (float[]) right[k + 2];
@@ -103,7 +134,8 @@ final class RowMultiplier {
     }
   }
 
-  private static void extend(double[] upper, double[] lower, Object[] right, int k, double[] left, int at, int width) {
+  private static void extend(
+      double[] upper, double[] lower, Object[] right, int k, double[] left, int at, int width) {
     double[] b0 = (double[]) right[k];
     double[] b1 = (double[]) right[k + 1];
     double[] b2 = (double[]) right[k + 2];

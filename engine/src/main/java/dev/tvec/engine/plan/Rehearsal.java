@@ -19,8 +19,9 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Interprets a graph's operators on blank data. A JVM's first plan takes long to make, for all the classes that it
- * loads. Meanwhile another processor can have HotSpot compile the loops that the plan will need.
+ * Interprets a graph's operators on blank data. A JVM's first plan takes long to make, for all the
+ * classes that it loads. Meanwhile another processor can have HotSpot compile the loops that the
+ * plan will need.
  */
 final class Rehearsal implements Runnable {
   /** Fewer elements are done before HotSpot would be. */
@@ -38,7 +39,8 @@ final class Rehearsal implements Runnable {
   /** True once in a JVM at most. */
   static boolean isDue(Walk walk) {
     for (int slot = 0; slot < walk.size() && !HELD.get(); slot++) {
-      if (walk.form(slot).operation() instanceof Operation.Apply && walk.form(slot).dims().length() >= FEWEST_ELEMENTS) {
+      if (walk.form(slot).operation() instanceof Operation.Apply
+          && walk.form(slot).dims().length() >= FEWEST_ELEMENTS) {
         return !HELD.getAndSet(true);
       }
     }
@@ -64,14 +66,20 @@ final class Rehearsal implements Runnable {
     for (int slot = 0; slot < walk.size() && seen.size() < MOST_OPERATORS; slot++) {
       Form form = walk.form(slot);
       ElementType type = walk.node(slot).type();
-      if (form.operation() instanceof Operation.Apply apply && form.dims().rank() > 0
-          && seen.add(List.of(apply.operator(), type, form.operand(form.arity() - 1).dims().rank() == 0))) {
+      if (form.operation() instanceof Operation.Apply apply
+          && form.dims().rank() > 0
+          && seen.add(
+              List.of(apply.operator(), type, form.operand(form.arity() - 1).dims().rank() == 0))) {
         List<Value> operands = new ArrayList<>();
         for (int i = 0; i < form.arity(); i++) {
           LaneType lanes = KernelBuilder.laneType(form.operand(i).type());
-          operands.add(form.operand(i).dims().rank() == 0 ? builder.constant(lanes, 0) : builder.load(lanes.ordinal(), builder.integer(0)));
+          operands.add(
+              form.operand(i).dims().rank() == 0
+                  ? builder.constant(lanes, 0)
+                  : builder.load(lanes.ordinal(), builder.integer(0)));
         }
-        Expansions.emit(builder, apply.operator(), apply.accuracy(), KernelBuilder.laneType(type), operands);
+        Expansions.emit(
+            builder, apply.operator(), apply.accuracy(), KernelBuilder.laneType(type), operands);
       }
     }
   }

@@ -1,15 +1,15 @@
 package dev.tvec.engine.plan;
-import java.util.stream.IntStream;
-import dev.tvec.ir.Operation;
-import dev.tvec.vip.Launcher;
 
 import dev.tvec.engine.run.Program;
 import dev.tvec.engine.run.Series;
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Outline;
 import dev.tvec.mm.Storage;
+import dev.tvec.vip.Launcher;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A graph over parameters that is planned once and run many times. Thread-safe. */
@@ -70,11 +70,14 @@ public final class ReusablePlan {
     return program.explain(outline);
   }
 
-/** The generated code that a run on arrays calls. */
-public List<Launcher> kernels() { return program.kernels(outline); }
+  /** The generated code that a run on arrays calls. */
+  public List<Launcher> kernels() {
+    return program.kernels(outline);
+  }
 
-/** Whether it has an element-wise loop. */
-public boolean loops() {
-  return IntStream.range(0, outline.walk().size()).anyMatch(slot -> outline.walk().form(slot).operation() instanceof Operation.Loop);
-}
+  /** Whether it has an element-wise loop. */
+  public boolean loops() {
+    return IntStream.range(0, outline.walk().size())
+        .anyMatch(slot -> outline.walk().form(slot).operation() instanceof Operation.Loop);
+  }
 }

@@ -14,6 +14,7 @@ import dev.tvec.ir.Outline;
 import dev.tvec.ir.Updates;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -29,9 +30,6 @@ public final class Runner implements AutoCloseable {
    * One plan takes about this fraction of the places at most, so that it cannot empty the cache.
    */
   private static final int PLAN_SHARE = 16;
-
-  /** What is kept on a guess takes this fraction of the memory limit, and leaves room to work. */
-  private static final int KEPT_SHARE = 8;
 
   private static final BitSet NONE = new BitSet(0);
 
@@ -56,7 +54,8 @@ public final class Runner implements AutoCloseable {
 
   /** Whether a node that two evaluations need had better be kept by the first. */
   public boolean isWorthStoring(Node node) {
-    return Worth.bytesOf(node) <= resources.memoryLimit() / KEPT_SHARE && Worth.isDear(node);
+    return Worth.bytesOf(node) <= Retention.allowance(node, resources.memoryLimit())
+        && Worth.isDear(node);
   }
 
   /** Whether a node is just elements that are already owned, in which case it becomes them. */
@@ -102,13 +101,24 @@ public final class Runner implements AutoCloseable {
 
   /** Computes the roots, the first into {@code into} if there is one, and keeps the others. */
   private void run(Walk walk, List<Node> roots, @Nullable Storage into, boolean onBehalf) {
-    List<Integer> kept = Keeper.choose(walk, roots, onBehalf, resources.memoryLimit() / KEPT_SHARE);
-    int[] slots = new int[roots.size() + kept.size()];
-    for (int i = 0; i < slots.length; i++) {
-      slots[i] = i < roots.size() ? walk.indexOf(roots.get(i)) : kept.get(i - roots.size());
-    }
+    int[] kept = Keeper.choose(walk, roots, onBehalf, resources.memoryLimit());
+    int[] slots = new int[roots.size() + kept.length];
     @Nullable Storage[] outputs = new Storage[slots.length];
     outputs[0] = into;
+    for (int i = 0; i < roots.size(); i++) {
+      slots[i] = walk.indexOf(roots.get(i));
+    }
+    try {
+      for (int i = roots.size(); i < slots.length; i++) {
+        slots[i] = kept[i - roots.size()];
+        outputs[i] =
+            Storage.allocate(walk.node(slots[i]).type(), walk.form(slots[i]).dims().length());
+      }
+    } catch (OutOfMemoryError _) {
+      // A guess must never be the reason that a program fails.
+      slots = Arrays.copyOf(slots, roots.size());
+      outputs = Arrays.copyOf(outputs, roots.size());
+    }
     Outline outline = new Outline(walk, slots, spentFor(walk, roots.getFirst(), into));
     programFor(outline).run(outline, null, outputs, 0);
     for (int i = into == null ? 0 : 1; i < slots.length; i++) {
@@ -136,12 +146,14 @@ public final class Runner implements AutoCloseable {
 
   private Program programFor(Outline outline) {
     requireOpen();
-    return plans.get(outline.structure(), _ -> {
-  if ( resources.workers().threads() > 1 && Rehearsal.isDue(outline.walk())) {
-    resources.kernels().inBackground(new Rehearsal(outline.walk()));
-  }
-  return new Program(outline, resources, optimizes, dump);
-});
+    return plans.get(
+        outline.structure(),
+        _ -> {
+          if (resources.workers().threads() > 1 && Rehearsal.isDue(outline.walk())) {
+            resources.kernels().inBackground(new Rehearsal(outline.walk()));
+          }
+          return new Program(outline, resources, optimizes, dump);
+        });
   }
 
   /**
@@ -186,7 +198,7 @@ public final class Runner implements AutoCloseable {
     resources.workers().close();
     resources.kernels().close();
     plans.clear();
-resources.tapes().clear();
+    resources.tapes().clear();
     resources.pool().clear();
   }
 }

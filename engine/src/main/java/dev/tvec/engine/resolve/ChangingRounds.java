@@ -15,7 +15,6 @@ import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -51,7 +50,7 @@ final class ChangingRounds {
     }
     values.evaluate(state);
     for (long count = 0; count < loop.times() && goesOn(state); count++) {
-      Workers.poll();
+      values.resources().workers().poll();
       List<Node> next = round.apply(Graphs.join(Graphs.number(count), state));
       scatterInPlace(state, next);
       writable.retainAll(next);

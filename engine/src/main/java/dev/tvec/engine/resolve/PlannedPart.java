@@ -1,10 +1,10 @@
 package dev.tvec.engine.resolve;
-import dev.tvec.vip.Launcher;
 
 import dev.tvec.engine.plan.ReusablePlan;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Promise;
 import dev.tvec.mm.Storage;
+import dev.tvec.vip.Launcher;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -54,5 +54,8 @@ final class PlannedPart implements Routine {
     runs.close();
   }
 
-@Override public List<Launcher> kernels() { return plan.kernels(); }
+  @Override
+  public List<Launcher> kernels() {
+    return plan.kernels();
+  }
 }

@@ -11,7 +11,6 @@ import dev.tvec.ir.Operation;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Trace;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
 import dev.tvec.vip.Launcher;
 import java.util.Arrays;
 import java.util.List;
@@ -20,14 +19,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a traced call on the memory that it named. It is planned when it is first needed. One thread uses it at a time. */
+/**
+ * Runs a traced call on the memory that it named. It is planned when it is first needed. One thread
+ * uses it at a time.
+ */
 public final class PreparedCall {
   /** HotSpot has compiled the engine's own part of a small run after so many. */
   private static final int WARMING_RUNS = 20_000;
 
   private static final long WARMING_NANOS = 100_000_000;
 
-  /** A larger call takes so long that the engine's own part does not show, and is not worth a copy of its memory. */
+  /**
+   * A larger call takes so long that the engine's own part does not show, and is not worth a copy
+   * of its memory.
+   */
   private static final long SMALL_BYTES = 1 << 20;
 
   /** A way to run the call. */
@@ -57,7 +62,7 @@ public final class PreparedCall {
 
   public void run() {
     Way planned = way();
-    Workers.poll();
+    values.resources().workers().poll();
     for (Storage destination : destinations) {
       destination.requireWritable();
     }
@@ -94,13 +99,18 @@ public final class PreparedCall {
       return new Planned(plan);
     }
     Spares spares = new Spares(values.resources());
-    Round round = Arrays.stream(sources).allMatch(Storage::fillsArray) ? Round.plan(values, spares, parameters, 0, roots) : null;
+    Round round =
+        Arrays.stream(sources).allMatch(Storage::fillsArray)
+            ? Round.plan(values, spares, parameters, 0, roots)
+            : null;
     return round != null ? new WithLoops(round, spares) : new Replayed();
   }
 
   /** Nodes of their own, since the same value may be wanted twice. */
   private List<Node> rootsOf(List<Node> arguments) {
-    return call.template().apply(arguments).stream().map(result -> Node.of(new Operation.Copy(), result.type(), result)).toList();
+    return call.template().apply(arguments).stream()
+        .map(result -> Node.of(new Operation.Copy(), result.type(), result))
+        .toList();
   }
 
   private void deliver(Storage[] results) {
@@ -124,8 +134,12 @@ public final class PreparedCall {
     Planned(ReusablePlan plan) {
       this.plan = plan;
       this.runs = plan.new Runs();
-      List<Storage> all = Stream.concat(Arrays.stream(sources), Arrays.stream(destinations)).toList();
-      this.outputs = Arrays.stream(destinations).map(into -> all.stream().filter(into::overlaps).count() > 1 ? blank(into) : into).toArray(Storage[]::new);
+      List<Storage> all =
+          Stream.concat(Arrays.stream(sources), Arrays.stream(destinations)).toList();
+      this.outputs =
+          Arrays.stream(destinations)
+              .map(into -> all.stream().filter(into::overlaps).count() > 1 ? blank(into) : into)
+              .toArray(Storage[]::new);
     }
 
     @Override
@@ -137,7 +151,9 @@ public final class PreparedCall {
     @Override
     public List<Launcher> rehearse() {
       // On blank data a loop might never end.
-      if (!plan.loops() && Stream.of(sources, outputs).flatMap(Arrays::stream).mapToLong(Storage::bytes).sum() <= SMALL_BYTES) {
+      if (!plan.loops()
+          && Stream.of(sources, outputs).flatMap(Arrays::stream).mapToLong(Storage::bytes).sum()
+              <= SMALL_BYTES) {
         Storage[] inputs = Arrays.stream(sources).map(PreparedCall::blank).toArray(Storage[]::new);
         Storage[] results = Arrays.stream(outputs).map(PreparedCall::blank).toArray(Storage[]::new);
         long start = System.nanoTime();
@@ -185,9 +201,14 @@ public final class PreparedCall {
   /** Lengths depend on data, so each run builds the graph. */
   private final class Replayed implements Way {
     private Storage[] compute() {
-      List<Node> roots = rootsOf(IntStream.range(0, sources.length).mapToObj(i -> Nodes.stored(sources[i], call.parameters().get(i).dims(), false)).toList());
+      List<Node> roots =
+          rootsOf(
+              IntStream.range(0, sources.length)
+                  .mapToObj(i -> Nodes.stored(sources[i], call.parameters().get(i).dims(), false))
+                  .toList());
       values.evaluate(roots);
-      IntStream.range(0, roots.size()).forEach(i -> Shapes.requireFills(roots.get(i).dims(), destinations[i]));
+      IntStream.range(0, roots.size())
+          .forEach(i -> Shapes.requireFills(roots.get(i).dims(), destinations[i]));
       return roots.stream().map(values::storageOf).toArray(Storage[]::new);
     }
 
@@ -198,13 +219,19 @@ public final class PreparedCall {
 
     @Override
     public List<Launcher> rehearse() {
-      return values.resources().kernels().usedBy(() -> {
-        try {
-          compute();
-        } catch (IndexOutOfBoundsException | ArithmeticException | IllegalArgumentException _) {
-          // The caller's memory need not be valid yet.
-        }
-      });
+      return values
+          .resources()
+          .kernels()
+          .usedBy(
+              () -> {
+                try {
+                  compute();
+                } catch (IndexOutOfBoundsException
+                    | ArithmeticException
+                    | IllegalArgumentException _) {
+                  // The caller's memory need not be valid yet.
+                }
+              });
     }
   }
 }

@@ -1,5 +1,4 @@
 package dev.tvec.engine.resolve;
-import dev.tvec.vip.Launcher;
 
 import dev.tvec.engine.plan.Runner;
 import dev.tvec.frontend.trace.Graphs;
@@ -12,6 +11,7 @@ import dev.tvec.ir.Trace;
 import dev.tvec.ir.Updates;
 import dev.tvec.llo.step.RecurrenceKernels;
 import dev.tvec.mm.Storage;
+import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -122,5 +122,8 @@ final class RecurrenceRoutine implements Routine {
         + ", with sequences or guessed chunks in its lanes\n  slower: it stores its inputs and its results whole\n";
   }
 
-@Override public List<Launcher> kernels() { return kernels.all(); }
+  @Override
+  public List<Launcher> kernels() {
+    return kernels.all();
+  }
 }

@@ -45,6 +45,11 @@ import org.jspecify.annotations.Nullable;
  * the {@link Runner}. Thread-safe.
  */
 public final class Resolver implements Values {
+  /**
+   * Planning is more than linear in its results, and more of them than this share no further pass.
+   */
+  private static final int MOST_ROOTS = 128;
+
   private final Runner runner;
 
   /** Evaluates what settling needs, which is no wish of the user's; it is its own helper. */
@@ -74,7 +79,13 @@ public final class Resolver implements Values {
 
   @Override
   public void evaluate(List<Node> roots) {
-    List<Node> wanted = new ArrayList<>();
+    if (roots.size() > MOST_ROOTS) {
+      for (int from = 0; from < roots.size(); from += MOST_ROOTS) {
+        evaluate(roots.subList(from, Math.min(roots.size(), from + MOST_ROOTS)));
+      }
+      return;
+    }
+    List<Node> wanted = new ArrayList<>(roots.size());
     for (Node root : roots) {
       requireValue(root);
       if (!Runner.adoptsOwned(root) && !wanted.contains(root)) {
@@ -125,6 +136,7 @@ public final class Resolver implements Values {
 
   /** The same, or null if pending work needs the value of something traced. */
   private @Nullable Walk settledUnlessTraced(List<Node> roots) {
+
     Deque<Node> left = new ArrayDeque<>(0);
     while (true) {
       Walk walk = walkIfSettled(roots, left);

@@ -1,5 +1,4 @@
 package dev.tvec.engine.resolve;
-import dev.tvec.vip.Launcher;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import dev.tvec.ir.Trace;
 import dev.tvec.ir.Updates;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
+import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -66,7 +66,8 @@ final class Round implements Routine {
    *
    * @param parameters the counter; {@code width} parts of a state, which is spent; and any others
    */
-  static @Nullable Round plan(Values values, Spares spares, List<Node> parameters, int width, List<Node> next) {
+  static @Nullable Round plan(
+      Values values, Spares spares, List<Node> parameters, int width, List<Node> next) {
     Round round = new Round(values, spares, parameters, next);
     round.owned.set(1, 1 + width);
     return round.planAll() ? round : null;
@@ -274,5 +275,8 @@ final class Round implements Routine {
     calls.forEach(call -> call.routine().close());
   }
 
-@Override public List<Launcher> kernels() { return calls.stream().flatMap(call -> call.routine().kernels().stream()).toList(); }
+  @Override
+  public List<Launcher> kernels() {
+    return calls.stream().flatMap(call -> call.routine().kernels().stream()).toList();
+  }
 }

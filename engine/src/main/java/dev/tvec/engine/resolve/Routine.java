@@ -1,8 +1,8 @@
 package dev.tvec.engine.resolve;
-import java.util.List;
-import dev.tvec.vip.Launcher;
 
 import dev.tvec.mm.Storage;
+import dev.tvec.vip.Launcher;
+import java.util.List;
 
 /** Work that is planned once and then run in each round of a loop. It belongs to one thread. */
 interface Routine extends AutoCloseable {
@@ -15,8 +15,8 @@ interface Routine extends AutoCloseable {
   /** What a run does, for people. */
   String explain();
 
-/** Those that a run may call. */
-List<Launcher> kernels();
+  /** Those that a run may call. */
+  List<Launcher> kernels();
 
   @Override
   default void close() {}

@@ -1,5 +1,4 @@
 package dev.tvec.engine.resolve;
-import dev.tvec.vip.Launcher;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +9,7 @@ import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.llo.step.ScalarLoop;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
+import dev.tvec.vip.Launcher;
 import java.util.List;
 
 /**
@@ -61,7 +60,7 @@ final class ScalarRounds implements Routine {
     for (long first = 0;
         first < loop.times() && (!loop.conditional() || state[state.length - 1].get(0) != 0);
         first += roundsPerCall) {
-      Workers.poll();
+      resources.workers().poll();
       calls.scalars[0] = first;
       calls.scalars[1] = Math.min(roundsPerCall, loop.times() - first);
       StepCalls.Found fault = calls.run(calls.scalars[1]);
@@ -78,5 +77,8 @@ final class ScalarRounds implements Routine {
         + " runs in 1 kernel, with its single values in registers and its arrays in place\n";
   }
 
-@Override public List<Launcher> kernels() { return List.of(calls.launcher); }
+  @Override
+  public List<Launcher> kernels() {
+    return List.of(calls.launcher);
+  }
 }

@@ -1,5 +1,4 @@
 package dev.tvec.engine.resolve;
-import java.util.Arrays;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.tvec.llo.step.StepKernel;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -58,9 +58,11 @@ record Sequences(
           });
     }
 
-    List<Launcher> all() { return Arrays.stream(Which.values()).map(which -> get(which).launcher()).toList(); }
+    List<Launcher> all() {
+      return Arrays.stream(Which.values()).map(which -> get(which).launcher()).toList();
+    }
 
-/** What any of them reads besides the inputs. */
+    /** What any of them reads besides the inputs. */
     List<Node> arrays() {
       return get(Which.ALONE).step().arrays();
     }

@@ -11,7 +11,7 @@ import java.util.List;
  * pool's.
  */
 final class Spares {
-  private final Resources resources;
+  final Resources resources;
   private final List<Storage> free = new ArrayList<>();
   private double bytes;
 

@@ -71,7 +71,7 @@ final class Speculation {
             false,
             threads == 1,
             claims -> {
-              try (Stepper stepper = new Stepper(data, resources.pool(), width)) {
+              try (Stepper stepper = new Stepper(data, resources, width)) {
                 for (long number = claims.next(); number >= 0; number = claims.next()) {
                   block.accept(stepper, number);
                 }
@@ -193,7 +193,7 @@ final class Speculation {
     long middle = trial.from();
     Chunk after =
         new Chunk(trial.sequence(), middle, Math.min(trial.to(), middle + size / 2), true);
-    try (Stepper stepper = new Stepper(data, resources.pool(), 1)) {
+    try (Stepper stepper = new Stepper(data, resources, 1)) {
       stepper.start(0, 1, trial.sequence(), 0);
       boolean sound = stepper.alone(after, false) == null;
       // Any other state will do to meet the guess, such as that of an earlier guess.

@@ -1,11 +1,10 @@
 package dev.tvec.engine.resolve;
-import java.util.List;
-import dev.tvec.vip.Launcher;
 
 import dev.tvec.ir.AwaitsValues.Rounds;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
+import dev.tvec.vip.Launcher;
+import java.util.List;
 
 /**
  * A loop whose rounds are planned once. Its inputs are the initial state, and then the captures
@@ -44,7 +43,7 @@ final class SteadyRounds implements Routine {
     for (long count = 0;
         count < loop.times() && (!loop.conditional() || state[state.length - 1].get(0) != 0);
         count++) {
-      Workers.poll();
+      spares.resources.workers().poll();
       arguments[0].set(0, count);
       System.arraycopy(state, 0, arguments, 1, state.length);
       round.run(arguments, state);
@@ -62,5 +61,8 @@ final class SteadyRounds implements Routine {
     round.close();
   }
 
-@Override public List<Launcher> kernels() { return round.kernels(); }
+  @Override
+  public List<Launcher> kernels() {
+    return round.kernels();
+  }
 }

@@ -41,8 +41,6 @@ final class StepCalls {
     }
   }
 
-  
-
   /**
    * Whether all that a kernel would read, and these values besides, lie in arrays of their own
    * lengths.

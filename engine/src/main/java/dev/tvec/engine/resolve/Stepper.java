@@ -3,10 +3,9 @@ package dev.tvec.engine.resolve;
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.engine.resolve.Sequences.Kernels.Which;
-import dev.tvec.mm.BufferPool;
+import dev.tvec.engine.run.Resources;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -28,7 +27,7 @@ final class Stepper implements AutoCloseable {
   record Chunk(long sequence, long from, long to, boolean guessed) {}
 
   private final Sequences data;
-  private final BufferPool pool;
+  private final Resources resources;
   private final int width;
   private final int rows;
   private final List<Storage> state = new ArrayList<>();
@@ -40,9 +39,9 @@ final class Stepper implements AutoCloseable {
   private final Map<Which, StepCalls> calls = new EnumMap<>(Which.class);
 
   /** {@code width} is the most lanes. */
-  Stepper(Sequences data, BufferPool pool, int width) {
+  Stepper(Sequences data, Resources resources, int width) {
     this.data = data;
-    this.pool = pool;
+    this.resources = resources;
     this.width = width;
     this.rows = Math.max(4, TILE / width);
     data.results().forEach(result -> state.add(Storage.allocate(result.type(), width)));
@@ -55,7 +54,8 @@ final class Stepper implements AutoCloseable {
           List<Storage> own = new ArrayList<>(data.inputs());
           own.addAll(data.results());
           if (which == Which.IN_LANES) {
-            own.forEach(whole -> tiles.add(pool.take(whole.type(), (long) rows * width)));
+            own.forEach(
+                whole -> tiles.add(resources.pool().take(whole.type(), (long) rows * width)));
             own = new ArrayList<>(tiles);
           }
           own.addAll(state);
@@ -96,7 +96,7 @@ final class Stepper implements AutoCloseable {
     StepCalls kernel = calls(verifies ? Which.VERIFYING : Which.ALONE);
     merged.set(0, 0);
     for (long step = chunk.from(); step < chunk.to() && !hasMerged(); step += STEPS_PER_CALL) {
-      Workers.poll();
+      resources.workers().poll();
       kernel.scalars[0] = data.position(chunk.sequence(), step);
       kernel.scalars[1] = Math.min(STEPS_PER_CALL, chunk.to() - step);
       kernel.scalars[2] = data.shape().inner();
@@ -160,7 +160,7 @@ final class Stepper implements AutoCloseable {
     kernel.scalars[0] = lanes;
     kernel.scalars[2] = width;
     for (long step = 0; step < length; step += rows) {
-      Workers.poll();
+      resources.workers().poll();
       int steps = (int) Math.min(rows, length - step);
       mover.move(true, step, steps);
       kernel.scalars[1] = steps;
@@ -189,6 +189,6 @@ final class Stepper implements AutoCloseable {
 
   @Override
   public void close() {
-    tiles.forEach(pool::give);
+    tiles.forEach(resources.pool()::give);
   }
 }

@@ -173,22 +173,22 @@ final class Frame implements AutoCloseable {
       work *= arguments[i].source() == Argument.Source.EXTENT ? value : 1;
     }
     TapeRecorder recorder = run.recorder;
-if (recorder != null) {
-  recorder.add(call, this, scalars, work, link);
-}
-call.kernel().run(buffers, scalars, work);
-Mistake found = checks.length == 0 ? null : Mistake.take(report, call, link);
-if (found != null) {
-  run.report(found);
-}
-return found != null;
-}
+    if (recorder != null) {
+      recorder.add(call, this, scalars, work, link);
+    }
+    call.kernel().run(buffers, scalars, work);
+    Mistake found = checks.length == 0 ? null : Mistake.take(report, call, link);
+    if (found != null) {
+      run.report(found);
+    }
+    return found != null;
+  }
 
-Memory memory(int local) {
-  return memory[local];
-}
+  Memory memory(int local) {
+    return memory[local];
+  }
 
-/** The array for a kernel's buffers, to fill and pass at once. */
+  /** The array for a kernel's buffers, to fill and pass at once. */
   Object[] buffers(int count) {
     return buffers = buffers.length < count ? new Object[count] : buffers;
   }

@@ -2,7 +2,6 @@ package dev.tvec.engine.run;
 
 import dev.tvec.llo.call.Task;
 import dev.tvec.trt.Claims;
-import dev.tvec.trt.Workers;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +21,8 @@ final class Job implements Consumer<Claims> {
    */
   long appended;
 
-/** The blocks that the caller ran before it shared the rest. */
-private long done;
+  /** The blocks that the caller ran before it shared the rest. */
+  private long done;
 
   Job(Run run, Task.Blocks task) {
     this.run = run;
@@ -37,32 +36,32 @@ private long done;
   }
 
   void run() {
-  if (!isShared() || run.resources.kernels().isCold()) {
-    try (Worker worker = new Worker(this, null)) {
-      do {
-        Workers.poll();
-        worker.run(done++);
-      } while (done < blocks && (!isShared() || run.resources.kernels().isCold()));
+    if (!isShared() || run.resources.kernels().isCold()) {
+      try (Worker worker = new Worker(this, null)) {
+        do {
+          run.resources.workers().poll();
+          worker.run(done++);
+        } while (done < blocks && (!isShared() || run.resources.kernels().isCold()));
+      }
+    }
+    if (done < blocks) {
+      run.resources.workers().bulk(blocks - done, turns != null, false, this);
     }
   }
-  if (done < blocks) {
-    run.resources.workers().bulk(blocks - done, turns != null, false, this);
-  }
-}
 
-@Override
-public void accept(Claims claims) {
-  long block = claims.next();
-  if (block >= 0) {
-    try (Worker worker = new Worker(this, claims)) {
-      for (; block >= 0; block = claims.next()) {
-        worker.run(done + block);
+  @Override
+  public void accept(Claims claims) {
+    long block = claims.next();
+    if (block >= 0) {
+      try (Worker worker = new Worker(this, claims)) {
+        for (; block >= 0; block = claims.next()) {
+          worker.run(done + block);
+        }
       }
     }
   }
-}
 
-/** Waits for the block before this one. A thread that works alone has done it already. */
+  /** Waits for the block before this one. A thread that works alone has done it already. */
   void await(int turn, long block, @Nullable Claims claims) {
     AtomicLongArray next = turns;
     if (next != null && claims != null && next.get(turn) != block) {

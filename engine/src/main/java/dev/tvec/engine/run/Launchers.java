@@ -28,15 +28,18 @@ final class Launchers {
 
   private void add(Task task) {
     switch (task) {
-      case Task.Blocks blocks -> add(blocks.blocks());
+      case Task.Blocks blocks -> add(blocks, blocks.blocks());
       case Task.Copy copy -> add(copy.task());
       case Task.Ragged ragged -> ragged.whole().forEach(this::add);
-      case Task.Product it -> found.addAll(products.kernelsFor(calls.types().get(it.result()), it.rows(), it.inner(), it.columns()));
+      case Task.Product it ->
+          found.addAll(
+              products.kernelsFor(
+                  calls.types().get(it.result()), it.rows(), it.inner(), it.columns()));
       case Task.Sort _ -> {}
     }
   }
 
-  private void add(Step... steps) {
+  private void add(Task.Blocks task, Step... steps) {
     for (Step step : steps) {
       switch (step) {
         case Step.Call call -> found.add(call.kernel());
@@ -45,8 +48,15 @@ final class Launchers {
             found.add(draw.kernel());
           }
         }
+        case Step.Product it ->
+            found.addAll(
+                products.kernelsFor(
+                    calls.types().get(task.memory()[it.right()].shared()),
+                    Long.MAX_VALUE,
+                    it.inner(),
+                    calls.lengths().get(task.memory()[it.right()].shared()) / it.inner()));
         case Step.Fill _, Step.Append _ -> {}
-        case Step.Nested nested -> add(nested.body());
+        case Step.Nested nested -> add(task, nested.body());
       }
     }
   }

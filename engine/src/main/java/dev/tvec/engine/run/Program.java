@@ -1,7 +1,5 @@
 package dev.tvec.engine.run;
-import dev.tvec.mm.Recorder;
-import dev.tvec.ir.Walk;
-import dev.tvec.trt.Workers;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.hlo.Fusion;
@@ -12,11 +10,13 @@ import dev.tvec.ir.Kind;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Outline;
 import dev.tvec.ir.Term;
+import dev.tvec.ir.Walk;
 import dev.tvec.llo.Plan;
 import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.RowScan;
 import dev.tvec.llo.schedule.Placement;
 import dev.tvec.llo.schedule.Schedule;
+import dev.tvec.mm.Recorder;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
@@ -33,11 +33,11 @@ public final class Program {
 
   private static final int SCHEDULES = 8;
 
-/** Recording costs about as much as a few runs. */
-private static final int RECORDED_RUN = 3;
+  /** Recording costs about as much as a few runs. */
+  private static final int RECORDED_RUN = 3;
 
-/** Each is compared with every other buffer in each run. */
-private static final int MOST_TAPED_RESULTS = 16;
+  /** Each is compared with every other buffer in each run. */
+  private static final int MOST_TAPED_RESULTS = 16;
 
   /** Immutable, so threads may race to store one. */
   private record Scheduled(Key geometry, Schedule schedule) {}
@@ -50,7 +50,7 @@ private static final int MOST_TAPED_RESULTS = 16;
   final int[] results;
   final Function<Kernel, Launcher> link;
   private final boolean optimizes;
-private final boolean updatesInput;
+  private final boolean updatesInput;
 
   private final @Nullable Scheduled[] schedules = new Scheduled[SCHEDULES];
   private int oldest;
@@ -79,11 +79,11 @@ private final boolean updatesInput;
     this.inputSlots = CallSignature.toArray(sources);
     this.results = CallSignature.toArray(fusion.results());
     boolean updates = false;
-for (int result : results) {
-  updates |= fusion.buffers().get(result).isInput();
-}
-this.updatesInput = updates;
-RunEvents.endOptimizing(event, size(), plan.phases().size());
+    for (int result : results) {
+      updates |= fusion.buffers().get(result).isInput();
+    }
+    this.updatesInput = updates;
+    RunEvents.endOptimizing(event, size(), plan.phases().size());
   }
 
   /** The number of its terms. */
@@ -104,67 +104,88 @@ RunEvents.endOptimizing(event, size(), plan.phases().size());
       @Nullable Storage[] outputs,
       long origin) {
     Schedule schedule = scheduleFor(outline);
-Walk walk = outline.walk();
-try (Tapes.Shelf shelf = schedule.isSmall() && !Recorder.isOn() ? resources.tapes().take() : null) {
-  Tapes.Place place = shelf == null || !liesPlainly(walk, parameters, outputs) ? null : shelf.placeFor(schedule);
-  if (place != null && place.tape != null) {
-    play(place.tape, schedule, walk, parameters, outputs, origin);
-    return;
-  }
-  Run run = new Run(this, schedule, walk, origin);
-  TapeRecorder recorder = place != null && place.runs < RECORDED_RUN && ++place.runs == RECORDED_RUN ? new TapeRecorder(this) : null;
-  run.recorder = recorder;
-  run.execute(parameters, outputs);
-  if (shelf != null && place != null && recorder != null) {
-    shelf.keep(place, recorder.finish());
-  }
-}
-}
-
-Storage input(int number, Walk walk, @Nullable Storage @Nullable [] parameters) {
-  int slot = inputSlots[number];
-  return walk.form(slot).operation() instanceof Operation.Stored stored ? stored.storage() : requireNonNull(requireNonNull(parameters)[slot]);
-}
-
-/** Whether all are arrays of just their lengths, and no output is in another's or an input's place. */
-private boolean liesPlainly(Walk walk, @Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
-  boolean plain = !updatesInput && outputs.length <= MOST_TAPED_RESULTS;
-  for (int i = 0; plain && i < inputs.length + outputs.length; i++) {
-    Storage storage = i < inputs.length ? input(i, walk, parameters) : outputs[i - inputs.length];
-    plain = storage == null || storage.fillsArray();
-    for (int k = Math.max(0, i - inputs.length + 1); storage != null && k < outputs.length; k++) {
-      Storage output = outputs[k];
-      plain &= output == null || output.array() != storage.array();
+    Walk walk = outline.walk();
+    try (Tapes.Shelf shelf =
+        schedule.isSmall() && !Recorder.isOn() ? resources.tapes().take() : null) {
+      Tapes.Place place =
+          shelf == null || !liesPlainly(walk, parameters, outputs)
+              ? null
+              : shelf.placeFor(schedule);
+      if (place != null && place.tape != null) {
+        play(place.tape, schedule, walk, parameters, outputs, origin);
+        return;
+      }
+      Run run = new Run(this, schedule, walk, origin);
+      TapeRecorder recorder =
+          place != null && place.runs < RECORDED_RUN && ++place.runs == RECORDED_RUN
+              ? new TapeRecorder(this)
+              : null;
+      run.recorder = recorder;
+      run.execute(parameters, outputs);
+      if (shelf != null && place != null && recorder != null) {
+        shelf.keep(place, recorder.finish());
+      }
     }
   }
-  return plain;
-}
 
-private void play(Tape tape, Schedule schedule, Walk walk, @Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs, long origin) {
-  Workers.poll();
-  for (int i = 0; i < outputs.length; i++) {
-    if (outputs[i] == null) {
-      outputs[i] = Storage.allocate(plan.fusion().buffers().get(results[i]).type(), schedule.length(results[i]));
+  Storage input(int number, Walk walk, @Nullable Storage @Nullable [] parameters) {
+    int slot = inputSlots[number];
+    return walk.form(slot).operation() instanceof Operation.Stored stored
+        ? stored.storage()
+        : requireNonNull(requireNonNull(parameters)[slot]);
+  }
+
+  /**
+   * Whether all are arrays of just their lengths, and no output is in another's or an input's
+   * place.
+   */
+  private boolean liesPlainly(
+      Walk walk, @Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
+    boolean plain = !updatesInput && outputs.length <= MOST_TAPED_RESULTS;
+    for (int i = 0; plain && i < inputs.length + outputs.length; i++) {
+      Storage storage = i < inputs.length ? input(i, walk, parameters) : outputs[i - inputs.length];
+      plain = storage == null || storage.fillsArray();
+      for (int k = Math.max(0, i - inputs.length + 1); storage != null && k < outputs.length; k++) {
+        Storage output = outputs[k];
+        plain &= output == null || output.array() != storage.array();
+      }
     }
-    tape.bound[inputs.length + i] = outputs[i];
+    return plain;
   }
-  for (int i = 0; i < inputs.length; i++) {
-    tape.bound[i] = input(i, walk, parameters);
-  }
-  tape.bind();
-  tape.takeConstants(walk);
-  resources.kernelsRun().add(tape.entries);
-  Mistake mistake = tape.play();
-  tape.unbind();
-  if (mistake != null) {
-    throw mistake.toException(walk, origin);
-  }
-}
 
-/** The kernels that a run on arrays calls. */
-public List<Launcher> kernels(Outline outline) {
-  return Launchers.of(scheduleFor(outline).calls(Run.ALL_ARRAYS, link), resources.products());
-}
+  private void play(
+      Tape tape,
+      Schedule schedule,
+      Walk walk,
+      @Nullable Storage @Nullable [] parameters,
+      @Nullable Storage[] outputs,
+      long origin) {
+    resources.workers().poll();
+    for (int i = 0; i < outputs.length; i++) {
+      if (outputs[i] == null) {
+        outputs[i] =
+            Storage.allocate(
+                plan.fusion().buffers().get(results[i]).type(), schedule.length(results[i]));
+      }
+      tape.bound[inputs.length + i] = outputs[i];
+    }
+    for (int i = 0; i < inputs.length; i++) {
+      tape.bound[i] = input(i, walk, parameters);
+    }
+    tape.bind();
+    tape.takeConstants(walk);
+    resources.kernelsRun().add(tape.entries);
+    Mistake mistake = tape.play();
+    tape.unbind();
+    if (mistake != null) {
+      throw mistake.toException(walk, origin);
+    }
+  }
+
+  /** The kernels that a run on arrays calls. */
+  public List<Launcher> kernels(Outline outline) {
+    return Launchers.of(scheduleFor(outline).calls(Run.ALL_ARRAYS, link), resources.products());
+  }
 
   /** Starts many runs of one outline, on one thread. */
   public Series series(Outline outline) {

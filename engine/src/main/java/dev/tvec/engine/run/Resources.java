@@ -18,14 +18,22 @@ public record Resources(
     KernelCache kernels,
     MatrixProduct products,
     long memoryLimit,
-    LongAdder kernelsRun, Tapes tapes) { public Resources(
+    LongAdder kernelsRun,
+    Tapes tapes) {
+  public Resources(
       Workers workers,
       BufferPool pool,
       KernelCache kernels,
       long memoryLimit,
       LongAdder kernelsRun) {
     this(
-        workers, pool, kernels, new MatrixProduct(workers, pool, kernels), memoryLimit, kernelsRun, new Tapes());
+        workers,
+        pool,
+        kernels,
+        new MatrixProduct(workers, pool, kernels),
+        memoryLimit,
+        kernelsRun,
+        new Tapes());
   }
 
   /** Refuses an evaluation that would hold more than the limit. */

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The execution of a schedule: its memory, its constants and its first fault. */
 final class Run implements AutoCloseable {
-  
 
   private static final BitSet NONE = new BitSet(0);
   static final Placement ALL_ARRAYS = new Placement(NONE, NONE, NONE);
@@ -58,9 +57,9 @@ final class Run implements AutoCloseable {
   private final Map<Task, Worker> workers = new IdentityHashMap<>(0);
 
   /** Set while it is being recorded. */
-@Nullable TapeRecorder recorder;
+  @Nullable TapeRecorder recorder;
 
-private boolean keeps;
+  private boolean keeps;
   private boolean confined;
   private boolean overlaps;
   private volatile @Nullable Mistake mistake;
@@ -112,16 +111,20 @@ private boolean keeps;
     if (calls == null) {
       bytes = schedule.peakBytes();
       resources.requireMemory(bytes);
-      keeps = schedule.temporaryBytes() <= Math.min(TapeRecorder.MOST_BYTES, resources.memoryLimit());
-      repeated = calls = calls(); }
-mistake = null;
+      keeps =
+          schedule.temporaryBytes() <= Math.min(TapeRecorder.MOST_BYTES, resources.memoryLimit());
+      repeated = calls = calls();
+    }
+    mistake = null;
     execute(calls);
   }
 
   @Override
   public void close() {
     workers.values().forEach(Worker::close);
-    workers.clear(); keeps = false; repeated = null;
+    workers.clear();
+    keeps = false;
+    repeated = null;
     while (!pooled.isEmpty()) {
       give(pooled.length() - 1);
     }
@@ -130,7 +133,7 @@ mistake = null;
   private void placeInputs(@Nullable Storage @Nullable [] parameters) {
     for (int i = 0; i < program.inputs.length; i++) {
       Storage storage = program.input(i, walk, parameters);
-storage.requireReadable();
+      storage.requireReadable();
       storages[program.inputs[i]] = storage;
     }
   }
@@ -227,7 +230,9 @@ storage.requireReadable();
         }
       }
       resources.kernelsRun().add(count);
-if (recorder != null) { recorder.startEntry(); }
+      if (recorder != null) {
+        recorder.startEntry();
+      }
       if (count == 1) {
         RunEvents.run(entries.get(first), this);
       } else {
@@ -276,17 +281,17 @@ if (recorder != null) { recorder.startEntry(); }
   }
 
   void spoilTape() {
-  if (recorder != null) {
-    recorder.spoil();
+    if (recorder != null) {
+      recorder.spoil();
+    }
   }
-}
 
-private void execute(Task.Blocks task) {
-  if (task.shares()) {
-    spoilTape();
-  } else if (recorder != null) {
-    recorder.startTask();
-  }
+  private void execute(Task.Blocks task) {
+    if (task.shares()) {
+      spoilTape();
+    } else if (recorder != null) {
+      recorder.startTask();
+    }
     Worker kept = repeated == null ? null : workers.get(task);
     if (kept == null) {
       Job job = new Job(this, task);
@@ -301,7 +306,9 @@ private void execute(Task.Blocks task) {
   }
 
   private void executeOther(Task task) {
-if (!(task instanceof Task.Copy)) { spoilTape(); }
+    if (!(task instanceof Task.Copy)) {
+      spoilTape();
+    }
     switch (task) {
       case Task.Blocks blocks -> execute(blocks);
       case Task.Copy copy -> {

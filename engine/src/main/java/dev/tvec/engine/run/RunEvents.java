@@ -1,7 +1,7 @@
 package dev.tvec.engine.run;
-import dev.tvec.mm.Recorder;
 
 import dev.tvec.llo.schedule.Schedule;
+import dev.tvec.mm.Recorder;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;

@@ -1,8 +1,8 @@
 package dev.tvec.engine.run;
-import dev.tvec.mm.Recorder;
+
 import dev.tvec.ir.Walk;
 import dev.tvec.llo.schedule.Schedule;
-
+import dev.tvec.mm.Recorder;
 import dev.tvec.mm.Storage;
 import org.jspecify.annotations.Nullable;
 
@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Series implements AutoCloseable {
   private final Program program;
-private final Walk walk;
-private final Run run;
-private boolean mayRecord;
-private @Nullable Tape tape;
+  private final Walk walk;
+  private final Run run;
+  private boolean mayRecord;
+  private @Nullable Tape tape;
 
-Series(Program program, Schedule schedule, Walk walk) {
-  this.program = program;
-  this.walk = walk;
-  this.run = new Run(program, schedule, walk, 0);
-  this.mayRecord = schedule.isSmall();
-}
+  Series(Program program, Schedule schedule, Walk walk) {
+    this.program = program;
+    this.walk = walk;
+    this.run = new Run(program, schedule, walk, 0);
+    this.mayRecord = schedule.isSmall();
+  }
 
   /**
    * Each input and output must be an array of just its length in every run, or in none. No two may
@@ -33,45 +33,48 @@ Series(Program program, Schedule schedule, Walk walk) {
    */
   public void run(@Nullable Storage[] parameters, Storage[] outputs) {
     Tape recorded = tape;
-if (recorded == null || Recorder.isOn()) {
-  runAndRecord(parameters, outputs);
-  return;
-}
-int inputs = program.inputs.length;
-boolean moved = false;
-for (int i = 0; i < recorded.bound.length; i++) {
-  Storage storage = i < inputs ? program.input(i, walk, parameters) : outputs[i - inputs];
-  if (recorded.bound[i] != storage) {
-    recorded.bound[i] = storage;
-    moved = true;
+    if (recorded == null || Recorder.isOn()) {
+      runAndRecord(parameters, outputs);
+      return;
+    }
+    int inputs = program.inputs.length;
+    boolean moved = false;
+    for (int i = 0; i < recorded.bound.length; i++) {
+      Storage storage = i < inputs ? program.input(i, walk, parameters) : outputs[i - inputs];
+      if (recorded.bound[i] != storage) {
+        recorded.bound[i] = storage;
+        moved = true;
+      }
+    }
+    if (moved) {
+      recorded.bind();
+    }
+    program.resources.kernelsRun().add(recorded.entries);
+    Mistake mistake = recorded.play();
+    if (mistake != null) {
+      throw mistake.toException(walk, 0);
+    }
   }
-}
-if (moved) {
-  recorded.bind();
-}
-program.resources.kernelsRun().add(recorded.entries);
-Mistake mistake = recorded.play();
-if (mistake != null) {
-  throw mistake.toException(walk, 0);
-}
-}
 
-private void runAndRecord(@Nullable Storage[] parameters, Storage[] outputs) {
-  for (int i = 0; mayRecord && i < program.inputs.length + outputs.length; i++) {
-    mayRecord = (i < outputs.length ? outputs[i] : program.input(i - outputs.length, walk, parameters)).array() != null;
+  private void runAndRecord(@Nullable Storage[] parameters, Storage[] outputs) {
+    for (int i = 0; mayRecord && i < program.inputs.length + outputs.length; i++) {
+      mayRecord =
+          (i < outputs.length ? outputs[i] : program.input(i - outputs.length, walk, parameters))
+                  .array()
+              != null;
+    }
+    TapeRecorder recorder = mayRecord ? new TapeRecorder(program) : null;
+    run.recorder = recorder;
+    run.repeat(parameters, outputs);
+    mayRecord = false;
+    run.recorder = null;
+    if (recorder != null) {
+      tape = recorder.finish();
+    }
+    if (recorder != null && tape != null) {
+      run.close();
+    }
   }
-  TapeRecorder recorder = mayRecord ? new TapeRecorder(program) : null;
-  run.recorder = recorder;
-  run.repeat(parameters, outputs);
-  mayRecord = false;
-  run.recorder = null;
-  if (recorder != null) {
-    tape = recorder.finish();
-  }
-  if (recorder != null && tape != null) {
-    run.close();
-  }
-}
 
   @Override
   public void close() {

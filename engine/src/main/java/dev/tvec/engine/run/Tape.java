@@ -11,8 +11,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small run as a flat list of calls with their arguments, and temporaries of its own. Playing it costs little more
- * than the kernels. One thread uses it at a time.
+ * A small run as a flat list of calls with their arguments, and temporaries of its own. Playing it
+ * costs little more than the kernels. One thread uses it at a time.
  */
 final class Tape {
   /**
@@ -23,9 +23,21 @@ final class Tape {
    * @param report what its checks write to; empty if it has none
    * @param startsTask whether it would work on worthless values after an earlier fault
    */
-  record Call(Launcher kernel, Object[] buffers, long[] scalars, long work, int[] constants, Element[] elements, long[] report, Step.Call step, int link, boolean startsTask) {}
+  record Call(
+      Launcher kernel,
+      Object[] buffers,
+      long[] scalars,
+      long work,
+      int[] constants,
+      Element[] elements,
+      long[] report,
+      Step.Call step,
+      int link,
+      boolean startsTask) {}
 
-  /** {@code own} is null for one of the caller's buffers, which has that {@code number} among them. */
+  /**
+   * {@code own} is null for one of the caller's buffers, which has that {@code number} among them.
+   */
   record Element(int scalar, @Nullable Storage own, int number) {}
 
   /** A place in a call's buffers that takes one of the caller's. */
@@ -72,7 +84,8 @@ final class Tape {
     for (Call call : calls) {
       int[] pairs = call.constants();
       for (int i = 0; i < pairs.length; i += 2) {
-        call.scalars()[pairs[i]] = ((Operation.Constant) walk.form(pairs[i + 1]).operation()).bits();
+        call.scalars()[pairs[i]] =
+            ((Operation.Constant) walk.form(pairs[i + 1]).operation()).bits();
       }
     }
   }
@@ -86,7 +99,8 @@ final class Tape {
       }
       for (Element element : call.elements()) {
         Storage own = element.own();
-        call.scalars()[element.scalar()] = (own != null ? own : requireNonNull(bound[element.number()])).get(0);
+        call.scalars()[element.scalar()] =
+            (own != null ? own : requireNonNull(bound[element.number()])).get(0);
       }
       call.kernel().run(call.buffers(), call.scalars(), call.work());
       if (call.report().length > 0) {

@@ -15,9 +15,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a {@link Tape} of a run while it runs. Temporaries that shared an array there share one on the tape. */
+/**
+ * Makes a {@link Tape} of a run while it runs. Temporaries that shared an array there share one on
+ * the tape.
+ */
 final class TapeRecorder {
-  /** Larger temporaries would crowd each other out of the caches, and take long enough to hide a run's own cost. */
+  /**
+   * Larger temporaries would crowd each other out of the caches, and take long enough to hide a
+   * run's own cost.
+   */
   static final long MOST_BYTES = 1 << 20;
 
   private static final int MOST_CALLS = 4096;
@@ -66,7 +72,8 @@ final class TapeRecorder {
       if (number >= 0) {
         uses.add(new Tape.Use(buffers, place, number));
       } else {
-        buffers[place] = local == Step.Call.REPORT ? report : requireNonNull(copyOf(frame, local).array());
+        buffers[place] =
+            local == Step.Call.REPORT ? report : requireNonNull(copyOf(frame, local).array());
       }
     }
     List<Integer> constants = new ArrayList<>();
@@ -77,24 +84,46 @@ final class TapeRecorder {
         constants.addAll(List.of(i, argument.index()));
       } else if (argument.source() == Argument.Source.ELEMENT) {
         int number = external.indexOf(frame.memory(argument.index()).shared());
-        elements.add(new Tape.Element(i, number < 0 ? copyOf(frame, argument.index()) : null, number));
+        elements.add(
+            new Tape.Element(i, number < 0 ? copyOf(frame, argument.index()) : null, number));
       }
     }
-    calls.add(new Tape.Call(step.kernel(), buffers, Arrays.copyOf(scalars, step.scalars().length), work,
-        constants.stream().mapToInt(Integer::intValue).toArray(), elements.toArray(new Tape.Element[0]), report, step, link, startsTask));
+    calls.add(
+        new Tape.Call(
+            step.kernel(),
+            buffers,
+            Arrays.copyOf(scalars, step.scalars().length),
+            work,
+            constants.stream().mapToInt(Integer::intValue).toArray(),
+            elements.toArray(new Tape.Element[0]),
+            report,
+            step,
+            link,
+            startsTask));
     startsTask = false;
   }
 
   private Storage copyOf(Frame frame, int local) {
     Memory memory = frame.memory(local);
-    return memory.table() != null ? frame.storage(local) : copies.computeIfAbsent(frame.array(local), array -> {
-      Storage copy = Storage.allocate(memory.type(), Array.getLength(array));
-      bytes += copy.bytes();
-      return copy;
-    });
+    return memory.table() != null
+        ? frame.storage(local)
+        : copies.computeIfAbsent(
+            frame.array(local),
+            array -> {
+              Storage copy = Storage.allocate(memory.type(), Array.getLength(array));
+              bytes += copy.bytes();
+              return copy;
+            });
   }
 
   @Nullable Tape finish() {
-    return spoiled || bytes > MOST_BYTES ? null : new Tape(calls.toArray(new Tape.Call[0]), uses.toArray(new Tape.Use[0]), external.size(), entries, bytes);
+    return spoiled || bytes > MOST_BYTES
+        ? null
+        : new Tape(
+            calls.toArray(new Tape.Call[0]),
+            uses.toArray(new Tape.Use[0]),
+            external.size(),
+            entries,
+            bytes);
   }
 }

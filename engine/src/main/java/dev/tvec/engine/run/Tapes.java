@@ -5,9 +5,13 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
-/** An engine's tapes, on a few shelves. A thread uses one shelf, so threads seldom write the same memory. */
+/**
+ * An engine's tapes, on a few shelves. A thread uses one shelf, so threads seldom write the same
+ * memory.
+ */
 public final class Tapes {
-  private static final int SHELVES = 4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
+  private static final int SHELVES =
+      4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
   private static final int PLACES = 64;
   private static final long SHELF_BYTES = 2 * TapeRecorder.MOST_BYTES;
 

@@ -1,11 +1,11 @@
 package dev.tvec.engine.run;
 
+import dev.tvec.engine.matmul.Product;
 import dev.tvec.ir.Dims;
 import dev.tvec.llo.call.Box;
 import dev.tvec.llo.call.Step;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Claims;
-import dev.tvec.trt.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -56,7 +56,7 @@ final class Worker implements AutoCloseable {
     job.appended = 0;
     for (long number = 0; number < job.blocks; number++) {
       if (number > 0) {
-        Workers.poll();
+        job.run.resources.workers().poll();
       }
       run(number);
     }
@@ -95,7 +95,7 @@ final class Worker implements AutoCloseable {
         }
       } else if (step instanceof Step.Transfer transfer) {
         job.run.spoilTape();
-Box part = within(transfer.cell(), box, depth);
+        Box part = within(transfer.cell(), box, depth);
         if (part != null) {
           mover = mover == null ? new Mover(frame, job.run.resources.pool()) : mover;
           mover.transfer(transfer, part);
@@ -107,9 +107,11 @@ Box part = within(transfer.cell(), box, depth);
   }
 
   private void runOther(Step step, Box box, int depth) {
-if (!(step instanceof Step.Link || step instanceof Step.Unflatten || step instanceof Step.InTurn)) {
-  job.run.spoilTape();
-}
+    if (!(step instanceof Step.Link
+        || step instanceof Step.Unflatten
+        || step instanceof Step.InTurn)) {
+      job.run.spoilTape();
+    }
     switch (step) {
       case Step.Call _, Step.Tiles _, Step.Transfer _ -> run(new Step[] {step}, box, depth);
       case Step.Link stage -> link(stage, box, depth);
@@ -135,6 +137,21 @@ if (!(step instanceof Step.Link || step instanceof Step.Unflatten || step instan
               box.extent(fill.axis()),
               frame.valueOf(fill.value(), box));
       case Step.Append append -> append(append);
+      case Step.Product it ->
+          job.run
+              .resources
+              .products()
+              .multiply(
+                  new Product(
+                      frame.storage(it.left()),
+                      frame.address(it.leftAt(), box),
+                      frame.storage(it.right()),
+                      frame.storage(it.result()),
+                      frame.address(it.resultAt(), box),
+                      box.extent(0),
+                      it.inner(),
+                      box.extent(1)),
+                  true);
       case Step.InTurn turn -> {
         job.await(turn.number(), block, claims);
         run(turn.body(), box, depth);
@@ -151,7 +168,7 @@ if (!(step instanceof Step.Link || step instanceof Step.Unflatten || step instan
     if (claims != null) {
       claims.poll();
     } else {
-      Workers.poll();
+      job.run.resources.workers().poll();
     }
   }
 

@@ -4,7 +4,6 @@ import static dev.tvec.engine.sort.Keys.arrayOf;
 
 import dev.tvec.engine.sort.KeyArray.Bounds;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
 
 /**
  * Finds the stable order of one range by sorting longs that hold a key above its position. Where a
@@ -86,7 +85,7 @@ final class IndexSort {
         packedSort.sort(start, end);
       }
       if (end - polled > Team.SLICE) {
-        Workers.poll();
+        team.workers().poll();
         polled = end;
       }
     }

@@ -2,7 +2,6 @@ package dev.tvec.engine.sort;
 
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
 
 /** The ranges from {@code first} up to {@code last}, whose keys share one temporary. */
 final class RangeBatch {
@@ -64,7 +63,7 @@ final class RangeBatch {
       long bits;
       do {
         if (--source % Team.SLICE == 0) {
-          Workers.poll();
+          team.workers().poll();
         }
         bits = values.get(source);
       } while (!isNaN(type, bits));

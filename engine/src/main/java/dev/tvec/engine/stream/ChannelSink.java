@@ -35,7 +35,7 @@ public final class ChannelSink implements Outlet {
 
   /** An interrupt closes the channel, and is reported like any other cancellation. */
   static UncheckedIOException failure(String message, IOException cause) {
-    Workers.poll();
+    Workers.pollThread();
     return new UncheckedIOException(message + ": " + cause, cause);
   }
 
@@ -44,7 +44,7 @@ public final class ChannelSink implements Outlet {
     ElementType type = piece.type();
     Storage staged = Storage.ofSegment(type, MemorySegment.ofArray(buffer.array()));
     for (long at = 0; at < piece.length(); at += staged.length()) {
-      Workers.poll();
+      Workers.pollThread();
       int count = (int) Math.min(staged.length(), piece.length() - at);
       piece.copyTo(at, staged, 0, count);
       buffer.clear().limit(count * type.bytes());

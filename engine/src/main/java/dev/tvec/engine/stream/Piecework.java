@@ -7,7 +7,6 @@ import dev.tvec.ir.Node;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
-import dev.tvec.trt.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -58,7 +57,7 @@ final class Piecework {
 
   /** Runs on the first {@code count} elements of the buffers: a whole piece, unless it is last. */
   void run(int count) {
-    Workers.poll();
+    values.resources().workers().poll();
     PiecePlan plan = count == PIECE && whole != null ? whole : plan(count);
     whole = plan;
     List<Storage> arguments = new ArrayList<>();

@@ -52,11 +52,17 @@ public final class Aggregates {
   }
 
   public static Node reduce(Operator operator, Node values, Over over) {
+    if (operator == Operator.MUL && values.type().isReal()) {
+      return ScaledProducts.of(values, over, false);
+    }
     CombinerCode combiner = CombinerCode.of(operator, values.type());
     return run(new Operation.Reduce(combiner, over.scope()), operator, values, over);
   }
 
   public static Node scan(Operator operator, Node values, Over over, boolean exclusive) {
+    if (operator == Operator.MUL && values.type().isReal() && !exclusive) {
+      return ScaledProducts.of(values, over, true);
+    }
     CombinerCode combiner = CombinerCode.of(operator, values.type());
     return run(new Operation.Scan(combiner, over.scope(), exclusive), operator, values, over);
   }

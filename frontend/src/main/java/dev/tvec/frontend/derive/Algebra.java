@@ -124,4 +124,13 @@ public final class Algebra {
     }
     return form.operation() instanceof Operation.Constant constant ? constant.bits() : null;
   }
+
+  static Node mul(Node left, Node right) {
+    return Nodes.apply(Operator.MUL, left, right);
+  }
+
+  /** A rank-0 constant of a real type. */
+  public static Node real(ElementType type, double value) {
+    return Nodes.constant(type, type.bitsOfReal(value));
+  }
 }

@@ -36,7 +36,12 @@ public final class Gathers {
       return Slices.slice(source, 0, start, start + index.dims().length(), 1);
     }
     Fault fault =
-        new Fault(Fault.Kind.INDEX, operator, "index", "is out of range", Site.ofCaller());
+        new Fault(
+            Fault.Kind.INDEX,
+            operator,
+            "index",
+            "is out of range",
+            Site.unlessWithin(index, 0, source.dims().length()));
     return Node.of(new Operation.Gather(fault), source.type(), source, widened(index));
   }
 

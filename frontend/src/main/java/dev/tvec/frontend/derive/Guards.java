@@ -18,7 +18,13 @@ public final class Guards {
       return divisor;
     }
     String complaint = "makes an integer division by zero";
-    Fault fault = new Fault(Fault.Kind.ARITHMETIC, operator, "divisor", complaint, Site.ofCaller());
+    Fault fault =
+        new Fault(
+            Fault.Kind.ARITHMETIC,
+            operator,
+            "divisor",
+            complaint,
+            Site.unlessWithin(divisor, 1, Long.MAX_VALUE));
     return Algebra.checked(divisor, Algebra.apply(Operator.EQ, divisor, 0), fault);
   }
 

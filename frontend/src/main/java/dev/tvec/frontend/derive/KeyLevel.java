@@ -45,7 +45,8 @@ public final class KeyLevel implements Level {
     requireCount("byKey", count);
     Node wide = Algebra.widened(keys);
     String complaint = "is out of range for " + count + " keys";
-    Fault fault = new Fault(Fault.Kind.INDEX, "byKey", "key", complaint, Site.ofCaller());
+    Fault fault =
+        new Fault(Fault.Kind.INDEX, "byKey", "key", complaint, Site.unlessWithin(keys, 0, count));
     Node valid = Algebra.checked(wide, Algebra.outside(wide, count), fault);
     return new KeyLevel(Nodes.convert(valid, I32), (int) count);
   }

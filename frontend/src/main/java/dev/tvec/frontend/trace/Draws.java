@@ -26,8 +26,11 @@ public final class Draws {
   /** The number of the first of {@code count} new draws. */
   Node take(long count) {
     Node replayed = Tracing.reserve(this, birthplace, count);
-    return replayed != null ? replayed : Graphs.number(advance(count)); }
+    return replayed != null ? replayed : Graphs.number(advance(count));
+  }
 
-/** The same outside any trace. */
-public long advance(long count) { return made.getAndAdd(count); }
+  /** The same outside any trace. */
+  public long advance(long count) {
+    return made.getAndAdd(count);
+  }
 }

@@ -1,8 +1,8 @@
 package dev.tvec.frontend.trace;
-import dev.tvec.ir.Shapes;
 
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Shapes;
 import dev.tvec.mm.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The tracing of a prepared call. The memory that it wraps becomes parameters, and what it copies out, results. */
+/**
+ * The tracing of a prepared call. The memory that it wraps becomes parameters, and what it copies
+ * out, results.
+ */
 public final class Preparation {
   private static final String NAME = "prepare";
 
@@ -24,7 +27,12 @@ public final class Preparation {
    * @param sources their elements
    * @param destinations where each of its results goes
    */
-  public record Traced(Template template, List<Node> parameters, List<Storage> sources, List<Storage> destinations, List<Drawing> drawings) {}
+  public record Traced(
+      Template template,
+      List<Node> parameters,
+      List<Storage> sources,
+      List<Storage> destinations,
+      List<Drawing> drawings) {}
 
   private final Tracing tracing = new Tracing(NAME, Tracing.Purpose.PREPARE);
   private final Map<Node, Storage> sources = new HashMap<>();
@@ -37,7 +45,8 @@ public final class Preparation {
 
   public static Traced trace(Runnable call) {
     if (Tracing.innermost() != null) {
-      throw new IllegalStateException(NAME + ": a call cannot be prepared inside a traced function");
+      throw new IllegalStateException(
+          NAME + ": a call cannot be prepared inside a traced function");
     }
     return new Preparation().record(call);
   }
@@ -50,21 +59,34 @@ public final class Preparation {
   /** Refuses a wish for a value while a call is being prepared. */
   public static void requireNone(String operator) {
     if (current() != null) {
-      throw new IllegalStateException(operator + ": nothing has a value inside " + NAME + "; copy results out to an array or a segment, and read them after a run");
+      throw new IllegalStateException(
+          operator
+              + ": nothing has a value inside "
+              + NAME
+              + "; copy results out to an array or a segment, and read them after a run");
     }
   }
 
   private Traced record(Runnable call) {
-    Template template = tracing.record(() -> {
-      call.run();
-      return results;
-    });
+    Template template =
+        tracing.record(
+            () -> {
+              call.run();
+              return results;
+            });
     List<Storage> all = new ArrayList<>();
     for (Node parameter : tracing.parameters()) {
       all.add(sources.computeIfAbsent(parameter, number -> Storage.allocate(number.type(), 1)));
     }
-    List<Drawing> drawings = tracing.reservations().stream()
-        .map(each -> new Drawing(each.draws(), each.count(), all.get(tracing.parameters().indexOf(each.first())))).toList();
+    List<Drawing> drawings =
+        tracing.reservations().stream()
+            .map(
+                each ->
+                    new Drawing(
+                        each.draws(),
+                        each.count(),
+                        all.get(tracing.parameters().indexOf(each.first()))))
+            .toList();
     return new Traced(template, tracing.parameters(), all, destinations, drawings);
   }
 
@@ -83,7 +105,8 @@ public final class Preparation {
 
   public void copyOut(Node node, Storage into) {
     if (!tracing.equals(Tracing.innermost())) {
-      throw new IllegalStateException("copyOut: inside " + NAME + ", call it outside any other traced function");
+      throw new IllegalStateException(
+          "copyOut: inside " + NAME + ", call it outside any other traced function");
     }
     into.requireWritable();
     if (node.dims().isKnown()) {

@@ -14,11 +14,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls a function on small stored vectors by one {@link Call} node. There, building the graph
- * and finding its plan cost more than the work. The engine still replays the function where it gains more by fusing with its neighbours.
+ * Calls a function on small stored vectors by one {@link Call} node. There, building the graph and
+ * finding its plan cost more than the work. The engine still replays the function where it gains
+ * more by fusing with its neighbours.
  */
 final class Shortcuts {
-  
 
   /** Above this, building the graph is a small part of a call. */
   private static final int MOST_ELEMENTS = 4096;
@@ -39,7 +39,7 @@ final class Shortcuts {
 
   /** The template's results, or null if it should be replayed. */
   @Nullable List<Node> call(List<Node> inputs) {
-    if ( Tracing.innermost() != null) {
+    if (Tracing.innermost() != null) {
       return null;
     }
     int shapes = 1;

@@ -38,9 +38,11 @@ public final class Tracing extends Trace {
     LOOP,
     /** The first parameter is the round of the caller. */
     MAP,
-    /** As for a map; and each replay takes new draws from the generators that it captured. */ COMPILE,
-/** The same, and the memory that it wraps is its parameters. */
-PREPARE }
+    /** As for a map; and each replay takes new draws from the generators that it captured. */
+    COMPILE,
+    /** The same, and the memory that it wraps is its parameters. */
+    PREPARE
+  }
 
   private final Purpose purpose;
   private final @Nullable Tracing outer = INNERMOST.get();
@@ -50,8 +52,8 @@ PREPARE }
   private final Map<Draws, Reservation> reservations = new LinkedHashMap<>();
   private boolean running;
 
-/** Set if it prepares a call. */
-@Nullable Preparation preparation;
+  /** Set if it prepares a call. */
+  @Nullable Preparation preparation;
 
   /** The draws that one replay takes from a generator; {@code first} is a parameter. */
   record Reservation(Draws draws, Node first, long count) {}
@@ -141,19 +143,22 @@ PREPARE }
   }
 
   private boolean isReplayed() {
-  return purpose == Purpose.COMPILE || purpose == Purpose.PREPARE;
-}
-
-/** The call that this thread is preparing. A compiled function outlives it, and so is traced apart from it. */
-static @Nullable Preparation preparing() {
-  Tracing function = INNERMOST.get();
-  while (function != null && !function.isReplayed()) {
-    function = function.outer;
+    return purpose == Purpose.COMPILE || purpose == Purpose.PREPARE;
   }
-  return function == null ? null : function.preparation;
-}
 
-/** The counters of all the loops being traced on this thread, as one rank-0 number. */
+  /**
+   * The call that this thread is preparing. A compiled function outlives it, and so is traced apart
+   * from it.
+   */
+  static @Nullable Preparation preparing() {
+    Tracing function = INNERMOST.get();
+    while (function != null && !function.isReplayed()) {
+      function = function.outer;
+    }
+    return function == null ? null : function.preparation;
+  }
+
+  /** The counters of all the loops being traced on this thread, as one rank-0 number. */
   static Node round() {
     Tracing innermost = INNERMOST.get();
     return innermost == null ? Graphs.number(0) : innermost.ownRound();

@@ -72,12 +72,19 @@ public sealed interface Step {
    */
   record Append(int turn, int source, int count, int target) implements Step {}
 
-  /** A step that runs others. */
-sealed interface Nested extends Step {
-  Step[] body();
-}
+  /**
+   * Multiplies the box's rows of {@code left} by all of {@code right}. The box has whole rows of
+   * the result.
+   */
+  record Product(int left, Address leftAt, int right, int result, Address resultAt, long inner)
+      implements Step {}
 
-/** Runs the body on each tile of the box. */
+  /** A step that runs others. */
+  sealed interface Nested extends Step {
+    Step[] body();
+  }
+
+  /** Runs the body on each tile of the box. */
   record Tiles(Tiling tiling, Address[] windows, Step[] body) implements Nested {}
 
   /**

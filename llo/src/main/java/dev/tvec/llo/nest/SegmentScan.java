@@ -30,7 +30,9 @@ final class SegmentScan implements SegmentLink {
   SegmentScan(
       Folder folder,
       SegmentWires wires,
-      int results, List<Integer> buffers, boolean saves,
+      int results,
+      List<Integer> buffers,
+      boolean saves,
       boolean continues) {
     this.folder = folder;
     this.wires = wires;

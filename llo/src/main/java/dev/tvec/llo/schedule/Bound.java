@@ -2,6 +2,7 @@ package dev.tvec.llo.schedule;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Dims;
+import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Scope;
@@ -33,6 +34,15 @@ final class Bound {
 
   private static final int MISS = 32;
 
+  /**
+   * A product with this many elements on its left or in its result goes by blocks of rows, where
+   * others can join it.
+   */
+  private static final long TALL_PRODUCT = 1 << 22;
+
+  /** Each such block packs the right operand again, which this many rows repay. */
+  static final int PRODUCT_ROWS = 192;
+
   final Fusion fusion;
   final Phase phase;
   final Dims domain;
@@ -44,6 +54,9 @@ final class Bound {
   /** The scope of its collectives, with this geometry's count of keys; null if it has none. */
   final @Nullable Scope scope;
 
+  /** The inner length, if it multiplies matrices. */
+  final long inner;
+
   /** Roughly the instructions for each position. */
   final long cost;
 
@@ -54,6 +67,7 @@ final class Bound {
   private final Map<Integer, Operation.SegmentShift> shifts = new HashMap<>();
 
   Bound(Fusion fusion, Phase phase, Walk walk) {
+    Interrupts.poll();
     this.fusion = fusion;
     this.phase = phase;
     this.domain = walk.form(phase.stage().domain().slot()).dims();
@@ -74,7 +88,11 @@ final class Bound {
             accesses,
             scope instanceof Scope.Axis along
                 ? along.axis()
-                : scope instanceof Scope.KeyedRows ? 0 : Grid.NO_AXIS);
+                : scope instanceof Scope.KeyedRows ? 0 : kind() == Kind.MATMUL ? 1 : Grid.NO_AXIS);
+    this.inner =
+        kind() == Kind.MATMUL
+            ? walk.form(consumers().getFirst().slot()).operand(0).dims().get(1)
+            : 0;
     long misses = 0;
     for (int buffer : phase.readWhole()) {
       misses +=
@@ -83,7 +101,9 @@ final class Bound {
               ? MISS
               : 0;
     }
-    this.cost = (phase.region().work() + 2L * consumers().size() + misses) * (loops() ? ROUNDS : 1);
+    this.cost =
+        (phase.region().work() + 2L * consumers().size() + misses + inner / 2)
+            * (loops() ? ROUNDS : 1);
     buffers.addAll(phase.written());
     buffers.addAll(phase.readWhole());
     for (Stream stream : streams) {
@@ -98,6 +118,23 @@ final class Bound {
 
   boolean isEmpty() {
     return domain.length() == 0;
+  }
+
+  /**
+   * Whether it is a matrix product that had better not store its left operand or its result whole.
+   */
+  boolean isTallProduct() {
+    return inner > 0
+        && grid.lengths.length == 2
+        && grid.pinned == 1
+        && operandBuffer(0) != operandBuffer(1)
+        && grid.lengths[0] >= 16 * PRODUCT_ROWS
+        && grid.lengths[0] * Math.max(inner, grid.lengths[1]) >= TALL_PRODUCT;
+  }
+
+  /** How a product reads its left operand, on a grid of its rows and its inner index. */
+  Access leftAccess() {
+    return Access.affine(new long[] {grid.lengths[0], inner}, new long[] {inner, 1});
   }
 
   boolean loops() {

@@ -1,5 +1,6 @@
 package dev.tvec.llo.schedule;
 
+import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.llo.body.Stream;
@@ -48,6 +49,7 @@ final class Grouping {
   }
 
   private void place(Bound stage, List<Bound> earlier) {
+    Interrupts.poll();
     int home = -1;
     for (int buffer : stage.phase.written()) {
       home = Math.max(home, earliestUsers[buffer]);

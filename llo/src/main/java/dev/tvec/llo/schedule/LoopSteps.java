@@ -244,7 +244,12 @@ final class LoopSteps {
       } else if (unit.reducesSegments()) {
         loop.reduce(body, fold, first);
       } else if (unit.bound().kind() == Kind.SCAN) {
-        loop.scan(body, fold, first, unit.bound().phase.written().subList(fold.first(), fold.first() + fold.width()), !shared);
+        loop.scan(
+            body,
+            fold,
+            first,
+            unit.bound().phase.written().subList(fold.first(), fold.first() + fold.width()),
+            !shared);
       } else if (takes == Takes.RANGE) {
         loop.bin(body, requireNonNull(keys).bins(signature, unit.number(), first));
       }

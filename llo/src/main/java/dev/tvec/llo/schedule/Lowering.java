@@ -1,5 +1,6 @@
 package dev.tvec.llo.schedule;
 
+import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
 import dev.tvec.llo.nest.CallSignature;
@@ -20,6 +21,7 @@ record Lowering(
     Temporaries plan, Function<Kernel, Launcher> link, int threads, List<Set<String>> notes) {
   /** For the next stage. */
   Setting setting(Bound bound, Workspace space, boolean chained, boolean regular) {
+    Interrupts.poll();
     notes.add(new LinkedHashSet<>());
     return new Setting(
         bound,
@@ -36,11 +38,13 @@ record Lowering(
     return new Lowering(plan, link, threads, new ArrayList<>());
   }
 
-  /** Any stage that has positions, and does not fold by segment, sort or multiply matrices. */
+  /** Any stage that has positions, and does not fold by segment or sort. */
   static Lowered stage(Setting setting) {
     Bound bound = setting.bound();
     if (bound.consumers().isEmpty()) {
       return LowerMap.of(setting);
+    } else if (bound.kind() == Kind.MATMUL) {
+      return LowerProduct.of(setting);
     } else if (bound.isDense()) {
       return bound.kind() == Kind.SCAN ? LowerScan.of(setting) : LowerReduce.of(setting);
     }

@@ -127,7 +127,8 @@ final class RowChain implements Group {
             && axis > 0
             && (bound.kind() == Kind.SCAN
                 || grid[axis] <= LowerReduce.MOST_CHAINED_LEAVES * Fold.LEAF);
-    return grid[0] > 1 && (bound.consumers().isEmpty() || byRows || carries(bound));
+    return grid[0] > 1
+        && (bound.consumers().isEmpty() || byRows || carries(bound) || bound.isTallProduct());
   }
 
   /** Whether what it writes grows row by row, so that a window can hold it. */
@@ -217,7 +218,14 @@ final class RowChain implements Group {
         }
       }
     }
-    readWhole.addAll(member.bound().phase.readWhole());
+    if (member.bound().isTallProduct()) {
+      readers
+          .computeIfAbsent(member.bound().operandBuffer(0), _ -> new ArrayList<>())
+          .add(members.size());
+      readWhole.add(member.bound().operandBuffer(1));
+    } else {
+      readWhole.addAll(member.bound().phase.readWhole());
+    }
     written.addAll(member.bound().phase.written());
     work += member.bound().work();
     members.add(member);
@@ -291,6 +299,9 @@ final class RowChain implements Group {
         if (reader.flat() || reader.bound().isEmpty()) {
           return List.of();
         }
+        if (reader.bound().isTallProduct()) {
+          reads.add(new Read(reader, reader.bound().leftAccess(), lengths[buffer]));
+        }
         for (Stream stream : reader.bound().streams) {
           if (stream.role() == Role.INPUT && stream.buffer() == buffer) {
             reads.add(new Read(reader, reader.bound().accessOf(stream), lengths[buffer]));
@@ -356,7 +367,12 @@ final class RowChain implements Group {
     // The last block also takes the rows that the chain's last stage does not have.
     long left = member.rows() - Math.ceilDiv(last.rows(), last.scale()) * member.scale();
     long halo = member.before() + Math.max(member.after(), left);
-    long fewest = Math.ceilDiv(Math.max(ROWS_PER_HALO * halo, LoopOrder.JAM), member.scale());
+    long fewest =
+        Math.ceilDiv(
+            Math.max(
+                ROWS_PER_HALO * halo,
+                member.bound().isTallProduct() ? Bound.PRODUCT_ROWS : LoopOrder.JAM),
+            member.scale());
     return new Limits(
         widest,
         Math.max(others.fewest(), fewest),

@@ -1,5 +1,4 @@
 package dev.tvec.llo.schedule;
-import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.FusionPrinter;
@@ -17,6 +16,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** A plan for one geometry: its groups of stages in order, and the lifetimes of its temporaries. */
@@ -53,7 +53,7 @@ public final class Schedule {
 
   private static final AtomicInteger SCHEDULES = new AtomicInteger();
 
-private final Fusion fusion;
+  private final Fusion fusion;
   private final int threads;
   private final long[] lengths;
   private final List<Group> groups;
@@ -69,8 +69,8 @@ private final Fusion fusion;
   private final BitSet gathered = new BitSet(0);
   private final int[] waves;
   private final double peakBytes;
-private final int number = SCHEDULES.getAndIncrement();
-private final boolean small;
+  private final int number = SCHEDULES.getAndIncrement();
+  private final boolean small;
 
   /** Replaced and never changed, so threads may race to add one. */
   private volatile List<Calls> known = List.of();
@@ -95,18 +95,22 @@ private final boolean small;
     findLifetimes();
     this.waves = Waves.of(groups);
     this.peakBytes = peak();
-boolean anyShared = false;
-for (int i = 0; i < waves.length; i++) {
-  anyShared |= Sharing.isWorthSharing(groups.get(i).work()) || (waves[i] > 1 && threads > 1);
-}
-this.small = !anyShared;
-}
+    boolean anyShared = false;
+    for (int i = 0; i < waves.length; i++) {
+      anyShared |= Sharing.isWorthSharing(groups.get(i).work()) || (waves[i] > 1 && threads > 1);
+    }
+    this.small = !anyShared;
+  }
 
-/** Schedules that were made at about the same time have different numbers. */
-public int number() { return number; }
+  /** Schedules that were made at about the same time have different numbers. */
+  public int number() {
+    return number;
+  }
 
-/** Whether none of its work is worth a second thread. */
-public boolean isSmall() { return small; }
+  /** Whether none of its work is worth a second thread. */
+  public boolean isSmall() {
+    return small;
+  }
 
   private void findLifetimes() {
     Arrays.fill(firstUses, -1);

@@ -60,9 +60,9 @@ final class Comparisons implements Unit {
 
   private static void less(int[] out, int[] a, int[] b, int negate, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       int difference = a[i] - b[i];
       int overflow = (a[i] ^ b[i]) & (difference ^ a[i]);
       out[i] = ((difference ^ overflow) >>> 31) ^ negate;
@@ -71,9 +71,9 @@ for (int i = 0; i < lanes; i++) {
 
   private static void differ(int[] out, int[] a, int[] b, int negate, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       int bits = a[i] ^ b[i];
       out[i] = ((bits | -bits) >>> 31) ^ negate;
     }
@@ -81,9 +81,9 @@ for (int i = 0; i < lanes; i++) {
 
   private static void less(int[] out, long[] a, long[] b, int negate, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       long difference = a[i] - b[i];
       long overflow = (a[i] ^ b[i]) & (difference ^ a[i]);
       out[i] = (int) ((difference ^ overflow) >>> 63) ^ negate;
@@ -92,9 +92,9 @@ for (int i = 0; i < lanes; i++) {
 
   private static void differ(int[] out, long[] a, long[] b, int negate, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       long bits = a[i] ^ b[i];
       out[i] = (int) ((bits | -bits) >>> 63) ^ negate;
     }
@@ -105,18 +105,18 @@ for (int i = 0; i < lanes; i++) {
 
   private static void less(int[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (int) Math.signum(a[i] - b[i]) >>> 31;
     }
   }
 
   private static void atLeast(int[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) >>> 31);
     }
@@ -124,9 +124,9 @@ for (int i = 0; i < lanes; i++) {
 
   private static void equal(int[] out, float[] a, float[] b, int negate, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) & 1) ^ negate;
     }
@@ -134,18 +134,18 @@ for (int i = 0; i < lanes; i++) {
 
   private static void less(int[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (int) Math.signum(a[i] - b[i]) >>> 31;
     }
   }
 
   private static void atLeast(int[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) >>> 31);
     }
@@ -153,9 +153,9 @@ for (int i = 0; i < lanes; i++) {
 
   private static void equal(int[] out, double[] a, double[] b, int negate, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       int ordered = (int) Math.signum(Math.abs(a[i]) + Math.abs(b[i]) + 1);
       out[i] = ordered ^ ((int) Math.signum(a[i] - b[i]) & 1) ^ negate;
     }

@@ -11,7 +11,8 @@ final class Conversions implements Unit {
     if (step.action == DecodedKernel.Action.TILE_CONVERT) {
       convert(step, frame);
     } else {
-      frame.copyBits(step.first, step.result, step.type.bytes()); }
+      frame.copyBits(step.first, step.result, step.type.bytes());
+    }
   }
 
   private static void convert(Decoded step, RegisterFile frame) {
@@ -28,8 +29,7 @@ final class Conversions implements Unit {
     }
   }
 
-  
-private static void toInts(int[] out, Object from, int lanes) {
+  private static void toInts(int[] out, Object from, int lanes) {
     if (from instanceof long[] longs) {
       cast(out, longs, lanes);
     } else if (from instanceof float[] floats) {
@@ -79,111 +79,109 @@ private static void toInts(int[] out, Object from, int lanes) {
 
   private static void cast(int[] out, long[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (int) from[i];
     }
   }
 
   private static void cast(int[] out, float[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (int) from[i];
     }
   }
 
   private static void cast(int[] out, double[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (int) from[i];
     }
   }
 
   private static void cast(long[] out, int[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
     }
   }
 
   private static void cast(long[] out, float[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (long) from[i];
     }
   }
 
   private static void cast(long[] out, double[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (long) from[i];
     }
   }
 
   private static void cast(float[] out, int[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (float) from[i];
     }
   }
 
   private static void cast(float[] out, long[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (float) from[i];
     }
   }
 
   private static void cast(float[] out, double[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (float) from[i];
     }
   }
 
   private static void cast(double[] out, int[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
     }
   }
 
   private static void cast(double[] out, long[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (double) from[i];
     }
   }
 
   private static void cast(double[] out, float[] from, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
     }
   }
-
-  
 }

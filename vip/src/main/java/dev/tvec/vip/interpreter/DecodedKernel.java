@@ -73,7 +73,9 @@ final class DecodedKernel implements Code {
     TILE_SHIFT,
     TILE_INTS,
     TILE_LONGS,
-    TILE_MULTIPLY_ADD, TILE_FLOATS, TILE_DOUBLES,
+    TILE_MULTIPLY_ADD,
+    TILE_FLOATS,
+    TILE_DOUBLES,
     RETURN
   }
 
@@ -215,7 +217,9 @@ final class DecodedKernel implements Code {
             TILE_SHIFT,
             TILE_INTS,
             TILE_LONGS,
-            TILE_MULTIPLY_ADD, TILE_FLOATS, TILE_DOUBLES ->
+            TILE_MULTIPLY_ADD,
+            TILE_FLOATS,
+            TILE_DOUBLES ->
             step.unit.run(step, frame);
         case RETURN -> {
           return;

@@ -1,5 +1,4 @@
 package dev.tvec.vip.interpreter;
-import dev.tvec.vip.Fma;
 
 import static dev.tvec.vip.interpreter.Decoded.NONE;
 
@@ -10,6 +9,7 @@ import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Fma;
 import dev.tvec.vip.Instructions;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.ArrayList;
@@ -106,10 +106,12 @@ final class Decoder {
     Value second = operands.get(Math.min(1, operands.size() - 1));
     Value third = operands.getLast();
     boolean varying = result.varying();
-if (varying && result.type().isReal() && asMultiplyAdd(opcode, result, first, second, third)) {
-  return;
-}
-Action action = varying ? Actions.varying(opcode, result.type(), !second.varying())
+    if (varying && result.type().isReal() && asMultiplyAdd(opcode, result, first, second, third)) {
+      return;
+    }
+    Action action =
+        varying
+            ? Actions.varying(opcode, result.type(), !second.varying())
             : Actions.uniform(opcode, first.type(), result.type());
     int a = operand(first, varying);
     int b = operands.size() < 2 ? a : operand(second, varying && action != Action.TILE_SHIFT);
@@ -121,58 +123,81 @@ Action action = varying ? Actions.varying(opcode, result.type(), !second.varying
     step.operandType = first.type();
     LaneType width = opcode == Opcode.CONVERT ? result.type() : first.type();
     step.immediate = Long.SIZE - Byte.SIZE * width.bytes();
-if (action == Action.TILE_SELECT && result.type().isReal()) {
-  LaneType bits = result.type() == LaneType.F32 ? LaneType.I32 : LaneType.I64;
-  step.fourth = allocator.spare(bits, 0);
-  step.fifth = allocator.spare(bits, 1);
-}
+    if (action == Action.TILE_SELECT && result.type().isReal()) {
+      LaneType bits = result.type() == LaneType.F32 ? LaneType.I32 : LaneType.I64;
+      step.fourth = allocator.spare(bits, 0);
+      step.fifth = allocator.spare(bits, 1);
+    }
   }
 
   private int constant(long bits) {
-  constants.add(bits);
-  return allocator.constant();
-}
-
-/** A uniform value that the kernel itself does not have. */
-private Value number(LaneType type, double number) {
-  Value value = new Value(-1 - registers.size(), type, false);
-  registers.put(value.id(), constant(type == LaneType.F32 ? Float.floatToRawIntBits((float) number) : Double.doubleToRawLongBits(number)));
-  return value;
-}
-
-/** Returns whether the opcode is one that {@link MultiplyAdds} does. */
-private boolean asMultiplyAdd(Opcode opcode, Value result, Value first, Value second, Value third) {
-  LaneType type = result.type();
-  if (opcode == Opcode.FMA) {
-    multiplyAdd(result, first, second, third);
-  } else if (!Fma.IS_FAST) {
-    return false;
-  } else if (opcode == Opcode.MUL) {
-    multiplyAdd(result, first, second, number(type, -0.0));
-  } else if (opcode == Opcode.ADD) {
-    multiplyAdd(result, first.varying() ? first : second, number(type, 1), first.varying() ? second : first);
-  } else if (opcode == Opcode.SUB && second.varying()) {
-    multiplyAdd(result, second, number(type, -1), first);
-  } else if (opcode == Opcode.SUB) {
-    Value negated = new Value(-1 - registers.size(), type, false);
-    compute(Opcode.NEG, negated, List.of(second));
-    multiplyAdd(result, first, number(type, 1), negated);
-  } else {
-    return false;
+    constants.add(bits);
+    return allocator.constant();
   }
-  return true;
-}
 
-private void multiplyAdd(Value result, Value one, Value other, Value term) {
-  Value factor = one.varying() ? other : one;
-  int tile = operand(one.varying() ? one : other, true);
-  Decoded step = emit(Action.TILE_MULTIPLY_ADD, define(result), tile, register(factor));
-  step.third = register(term);
-  step.type = result.type();
-  step.immediate = (factor.varying() ? 0 : MultiplyAdds.UNIFORM_FACTOR) | (term.varying() ? 0 : MultiplyAdds.UNIFORM_TERM);
-}
+  /** A uniform value that the kernel itself does not have. */
+  private Value number(LaneType type, double number) {
+    Value value = new Value(-1 - registers.size(), type, false);
+    registers.put(
+        value.id(),
+        constant(
+            type == LaneType.F32
+                ? Float.floatToRawIntBits((float) number)
+                : Double.doubleToRawLongBits(number)));
+    return value;
+  }
 
-private void patch(Instruction.Patch patch) {
+  /** Returns whether the opcode is one that {@link MultiplyAdds} does. */
+  private boolean asMultiplyAdd(
+      Opcode opcode, Value result, Value first, Value second, Value third) {
+    LaneType type = result.type();
+    if (opcode == Opcode.FMA && !Fma.IS_FAST) {
+      emulate(result, first, second, third);
+    } else if (opcode == Opcode.FMA) {
+      multiplyAdd(result, first, second, third);
+    } else if (!Fma.IS_FAST) {
+      return false;
+    } else if (opcode == Opcode.MUL) {
+      multiplyAdd(result, first, second, number(type, -0.0));
+    } else if (opcode == Opcode.ADD) {
+      multiplyAdd(
+          result,
+          first.varying() ? first : second,
+          number(type, 1),
+          first.varying() ? second : first);
+    } else if (opcode == Opcode.SUB && second.varying()) {
+      multiplyAdd(result, second, number(type, -1), first);
+    } else if (opcode == Opcode.SUB) {
+      Value negated = new Value(-1 - registers.size(), type, false);
+      compute(Opcode.NEG, negated, List.of(second));
+      multiplyAdd(result, first, number(type, 1), negated);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void emulate(Value result, Value one, Value other, Value term) {
+    int[] tiles = {operand(one, true), operand(other, true), operand(term, true)};
+    Decoded step = emit(Action.TILE_MULTIPLY_ADD, define(result), tiles[0], tiles[1]);
+    step.third = tiles[2];
+    step.fourth = allocator.spare(result.type(), 0);
+    step.fifth = allocator.spare(result.type(), 1);
+    step.type = result.type();
+  }
+
+  private void multiplyAdd(Value result, Value one, Value other, Value term) {
+    Value factor = one.varying() ? other : one;
+    int tile = operand(one.varying() ? one : other, true);
+    Decoded step = emit(Action.TILE_MULTIPLY_ADD, define(result), tile, register(factor));
+    step.third = register(term);
+    step.type = result.type();
+    step.immediate =
+        (factor.varying() ? 0 : MultiplyAdds.UNIFORM_FACTOR)
+            | (term.varying() ? 0 : MultiplyAdds.UNIFORM_TERM);
+  }
+
+  private void patch(Instruction.Patch patch) {
     boolean varying = patch.result().varying();
     int rare = operand(patch.rare(), varying);
     int usual = operand(patch.usual(), varying);

@@ -22,7 +22,8 @@ final class DoubleLoops implements Unit {
       case ABS -> abs(out, a, lanes);
       case DIV -> divide(out, a, b, lanes);
       case SQRT -> sqrt(out, a, lanes);
-      case FMA, CONVERT,
+      case FMA,
+          CONVERT,
           REINTERPRET,
           REM,
           AND,
@@ -47,84 +48,82 @@ final class DoubleLoops implements Unit {
 
   private static void add(double[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] + b[i];
     }
   }
 
   private static void subtract(double[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] - b[i];
     }
   }
 
   private static void multiply(double[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] * b[i];
     }
   }
 
   private static void min(double[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.min(a[i], b[i]);
     }
   }
 
   private static void max(double[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.max(a[i], b[i]);
     }
   }
 
   private static void negate(double[] out, double[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = -a[i];
     }
   }
 
   private static void abs(double[] out, double[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.abs(a[i]);
     }
   }
 
   private static void divide(double[] out, double[] a, double[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] / b[i];
     }
   }
 
   private static void sqrt(double[] out, double[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.sqrt(a[i]);
     }
   }
-
-  
 }

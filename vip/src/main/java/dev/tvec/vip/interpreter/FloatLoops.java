@@ -22,7 +22,8 @@ final class FloatLoops implements Unit {
       case ABS -> abs(out, a, lanes);
       case DIV -> divide(out, a, b, lanes);
       case SQRT -> sqrt(out, a, lanes);
-      case FMA, CONVERT,
+      case FMA,
+          CONVERT,
           REINTERPRET,
           REM,
           AND,
@@ -47,84 +48,82 @@ final class FloatLoops implements Unit {
 
   private static void add(float[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] + b[i];
     }
   }
 
   private static void subtract(float[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] - b[i];
     }
   }
 
   private static void multiply(float[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] * b[i];
     }
   }
 
   private static void min(float[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.min(a[i], b[i]);
     }
   }
 
   private static void max(float[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.max(a[i], b[i]);
     }
   }
 
   private static void negate(float[] out, float[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = -a[i];
     }
   }
 
   private static void abs(float[] out, float[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.abs(a[i]);
     }
   }
 
   private static void divide(float[] out, float[] a, float[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] / b[i];
     }
   }
 
   private static void sqrt(float[] out, float[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (float) Math.sqrt(a[i]);
     }
   }
-
-  
 }

@@ -49,171 +49,171 @@ final class IntLoops implements Unit {
 
   private static void signExtend(int[] tile, int spare, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       tile[i] = (tile[i] << spare) >> spare;
     }
   }
 
   private static void add(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] + b[i];
     }
   }
 
   private static void subtract(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] - b[i];
     }
   }
 
   private static void multiply(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] * b[i];
     }
   }
 
   private static void min(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.min(a[i], b[i]);
     }
   }
 
   private static void max(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.max(a[i], b[i]);
     }
   }
 
   private static void negate(int[] out, int[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = -a[i];
     }
   }
 
   private static void abs(int[] out, int[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.abs(a[i]);
     }
   }
 
   private static void divide(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = b[i] == 0 ? 0 : a[i] / b[i];
     }
   }
 
   private static void remainder(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = b[i] == 0 ? a[i] : a[i] % b[i];
     }
   }
 
   private static void and(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] & b[i];
     }
   }
 
   private static void or(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] | b[i];
     }
   }
 
   private static void xor(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] ^ b[i];
     }
   }
 
   private static void flip(int[] out, int[] a, int bits, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] ^ bits;
     }
   }
 
   private static void shiftLeft(int[] out, int[] a, int[] b, int last, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] << (b[i] & last);
     }
   }
 
   private static void shiftRight(int[] out, int[] a, int[] b, int last, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] >> (b[i] & last);
     }
   }
 
   private static void shiftUnsigned(int[] out, int[] a, int[] b, int mask, int last, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (a[i] & mask) >>> (b[i] & last);
     }
   }
 
   private static void rotate(int[] out, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Integer.rotateLeft(a[i], b[i]);
     }
   }
 
   private static void bitCount(int[] out, int[] a, int mask, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Integer.bitCount(a[i] & mask);
     }
   }

@@ -32,8 +32,8 @@ public final class InterpreterBackend implements Backend {
     return Optional.of(interpret(kernel));
   }
 
-/** Whether HotSpot has yet to see much of the shared loops. */
-public static boolean isCold() {
-  return RegisterFile.shortTiles > 0;
-}
+  /** Whether HotSpot has yet to see much of the shared loops. */
+  public static boolean isCold() {
+    return RegisterFile.shortTiles > 0;
+  }
 }

@@ -38,162 +38,162 @@ final class LongLoops implements Unit {
 
   private static void add(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] + b[i];
     }
   }
 
   private static void subtract(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] - b[i];
     }
   }
 
   private static void multiply(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] * b[i];
     }
   }
 
   private static void min(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.min(a[i], b[i]);
     }
   }
 
   private static void max(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.max(a[i], b[i]);
     }
   }
 
   private static void negate(long[] out, long[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = -a[i];
     }
   }
 
   private static void abs(long[] out, long[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Math.abs(a[i]);
     }
   }
 
   private static void divide(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = b[i] == 0 ? 0 : a[i] / b[i];
     }
   }
 
   private static void remainder(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = b[i] == 0 ? a[i] : a[i] % b[i];
     }
   }
 
   private static void and(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] & b[i];
     }
   }
 
   private static void or(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] | b[i];
     }
   }
 
   private static void xor(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] ^ b[i];
     }
   }
 
   private static void not(long[] out, long[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = ~a[i];
     }
   }
 
   private static void shiftLeft(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] << b[i];
     }
   }
 
   private static void shiftRight(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] >> b[i];
     }
   }
 
   private static void shiftUnsigned(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] >>> b[i];
     }
   }
 
   private static void rotate(long[] out, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Long.rotateLeft(a[i], (int) b[i]);
     }
   }
 
   private static void bitCount(long[] out, long[] a, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Long.bitCount(a[i]);
     }
   }

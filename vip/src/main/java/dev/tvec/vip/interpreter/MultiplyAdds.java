@@ -4,8 +4,9 @@ import dev.tvec.spi.LaneType;
 import dev.tvec.vip.Fma;
 
 /**
- * {@code a * b + c} on tiles, where {@code b} and {@code c} may be uniform. With a factor of 1 or a term of -0 that is
- * also exactly a sum or a product. So four loops do most real arithmetic, and its constants take no room in the cache.
+ * {@code a * b + c} on tiles, where {@code b} and {@code c} may be uniform. With a factor of 1 or a
+ * term of -0 that is also exactly a sum or a product. So four loops do most real arithmetic, and
+ * its constants take no room in the cache.
  */
 final class MultiplyAdds implements Unit {
   static final Unit UNIT = new MultiplyAdds();
@@ -18,7 +19,11 @@ final class MultiplyAdds implements Unit {
 
   @Override
   public void run(Decoded step, RegisterFile frame) {
-    if (step.type == LaneType.F32) { floats(step, frame); } else { doubles(step, frame); }
+    if (step.type == LaneType.F32) {
+      floats(step, frame);
+    } else {
+      doubles(step, frame);
+    }
   }
 
   private static void floats(Decoded step, RegisterFile frame) {
@@ -49,57 +54,73 @@ final class MultiplyAdds implements Unit {
 
   private static void run(float[] out, float[] a, float[] b, float[] c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b[i], c[i]); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b[i], c[i]);
+    }
   }
 
   private static void run(float[] out, float[] a, float[] b, float c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b[i], c); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b[i], c);
+    }
   }
 
   private static void run(float[] out, float[] a, float b, float[] c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b, c[i]); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b, c[i]);
+    }
   }
 
   private static void run(float[] out, float[] a, float b, float c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b, c); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b, c);
+    }
   }
 
   private static void run(double[] out, double[] a, double[] b, double[] c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b[i], c[i]); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b[i], c[i]);
+    }
   }
 
   private static void run(double[] out, double[] a, double[] b, double c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b[i], c); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b[i], c);
+    }
   }
 
   private static void run(double[] out, double[] a, double b, double[] c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b, c[i]); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b, c[i]);
+    }
   }
 
   private static void run(double[] out, double[] a, double b, double c, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) { out[i] = Fma.of(a[i], b, c); }
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.of(a[i], b, c);
+    }
   }
 }

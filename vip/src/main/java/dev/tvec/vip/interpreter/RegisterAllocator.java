@@ -1,13 +1,13 @@
 package dev.tvec.vip.interpreter;
-import java.util.Map;
-import java.util.Objects;
-import java.util.HashMap;
 
 import dev.tvec.spi.LaneType;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Hands out virtual registers, then maps them to a frame by linear scan. A working tile is reused
@@ -35,7 +35,7 @@ final class RegisterAllocator {
   private final List<Register> registers = new ArrayList<>();
   private final List<ArrayDeque<Integer>> free = new ArrayList<>();
   private final Map<Integer, Integer> spares = new HashMap<>();
-private final RegisterFile.Needs needs = new RegisterFile.Needs();
+  private final RegisterFile.Needs needs = new RegisterFile.Needs();
 
   RegisterAllocator() {
     for (int kind = 0; kind < RegisterFile.KINDS; kind++) {
@@ -68,19 +68,19 @@ private final RegisterFile.Needs needs = new RegisterFile.Needs();
   }
 
   /** One of the tiles of a type that hold nothing from one step to the next. */
-int spare(LaneType type, int number) {
-  int bank = RegisterFile.kind(type);
-  int key = number * RegisterFile.KINDS + bank;
-  if (!spares.containsKey(key)) {
-    spares.put(key, needs.tiles[bank]++ * RegisterFile.BANKS + bank);
+  int spare(LaneType type, int number) {
+    int bank = RegisterFile.kind(type);
+    int key = number * RegisterFile.KINDS + bank;
+    if (!spares.containsKey(key)) {
+      spares.put(key, needs.tiles[bank]++ * RegisterFile.BANKS + bank);
+    }
+    // Not of a working bank, so that it is never freed.
+    int register = add(UNIFORM);
+    registers.get(register).place = Objects.requireNonNull(spares.get(key));
+    return register;
   }
-  // Not of a working bank, so that it is never freed.
-  int register = add(UNIFORM);
-  registers.get(register).place = Objects.requireNonNull(spares.get(key));
-  return register;
-}
 
-private int add(int bank) {
+  private int add(int bank) {
     registers.add(new Register(bank));
     return registers.size() - 1;
   }

@@ -1,9 +1,9 @@
 package dev.tvec.vip.interpreter;
-import org.jspecify.annotations.Nullable;
-import java.lang.foreign.MemorySegment;
 
 import dev.tvec.spi.LaneType;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The registers of one running call. A tile is an array of its own, used from index 0, because C2
@@ -18,12 +18,13 @@ final class RegisterFile {
   static final int TILE = 1024;
 
   /** C2 unrolls a loop only as far as the lengths that it has seen, and needs more than 64. */
-private static final int SHORT_TILE = 96;
+  private static final int SHORT_TILE = 96;
 
   /**
-   * How many more tiles are cut short in this JVM; a lost update is harmless. Most of them are empty, and each loop
- * returns from those by a test of its own. HotSpot then finds a loop's method hot before the loop itself, and compiles
- * it once instead of twice. A first call on much data mostly waits for those compilations.
+   * How many more tiles are cut short in this JVM; a lost update is harmless. Most of them are
+   * empty, and each loop returns from those by a test of its own. HotSpot then finds a loop's
+   * method hot before the loop itself, and compiles it once instead of twice. A first call on much
+   * data mostly waits for those compilations.
    */
   static int shortTiles = 8000;
 
@@ -54,7 +55,7 @@ private static final int SHORT_TILE = 96;
   int lanes;
 
   private int count;
-private @Nullable MemorySegment[] segments = new MemorySegment[0];
+  private @Nullable MemorySegment[] segments = new MemorySegment[0];
   private final int[] provided = new int[BANKS];
   private int tileCount;
   private long[] broadcastBits = new long[0];
@@ -93,7 +94,7 @@ private @Nullable MemorySegment[] segments = new MemorySegment[0];
       broadcastBits = Arrays.copyOf(broadcastBits, length);
       broadcastLanes = Arrays.copyOf(broadcastLanes, length);
       tiles = Arrays.copyOf(tiles, length);
-segments = Arrays.copyOf(segments, length);
+      segments = Arrays.copyOf(segments, length);
     }
     tiles[index] =
         switch (bank % KINDS) {
@@ -158,24 +159,36 @@ segments = Arrays.copyOf(segments, length);
     return (double[]) tiles[tile];
   }
 
-float floatAt(int uniform) { return Float.intBitsToFloat((int) uniforms[uniform]); }
-
-double doubleAt(int uniform) { return Double.longBitsToDouble(uniforms[uniform]); }
-
-/** Copies the bits of a tile to one of another type of that width. C2 vectorises no loop that does this. */
-void copyBits(int from, int to, int laneBytes) {
-  MemorySegment.copy(segment(from), 0, segment(to), 0, (long) lanes * laneBytes);
-}
-
-private MemorySegment segment(int tile) {
-  MemorySegment known = segments[tile];
-  if (known == null) {
-    Object array = tiles[tile];
-    known = array instanceof int[] ints ? MemorySegment.ofArray(ints)
-        : array instanceof float[] floats ? MemorySegment.ofArray(floats)
-        : array instanceof long[] longs ? MemorySegment.ofArray(longs) : MemorySegment.ofArray((double[]) array);
-    segments[tile] = known;
+  float floatAt(int uniform) {
+    return Float.intBitsToFloat((int) uniforms[uniform]);
   }
-  return known;
-}
+
+  double doubleAt(int uniform) {
+    return Double.longBitsToDouble(uniforms[uniform]);
+  }
+
+  /**
+   * Copies the bits of a tile to one of another type of that width. C2 vectorises no loop that does
+   * this.
+   */
+  void copyBits(int from, int to, int laneBytes) {
+    MemorySegment.copy(segment(from), 0, segment(to), 0, (long) lanes * laneBytes);
+  }
+
+  private MemorySegment segment(int tile) {
+    MemorySegment known = segments[tile];
+    if (known == null) {
+      Object array = tiles[tile];
+      known =
+          array instanceof int[] ints
+              ? MemorySegment.ofArray(ints)
+              : array instanceof float[] floats
+                  ? MemorySegment.ofArray(floats)
+                  : array instanceof long[] longs
+                      ? MemorySegment.ofArray(longs)
+                      : MemorySegment.ofArray((double[]) array);
+      segments[tile] = known;
+    }
+    return known;
+  }
 }

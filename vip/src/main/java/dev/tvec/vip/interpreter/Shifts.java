@@ -40,72 +40,72 @@ final class Shifts implements Unit {
 
   private static void left(int[] out, int[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] << distance;
     }
   }
 
   private static void right(int[] out, int[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] >> distance;
     }
   }
 
   private static void unsigned(int[] out, int[] a, int mask, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = (a[i] & mask) >>> distance;
     }
   }
 
   private static void rotate(int[] out, int[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Integer.rotateLeft(a[i], distance);
     }
   }
 
   private static void left(long[] out, long[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] << distance;
     }
   }
 
   private static void right(long[] out, long[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] >> distance;
     }
   }
 
   private static void unsigned(long[] out, long[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = a[i] >>> distance;
     }
   }
 
   private static void rotate(long[] out, long[] a, int distance, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = Long.rotateLeft(a[i], distance);
     }
   }

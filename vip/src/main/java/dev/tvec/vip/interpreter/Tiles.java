@@ -12,13 +12,13 @@ final class Tiles implements Unit {
   static final Unit UNIT = new Tiles();
 
   private static final int[] FALSE = new int[RegisterFile.TILE];
-private static final int[] TRUE = new int[RegisterFile.TILE];
+  private static final int[] TRUE = new int[RegisterFile.TILE];
 
-static {
-  Arrays.fill(TRUE, 1);
-}
+  static {
+    Arrays.fill(TRUE, 1);
+  }
 
-private Tiles() {}
+  private Tiles() {}
 
   @Override
   public void run(Decoded step, RegisterFile frame) {
@@ -69,9 +69,9 @@ private Tiles() {}
 
   private static void number(int[] tile, int first, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       tile[i] = first + i;
     }
   }
@@ -93,35 +93,36 @@ for (int i = 0; i < lanes; i++) {
   }
 
   private static boolean isAll(int[] wanted, int[] mask, int lanes) {
-  return Arrays.equals(wanted, 0, lanes, mask, 0, lanes);
-}
-
-/** Reals are blended as their bits, in the two tiles of integers that the step has for that. */
-private static void select(Decoded step, RegisterFile frame) {
-  int[] mask = frame.ints(step.first);
-  if (!step.type.isReal()) {
-    blend(frame, step.result, mask, step.second, step.third);
-    return;
+    return Arrays.equals(wanted, 0, lanes, mask, 0, lanes);
   }
-  // Most masks guard special cases that do not occur.
-  if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) { copy(frame, mask[0] == 0 ? step.third : step.second, step.result);
-    return;
-  }
-  frame.copyBits(step.second, step.fourth, step.type.bytes());
-  frame.copyBits(step.third, step.fifth, step.type.bytes());
-  blend(frame, step.fourth, mask, step.fourth, step.fifth);
-  frame.copyBits(step.fourth, step.result, step.type.bytes());
-}
 
-private static void blend(RegisterFile frame, int out, int[] mask, int a, int b) {
-  if (frame.tiles[out] instanceof int[] ints) {
-    blend(ints, mask, frame.ints(a), frame.ints(b), frame.lanes);
-  } else {
-    blend(frame.longs(out), mask, frame.longs(a), frame.longs(b), frame.lanes);
+  /** Reals are blended as their bits, in the two tiles of integers that the step has for that. */
+  private static void select(Decoded step, RegisterFile frame) {
+    int[] mask = frame.ints(step.first);
+    if (!step.type.isReal()) {
+      blend(frame, step.result, mask, step.second, step.third);
+      return;
+    }
+    // Most masks guard special cases that do not occur.
+    if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) {
+      copy(frame, mask[0] == 0 ? step.third : step.second, step.result);
+      return;
+    }
+    frame.copyBits(step.second, step.fourth, step.type.bytes());
+    frame.copyBits(step.third, step.fifth, step.type.bytes());
+    blend(frame, step.fourth, mask, step.fourth, step.fifth);
+    frame.copyBits(step.fourth, step.result, step.type.bytes());
   }
-}
 
-private static void patch(Decoded step, RegisterFile frame) {
+  private static void blend(RegisterFile frame, int out, int[] mask, int a, int b) {
+    if (frame.tiles[out] instanceof int[] ints) {
+      blend(ints, mask, frame.ints(a), frame.ints(b), frame.lanes);
+    } else {
+      blend(frame.longs(out), mask, frame.longs(a), frame.longs(b), frame.lanes);
+    }
+  }
+
+  private static void patch(Decoded step, RegisterFile frame) {
     int[] rare = frame.ints(step.first);
     if (isAll(FALSE, rare, frame.lanes)) {
       copy(frame, step.second, step.result);
@@ -154,21 +155,19 @@ private static void patch(Decoded step, RegisterFile frame) {
 
   private static void blend(int[] out, int[] mask, int[] a, int[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = b[i] ^ ((a[i] ^ b[i]) & -mask[i]);
     }
   }
 
   private static void blend(long[] out, int[] mask, long[] a, long[] b, int lanes) {
     if (lanes == 0) {
- return;
-}
-for (int i = 0; i < lanes; i++) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
       out[i] = b[i] ^ ((a[i] ^ b[i]) & -(long) mask[i]);
     }
   }
-
-  
 }

@@ -1,7 +1,7 @@
 package dev.tvec.vip.interpreter;
-import dev.tvec.vip.Fma;
 
 import dev.tvec.spi.LaneType;
+import dev.tvec.vip.Fma;
 import java.util.Objects;
 
 /** Arithmetic on single values, in the 64-bit encoding of {@link LaneType}. */

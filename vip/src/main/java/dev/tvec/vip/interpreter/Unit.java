@@ -1,5 +1,6 @@
 package dev.tvec.vip.interpreter;
 
+import dev.tvec.vip.Fma;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /**
@@ -16,8 +17,8 @@ interface Unit {
       case TILE_LONGS -> LongLoops.UNIT;
       case TILE_FLOATS -> FloatLoops.UNIT;
       case TILE_DOUBLES -> DoubleLoops.UNIT;
-      case TILE_MULTIPLY_ADD -> MultiplyAdds.UNIT;
- case TILE_COMPARE -> Comparisons.UNIT;
+      case TILE_MULTIPLY_ADD -> Fma.IS_FAST ? MultiplyAdds.UNIT : EmulatedMultiplyAdds.UNIT;
+      case TILE_COMPARE -> Comparisons.UNIT;
       case TILE_SHIFT -> Shifts.UNIT;
       case TILE_CONVERT, TILE_REINTERPRET -> Conversions.UNIT;
       default -> Tiles.UNIT;
