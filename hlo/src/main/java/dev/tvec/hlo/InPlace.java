@@ -98,7 +98,8 @@ final class InPlace {
       for (Term user : users.getOrDefault(reader.slot(), List.of())) {
         if (user.slot() == update.slot() && isOnlyTheBase(reader, update)) {
           continue;
-        } else if (follows(user, update)) {
+        }
+        if (follows(user, update)) {
           // Storing as much as the base would cost as much as copying it.
           if (value.slot() == base.slot()
               || !fusion.loopsOf(value).isEmpty()

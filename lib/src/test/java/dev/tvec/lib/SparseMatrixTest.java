@@ -114,11 +114,11 @@ class SparseMatrixTest {
   @EnumSource(names = {"SYMMETRIC_CSR", "SYMMETRIC_CSC"})
   void aSymmetricProductReadsItsEntriesOnce(Form form) {
     int side = 100_000;
-    I32 line = I32.index(2 * side).div(2);
-    I32 before = line.sub(I32.index(2 * side).and(1)).max(0);
+    I32 line = I32.index(2L * side).div(2);
+    I32 before = line.sub(I32.index(2L * side).and(1)).max(0);
     SparseMatrix<F64> matrix =
         SparseMatrix.of(
-            form, side, side, I32.index(side + 1).mul(2), before, F64.constant(1, 2 * side));
+            form, side, side, I32.index(side + 1).mul(2), before, F64.constant(1, 2L * side));
     F64 x = F64.constant(1, side).eval();
     double[] expected = new double[side];
     Arrays.setAll(expected, i -> i == side - 1 ? 2 : 3);

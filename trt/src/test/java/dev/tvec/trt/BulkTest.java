@@ -178,7 +178,7 @@ class BulkTest {
             }
           };
       assertThrows(CancellationException.class, () -> onAllThreads(workers, 2, body));
-      assertThrows(CancellationException.class, Workers::poll);
+      assertThrows(CancellationException.class, workers::poll);
       assertTrue(Thread.interrupted());
       assertEquals(55, sumOfBlocks(workers, 10, true));
     }

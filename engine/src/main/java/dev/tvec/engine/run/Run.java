@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The execution of a schedule: its memory, its constants and its first fault. */
@@ -54,7 +53,7 @@ final class Run implements AutoCloseable {
   private @Nullable Calls repeated;
 
   /** For such a run, the workers of the tasks that need no other thread. */
-  private final Map<Task, Worker> workers = new IdentityHashMap<>(0);
+  private final IdentityHashMap<Task, Worker> workers = new IdentityHashMap<>(0);
 
   /** Set while it is being recorded. */
   @Nullable TapeRecorder recorder;
@@ -198,9 +197,8 @@ final class Run implements AutoCloseable {
     for (int input : program.inputs) {
       if (input == result && output.sameMemory(storage(input))) {
         continue;
-      } else if (cautious
-          ? output.overlaps(storage(input))
-          : output.sharesAddresses(storage(input))) {
+      }
+      if (cautious ? output.overlaps(storage(input)) : output.sharesAddresses(storage(input))) {
         overlaps = true;
         Overlap overlap = schedule.overlap(result, input, output.sameMemory(storage(input)));
         if (overlap == Overlap.TEMPORARY) {

@@ -85,8 +85,8 @@ final class SegmentIndex {
     box.low[0] = nextLeaf(first, from, leaf);
     box.high[0] = nextLeaf(last, to, leaf);
     box.low[1] =
-        first + (first + offsets[first] < from && box.low[0] == offsets[first + 1] ? 1 : 0);
-    box.high[1] = last + 1;
+        first + (first + offsets[first] < from && box.low[0] == offsets[first + 1] ? 1L : 0L);
+    box.high[1] = last + 1L;
   }
 
   /**

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +32,7 @@ final class TapeRecorder {
 
   private final List<Tape.Call> calls = new ArrayList<>();
   private final List<Tape.Use> uses = new ArrayList<>();
-  private final Map<Object, Storage> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Storage> copies = new IdentityHashMap<>();
   private long bytes;
   private int entries;
   private boolean startsTask;

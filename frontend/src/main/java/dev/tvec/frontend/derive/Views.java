@@ -202,7 +202,7 @@ public final class Views {
   /** Takes one axis to another place among the rest. */
   public static Node moved(Node node, int from, int to) {
     List<Integer> axes = new ArrayList<>(IntStream.range(0, node.dims().rank()).boxed().toList());
-    axes.add(to, axes.remove(from));
+    axes.add(to, axes.remove(/* index */ from));
     return transpose(node, axes.stream().mapToInt(axis -> axis).toArray());
   }
 

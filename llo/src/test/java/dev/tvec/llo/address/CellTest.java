@@ -18,8 +18,9 @@ class CellTest {
   private static final int ALL_AXES = -1;
 
   private static Access shifted(Edge edge, long down, long right) {
-    Polyline rows = Polyline.shift(edge, LENGTHS[0], down).times(LENGTHS[1]);
-    return new Access(0, new Polyline[] {rows, Polyline.shift(edge, LENGTHS[1], right)});
+    Polyline rows = Polyline.shift(edge, LENGTHS[0], down, LENGTHS[0]).times(LENGTHS[1]);
+    return new Access(
+        0, new Polyline[] {rows, Polyline.shift(edge, LENGTHS[1], right, LENGTHS[1])});
   }
 
   /** Also asserts that they hold each position once, with the right address off their borders. */
@@ -91,7 +92,8 @@ class CellTest {
   @Test
   void aBorderWhoseCorrectionWouldNotFitAnIntIsCutOff() {
     long[] lengths = {1L << 33};
-    Access ring = new Access(0, new Polyline[] {Polyline.shift(Edge.WRAP, lengths[0], 1)});
+    Access ring =
+        new Access(0, new Polyline[] {Polyline.shift(Edge.WRAP, lengths[0], 1, lengths[0])});
     List<Cell> cells = Cell.of(lengths, List.of(ring), ALL_AXES);
     assertEquals(List.of(0L, lengths[0] - 1), cells.stream().map(cell -> cell.low()[0]).toList());
   }

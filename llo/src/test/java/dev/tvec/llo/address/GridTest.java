@@ -20,7 +20,7 @@ class GridTest {
   private static Access shifted(long[] lengths, int axis, long offset) {
     Polyline[] axes = dense(lengths).axes();
     axes[axis] =
-        Polyline.shift(Edge.CLAMP, lengths[axis], offset)
+        Polyline.shift(Edge.CLAMP, lengths[axis], offset, lengths[axis])
             .times(Grid.rowMajor(lengths, Grid.NO_AXIS)[axis]);
     return new Access(0, axes);
   }

@@ -29,8 +29,8 @@ class PolylineTest {
           long count = (length + 1) / 2;
           Polyline line =
               Polyline.affine(count, length - 1, -2)
-                  .then(Polyline.shift(edge, length, first))
-                  .then(Polyline.shift(edge, length, second));
+                  .then(Polyline.shift(edge, length, first, length))
+                  .then(Polyline.shift(edge, length, second, length));
           for (long i = 0; i < count; i++) {
             long inner = shifted(edge, length, length - 1 - 2 * i + first);
             assertEquals(shifted(edge, length, inner + second), valueAt(line, i));
