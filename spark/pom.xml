@@ -37,6 +37,10 @@
         <configuration>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <!-- What Spark needs to start an executor process. -->
+            <JAVA_HOME>${java.home}</JAVA_HOME>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+            <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
           </environmentVariables>
         </configuration>
       </plugin>

@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,11 @@ final class Api {
   private static final Map<List<Object>, Method> METHODS = new ConcurrentHashMap<>();
 
   private Api() {}
+
+  /** Those that have been called so far. */
+  static Collection<Method> called() {
+    return METHODS.values();
+  }
 
   /** The receiver of a static method is its class. Arguments must have the exact primitive type. */
   static Object call(Object receiver, String name, Object... arguments) {

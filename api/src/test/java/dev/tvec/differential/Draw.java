@@ -46,7 +46,8 @@ final class Draw {
           Nestings.RULES,
           Functions.RULES,
           PositionSteps.RULES,
-          RecurrenceSteps.RULES);
+          RecurrenceSteps.RULES,
+          StreamSteps.RULES);
 
   /** Two long lengths, and two whose product is about as much. */
   final int[] lengths;

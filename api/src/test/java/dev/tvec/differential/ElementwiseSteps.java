@@ -67,7 +67,8 @@ final class ElementwiseSteps {
     return d.call(v -> operator.apply(v[0], scalar), x, name, argument(x.type(), element));
   }
 
-  private static Object argument(Type type, long element) {
+  /** A scalar as the API takes it. */
+  static Object argument(Type type, long element) {
     return type.isReal() ? (Object) real(element) : (Object) element;
   }
 

@@ -75,7 +75,10 @@ final class Functions {
 
   private static Line map(Draw d) {
     Line x = d.pick(shape -> shape.count() > 0);
-    List<Line> arguments = d.chance(50) ? List.of(x) : List.of(x, d.within(d.type(), x.shape()));
+    List<Line> arguments = new ArrayList<>(List.of(x));
+    for (int more = d.oneOf(0, 0, 1, 1, 2); more > 0; more--) {
+      arguments.add(d.within(d.type(), x.shape()));
+    }
     List<Expected> samples =
         arguments.stream().map(term -> term.value.at(Shape.SCALAR, new int[1])).toList();
     Lambda body =
@@ -103,9 +106,13 @@ final class Functions {
           Function<Object, Object> one = a -> TwoVectors.of(body.build(memory, v, List.of(a)));
           BiFunction<Object, Object, Object> two =
               (a, b) -> TwoVectors.of(body.build(memory, v, List.of(a, b)));
-          return arguments.size() == 1
-              ? Api.call(TVecs.class, "map", one, v[0])
-              : Api.call(TVecs.class, "map", two, v[0], v[1]);
+          TVecs.TriFunction<Object, Object, Object, Object> three =
+              (a, b, c) -> TwoVectors.of(body.build(memory, v, List.of(a, b, c)));
+          return switch (arguments.size()) {
+            case 1 -> Api.call(TVecs.class, "map", one, v[0]);
+            case 2 -> Api.call(TVecs.class, "map", two, v[0], v[1]);
+            default -> Api.call(TVecs.class, "map", three, v[0], v[1], v[2]);
+          };
         };
     return components(
         d,

@@ -17,6 +17,7 @@ final class Inputs {
           new Rule(4, FIXED_SHAPES, d -> fresh(d, d.type(), d.shape())),
           new Rule(1, FIXED_SHAPES, Inputs::identity),
           new Rule(1, FIXED_SHAPES, Inputs::random),
+          new Rule(1, FIXED_SHAPES, d -> d.chance(50) ? randomIntegers(d) : scalarLike(d)),
           new Rule(1, FIXED_SHAPES, Inputs::coordinates));
 
   private static final double[] SPECIAL = {
@@ -215,6 +216,48 @@ final class Inputs {
                 name.startsWith("uniform") ? 0.5 : 0,
                 name.startsWith("uniform") ? 0.5 : 9),
         (_, _) -> Api.call(new Rng(seed), name, (Object) Shape.longs(shape.dims)));
+  }
+
+  /** The plainest engine says which they are. They must be in range, and the same everywhere. */
+  private static Line randomIntegers(Draw d) {
+    Draw.require(d.depth == 0);
+    Type type = d.oneOf(Type.INT, Type.LONG);
+    Shape shape = d.shape();
+    long seed = d.below(1000);
+    long origin = d.oneOf(0L, -5L, type.least());
+    long bound = d.oneOf(1L, 7L, 1L << 30, type.greatest());
+    Line.Builder builder =
+        (_, _) ->
+            Api.call(
+                new Rng(seed),
+                "uniform" + type,
+                type.box(origin),
+                type.box(bound),
+                Shape.longs(shape.dims));
+    long[] drawn =
+        type.fromArray(
+            Configuration.PLAINEST
+                .engine()
+                .call(() -> Api.call(builder.build(new Memory(), new Object[0]), "copyOut")));
+    if (Arrays.stream(drawn).anyMatch(each -> each < origin || each >= bound)) {
+      throw new AssertionError("a draw is outside " + origin + " to " + bound);
+    }
+    return d.term(
+        "new Rng(%d).uniform%s(%d, %d, %s)"
+            .formatted(seed, type, origin, bound, Api.print(shape.dims)),
+        List.of(),
+        _ -> new Expected(type, shape, drawn),
+        builder);
+  }
+
+  private static Line scalarLike(Draw d) {
+    Line x = d.pick(_ -> true, Type::isNumber);
+    long element = elements(d, x.type()).getAsLong();
+    return d.call(
+        _ -> Expected.of(x.type(), Shape.SCALAR, _ -> element).fromShapeAlone(),
+        x,
+        "scalar",
+        ElementwiseSteps.argument(x.type(), element));
   }
 
   /** Any elements within {@code slack} of {@code centre}. */

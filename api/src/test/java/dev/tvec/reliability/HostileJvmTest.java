@@ -7,11 +7,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tvec.Engine;
 import dev.tvec.F32;
 import dev.tvec.Rng;
+import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -63,6 +68,47 @@ class HostileJvmTest {
     assertEquals(1, named.process.waitFor());
     printed = Files.readString(named.output);
     assertTrue(printed.contains("'vector' cannot run") && printed.contains(VECTORS), printed);
+  }
+
+  @Test
+  void withoutAFusedMultiplyAddOrTheFlightRecorderTheBitsAreTheSame() throws Exception {
+    Child plain = start(false, "--limit-modules=java.se");
+    String printed = start(false, VECTORS, "-XX:-UseFMA").finish();
+    assertEquals(
+        1, printed.lines().filter(line -> line.contains("fused multiply-add")).count(), printed);
+    plain.finish();
+  }
+
+  /** In a fat jar, one module's list of services may have replaced the other's. */
+  @Test
+  void theBuiltInBackendsNeedNoListOfServices() throws Exception {
+    List<URL> places = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      places.add(Path.of(entry).toUri().toURL());
+    }
+    try (URLClassLoader merged =
+        new URLClassLoader(places.toArray(URL[]::new), ClassLoader.getPlatformClassLoader()) {
+          @Override
+          public Enumeration<URL> findResources(String name) {
+            return Collections.emptyEnumeration();
+          }
+        }) {
+      Thread thread = Thread.currentThread();
+      ClassLoader usual = thread.getContextClassLoader();
+      thread.setContextClassLoader(merged);
+      try {
+        Object builder = merged.loadClass(Engine.class.getName()).getMethod("builder").invoke(null);
+        for (String backend : List.of("interpreter", "scalar", "vector")) {
+          builder.getClass().getMethod("backend", String.class).invoke(builder, backend);
+          try (AutoCloseable engine =
+              (AutoCloseable) builder.getClass().getMethod("build").invoke(builder)) {
+            assertEquals(backend, engine.getClass().getMethod("backend").invoke(engine));
+          }
+        }
+      } finally {
+        thread.setContextClassLoader(usual);
+      }
+    }
   }
 
   private Child start(boolean awaitsVectors, String... flags) throws IOException {

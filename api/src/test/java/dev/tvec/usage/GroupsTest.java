@@ -17,6 +17,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -172,5 +173,11 @@ class GroupsTest {
     holdsEach(split.nesting().lengths(), halves, h -> (int) half.apply(h).count());
     I32 together = c.name().endsWith("keys") ? split.group() : split;
     assertArrayEquals(IntStream.range(0, halves).flatMap(half).toArray(), together.copyOut());
+  }
+
+  @Test
+  void sumsOfRowsReadAViewWithABorder() {
+    I32 rolled = I32.index(6).eval().reshape(2, 3).shiftPermute(Border.WRAP, 0, 1);
+    Expect.holds(rolled.addReduce(1, Nesting.byKey(I32.of(0, 0, 1), 2)), 3, 0, 9, 3);
   }
 }

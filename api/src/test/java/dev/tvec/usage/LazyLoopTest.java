@@ -2,6 +2,8 @@ package dev.tvec.usage;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.tvec.Engine;
+import dev.tvec.F64;
 import dev.tvec.I32;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
@@ -38,6 +40,40 @@ class LazyLoopTest {
       first = round == 0 ? kernels : first;
       assertEquals(round == 1 || round == 2 ? first + 1 : first, kernels, "round " + round);
       state = next;
+    }
+  }
+
+  @Test
+  void largeStatesNeitherFillTheHeapNorRecomputeTheirPast() throws Exception {
+    assertEquals("60.0 true", SmallHeap.run(LargeStates.class));
+  }
+
+  /** A frame is a thirteenth of the heap, and the relaxed state more than an eighth. */
+  static final class LargeStates {
+    private LargeStates() {}
+
+    public static void main(String[] arguments) {
+      System.out.println(sumOfFrames() + " " + (plansOfARelaxation() <= 8));
+    }
+
+    private static double sumOfFrames() {
+      double[] frame = new double[625_000];
+      frame[0] = 1;
+      F64 sum = F64.constant(0, frame.length);
+      for (int i = 0; i < 60; i++) {
+        sum = sum.add(F64.of(frame));
+      }
+      return sum.addReduce().item();
+    }
+
+    private static long plansOfARelaxation() {
+      long before = Engine.current().stats().cacheMisses();
+      F64 u = F64.constant(1, 1_075_000).eval();
+      for (int i = 0; i < 30; i++) {
+        u = u.add(u.shiftPermute(1)).add(u.shiftPermute(-1)).div(3);
+        u.maxReduce().item();
+      }
+      return Engine.current().stats().cacheMisses() - before;
     }
   }
 

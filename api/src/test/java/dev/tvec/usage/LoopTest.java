@@ -51,7 +51,10 @@ class LoopTest {
 
     I32 drained = TVecs.loopWhile(I32.index(4), x -> x.size(0).gt(0), x -> x.pack(x.gt(0)).sub(1));
     String changing = drained.explain();
-    assertTrue(changing.contains("beforehand, loopWhile plans and runs a round of"), changing);
+    assertTrue(
+        changing.contains(
+            "beforehand, loopWhile, while its condition holds, plans and runs a round of"),
+        changing);
   }
 
   @Test

@@ -11,13 +11,13 @@ final class Plateau {
   /** Long enough for HotSpot to finish a method that it is compiling. */
   private static final double LEVEL_MILLIS = 1000;
 
-  private final List<Round> rounds = new ArrayList<>();
+  private final List<Attempt> rounds = new ArrayList<>();
 
-  Plateau(Round first) {
+  Plateau(Attempt first) {
     rounds.add(first);
   }
 
-  void add(Round round) {
+  void add(Attempt round) {
     if (round.isInterpreted() != isInterpreted()) {
       rounds.clear();
     }
@@ -45,7 +45,7 @@ final class Plateau {
 
   /** The time of a typical call. */
   double median() {
-    return median(rounds.stream().mapToDouble(Round::median).sorted().toArray());
+    return median(rounds.stream().mapToDouble(Attempt::median).sorted().toArray());
   }
 
   /** The lower of two in the middle, because noise only ever adds time. */
@@ -54,6 +54,6 @@ final class Plateau {
   }
 
   TierTimes tiers() {
-    return rounds.stream().map(Round::tiers).reduce(TierTimes.NONE, TierTimes::plus);
+    return rounds.stream().map(Attempt::tiers).reduce(TierTimes.NONE, TierTimes::plus);
   }
 }

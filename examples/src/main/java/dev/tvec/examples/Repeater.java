@@ -42,7 +42,7 @@ final class Repeater<T> {
     return plateau;
   }
 
-  private Round round(double deadline) {
+  private Attempt round(double deadline) {
     String before = profile.get();
     DoubleStream.Builder calls = DoubleStream.builder();
     double start = now();
@@ -55,7 +55,7 @@ final class Repeater<T> {
     } while (end < Math.min(start + ROUND_MILLIS, deadline));
     double[] sorted = calls.build().sorted().toArray();
     TierTimes tiers = TierTimes.between(before, profile.get());
-    return new Round(start, end, sorted[0], Plateau.median(sorted), tiers);
+    return new Attempt(start, end, sorted[0], Plateau.median(sorted), tiers);
   }
 
   private double now() {

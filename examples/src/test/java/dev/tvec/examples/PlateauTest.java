@@ -42,8 +42,8 @@ class PlateauTest {
     assertEquals("none", TierTimes.between(promoted, promoted).describe());
   }
 
-  private static Round round(int index, double call, String tier) {
-    return new Round(
+  private static Attempt round(int index, double call, String tier) {
+    return new Attempt(
         500 * index, 500 * (index + 1), call, call, new TierTimes(Map.of(tier, 500.0)));
   }
 

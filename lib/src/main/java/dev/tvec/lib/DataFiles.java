@@ -1,14 +1,17 @@
 package dev.tvec.lib;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -17,6 +20,11 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** What the file formats share: opening, replacing, and quoting in messages. */
 final class DataFiles {
+  static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+  /** The most that deflating can shrink its input. */
+  static final long BEST_COMPRESSION = 1032;
+
   private static final int LONGEST_QUOTE = 40;
 
   interface Contents {
@@ -26,12 +34,26 @@ final class DataFiles {
   private DataFiles() {}
 
   /** Readers check a header against the file's size, so a pipe will not do. */
-  static FileChannel open(Path file) throws IOException {
+  static SeekableByteChannel open(Path file) throws IOException {
     if (Files.notExists(file)) {
       throw new NoSuchFileException(file.toString(), null, "no such file");
     }
     requireRegular(file);
-    return FileChannel.open(file, READ);
+    return Files.newByteChannel(file);
+  }
+
+  /**
+   * False for a path in a zip file system, for one, which can be neither mapped nor a {@code File}.
+   */
+  static boolean isOnDisk(Path file) {
+    return file.getFileSystem().equals(FileSystems.getDefault());
+  }
+
+  /**
+   * The most bytes that a compressed file may become in memory, unless the caller says otherwise.
+   */
+  static long inflationLimit() {
+    return Runtime.getRuntime().maxMemory() / 2;
   }
 
   /**
@@ -61,7 +83,7 @@ final class DataFiles {
         contents.writeTo(channel);
         channel.force(false);
       }
-      Files.move(draft, target, ATOMIC_MOVE);
+      Files.move(draft, target, ATOMIC_MOVE, REPLACE_EXISTING);
     } catch (IOException e) {
       throw new IOException(file + ": not written: " + e, e);
     } finally {

@@ -4,8 +4,7 @@ import static dev.tvec.lib.DataFiles.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.ReadableByteChannel;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Locale;
 
@@ -17,17 +16,26 @@ final class Fields {
   private static final int END = -1;
 
   private final Path file;
-  private final ReadableByteChannel channel;
-  private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16).limit(0);
+  private final InputStream in;
+  private final byte[] buffer = new byte[1 << 16];
+  private int position;
+  private int filled;
+  private long allowance;
   private final byte[] field = new byte[LONGEST_FIELD];
   private int length;
   private int next;
   private long line = 1;
 
-  Fields(Path file, ReadableByteChannel channel) throws IOException {
+  /** Reads at most about {@code allowance} bytes. */
+  Fields(Path file, InputStream in, long allowance) throws IOException {
     this.file = file;
-    this.channel = channel;
+    this.in = in;
+    this.allowance = allowance;
     advance();
+  }
+
+  void allowMore(long bytes) {
+    allowance += bytes;
   }
 
   long line() {
@@ -177,10 +185,19 @@ final class Fields {
   }
 
   private void advance() throws IOException {
-    if (!buffer.hasRemaining()) {
-      channel.read(buffer.clear());
-      buffer.flip();
+    if (position == filled) {
+      refill();
     }
-    next = buffer.hasRemaining() ? buffer.get() & 0xFF : END;
+    next = position < filled ? buffer[position++] & 0xFF : END;
+  }
+
+  private void refill() throws IOException {
+    if (allowance < 0) {
+      throw error(
+          "it inflates to far more text than its entries need; unpack it to read it anyway");
+    }
+    position = 0;
+    filled = in.readNBytes(buffer, 0, buffer.length);
+    allowance -= filled;
   }
 }

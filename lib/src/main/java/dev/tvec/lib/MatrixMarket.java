@@ -8,15 +8,19 @@ import dev.tvec.I32;
 import dev.tvec.Real;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.zip.GZIPOutputStream;
 
 /**
- * Reads and writes Matrix Market files: coordinate or array; real, integer or pattern; general,
- * symmetric or skew-symmetric. A pattern's entries are 1, and entries at one place add.
+ * Reads and writes Matrix Market files: coordinate or array; real, integer, unsigned-integer or
+ * pattern; general, symmetric or skew-symmetric. A pattern's entries are 1, and entries at one
+ * place add. A file may be under gzip, and is written so if its name ends in {@code .gz}.
  *
  * <p>A malformed or unsupported file is an {@link IOException} that names the file, the line and
  * the cause. A write replaces the file in one step, so after any failure an existing one is intact.
@@ -46,7 +50,7 @@ public final class MatrixMarket {
   public static F64 readDense(Path file) throws IOException {
     MatrixMarketParser parsed = MatrixMarketParser.parse(file);
     long size = (long) parsed.rows * parsed.columns;
-    if (size > MatrixMarketParser.LONGEST_ARRAY) {
+    if (size > DataFiles.LONGEST_ARRAY) {
       throw new IOException(
           "%s: %d by %d is too large to hold densely; use MatrixMarket.read"
               .formatted(file, parsed.rows, parsed.columns));
@@ -102,12 +106,18 @@ public final class MatrixMarket {
     DataFiles.replace(
         file,
         channel -> {
-          Writer out = new BufferedWriter(Channels.newWriter(channel, US_ASCII));
+          OutputStream raw = Channels.newOutputStream(channel);
+          OutputStream bytes =
+              file.toString().endsWith(".gz") ? new GZIPOutputStream(raw, 1 << 16) : raw;
+          Writer out = new BufferedWriter(new OutputStreamWriter(bytes, US_ASCII));
           out.write("%%MatrixMarket matrix " + kind + "\n" + sizes + "\n");
           for (int e = 0; e < count; e++) {
             out.append(entry.apply(e)).append('\n');
           }
           out.flush();
+          if (bytes instanceof GZIPOutputStream gzip) {
+            gzip.finish();
+          }
         });
   }
 }

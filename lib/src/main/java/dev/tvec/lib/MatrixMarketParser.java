@@ -2,16 +2,27 @@ package dev.tvec.lib;
 
 import static dev.tvec.lib.DataFiles.quote;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.channels.FileChannel;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.PrimitiveIterator;
 import java.util.StringJoiner;
+import java.util.stream.DoubleStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** The entries of a Matrix Market file, counted from 0, with both triangles filled in. */
 final class MatrixMarketParser {
-  static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+  /** A compressed file may inflate to this, and to {@link #BYTES_PER_ENTRY} for each entry read. */
+  private static final long BYTES_BESIDE_ENTRIES = 1 << 24;
+
+  private static final long BYTES_PER_ENTRY = 256;
   private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
 
   private enum Format {
@@ -23,6 +34,7 @@ final class MatrixMarketParser {
     REAL,
     DOUBLE,
     INTEGER,
+    UNSIGNED_INTEGER,
     PATTERN
   }
 
@@ -45,20 +57,29 @@ final class MatrixMarketParser {
   private final Format format;
   private final Field field;
   private final Symmetry symmetry;
-  private final long claimed;
+  private long claimed;
   private long found;
   private long lineAboveDiagonal;
   private long lineBelowDiagonal;
 
   static MatrixMarketParser parse(Path file) throws IOException {
-    try (FileChannel channel = DataFiles.open(file)) {
-      MatrixMarketParser parser = new MatrixMarketParser(new Fields(file, channel), channel.size());
-      parser.body();
-      return parser;
+    try (SeekableByteChannel channel = DataFiles.open(file)) {
+      // The first bytes decide, since a name that ends in .gz may hold plain text.
+      byte[] start = Channels.newInputStream(channel).readNBytes(2);
+      boolean compressed = Arrays.equals(start, new byte[] {0x1f, (byte) 0x8b});
+      InputStream raw = Channels.newInputStream(channel.position(0));
+      try (InputStream in = compressed ? new GZIPInputStream(raw, 1 << 16) : raw) {
+        Fields fields = new Fields(file, in, compressed ? BYTES_BESIDE_ENTRIES : channel.size());
+        MatrixMarketParser parser = new MatrixMarketParser(fields, channel.size(), compressed);
+        parser.body();
+        return parser;
+      }
+    } catch (ZipException | EOFException e) {
+      throw new IOException(file + ": its gzip data is damaged or truncated: " + e.getMessage(), e);
     }
   }
 
-  private MatrixMarketParser(Fields fields, long fileSize) throws IOException {
+  private MatrixMarketParser(Fields fields, long fileSize, boolean compressed) throws IOException {
     this.fields = fields;
     banner();
     format = choose("the format", Format.values());
@@ -84,7 +105,8 @@ final class MatrixMarketParser {
 
     // Each field takes at least a digit and a separator.
     int fieldsPerEntry = format == Format.ARRAY ? 1 : field == Field.PATTERN ? 2 : 3;
-    if (claimed > fileSize / (2L * fieldsPerEntry)) {
+    if (claimed
+        > fileSize * (compressed ? DataFiles.BEST_COMPRESSION : 1) / (2L * fieldsPerEntry)) {
       throw fields.error(
           "truncated: the header claims "
               + claimed
@@ -93,8 +115,13 @@ final class MatrixMarketParser {
               + " bytes can hold");
     }
     long capacity = symmetry == Symmetry.GENERAL ? claimed : 2 * claimed;
-    if (capacity > LONGEST_ARRAY) {
-      throw fields.error(capacity + " entries are more than the limit of " + LONGEST_ARRAY);
+    long most =
+        compressed
+            ? DataFiles.inflationLimit() / (2 * Integer.BYTES + Double.BYTES)
+            : Long.MAX_VALUE;
+    most = Math.min(most, DataFiles.LONGEST_ARRAY);
+    if (capacity > most) {
+      throw fields.error(capacity + " entries are more than the limit of " + most);
     }
     rowIndex = new int[(int) capacity];
     columnIndex = new int[(int) capacity];
@@ -114,7 +141,7 @@ final class MatrixMarketParser {
     // Passing the banner to printf as its format halves the percent signs.
     if (!word.equalsIgnoreCase("%%MatrixMarket") && !word.equalsIgnoreCase("%MatrixMarket")) {
       throw fields.error(
-          "expected '%%MatrixMarket' in uncompressed ASCII or UTF-8 text, but found "
+          "expected '%%MatrixMarket' in ASCII or UTF-8 text, plain or under gzip, but found "
               + quote(first));
     }
     String object = fields.word("the word 'matrix'");
@@ -147,22 +174,37 @@ final class MatrixMarketParser {
     };
   }
 
-  /** An array lists each column from this row down. */
-  private int firstRow(int column) {
-    return switch (symmetry) {
-      case GENERAL -> 0;
-      case SYMMETRIC -> column;
-      case SKEW_SYMMETRIC -> column + 1;
-    };
+  /** Reads the values of an array, up to those claimed. */
+  private void list(DoubleStream.Builder listed) throws IOException {
+    while (found < claimed) {
+      startEntry();
+      listed.add(value());
+      fields.endLine("the value; an array has one on each line");
+    }
+  }
+
+  /** An array lists each column downwards: whole, or from the diagonal, or from just below it. */
+  private void array() throws IOException {
+    DoubleStream.Builder listed = DoubleStream.builder();
+    list(listed);
+    boolean skipsDiagonal = symmetry == Symmetry.SKEW_SYMMETRIC;
+    if (skipsDiagonal && fields.skipComments()) {
+      skipsDiagonal = false;
+      claimed += rows;
+      list(listed);
+    }
+    PrimitiveIterator.OfDouble next = listed.build().iterator();
+    for (int column = 0; next.hasNext(); column++) {
+      int first = symmetry == Symmetry.GENERAL ? 0 : skipsDiagonal ? column + 1 : column;
+      for (int row = first; row < rows; row++) {
+        add(row, column, next.nextDouble());
+      }
+    }
   }
 
   private void body() throws IOException {
-    for (int column = 0; isArray() && found < claimed; column++) {
-      for (int row = firstRow(column); row < rows; row++) {
-        startEntry();
-        add(row, column, value());
-        fields.endLine("the value; an array has one on each line");
-      }
+    if (isArray()) {
+      array();
     }
     while (found < claimed) {
       startEntry();
@@ -181,11 +223,16 @@ final class MatrixMarketParser {
       throw fields.error("truncated: the file ends after " + found + " of " + claimed + " entries");
     }
     found++;
+    fields.allowMore(BYTES_PER_ENTRY);
   }
 
   private double value() throws IOException {
     double value = fields.real("the value");
-    if (field == Field.INTEGER && !isExactInteger(value)) {
+    if (field == Field.UNSIGNED_INTEGER && value < 0) {
+      throw fields.error(
+          "the value " + quote(fields.text()) + " is negative, but the field is unsigned");
+    }
+    if ((field == Field.INTEGER || field == Field.UNSIGNED_INTEGER) && !isExactInteger(value)) {
       throw fields.error(
           "the value "
               + quote(fields.text())
@@ -203,10 +250,15 @@ final class MatrixMarketParser {
   }
 
   private void add(int row, int column, double value) throws IOException {
-    append(row, column, value);
-    if (symmetry == Symmetry.SKEW_SYMMETRIC && row == column && value != 0) {
-      throw fields.error("a skew-symmetric matrix has zeros on its diagonal, not " + value);
+    if (symmetry == Symmetry.SKEW_SYMMETRIC && row == column) {
+      if (value != 0) {
+        throw fields.error("a skew-symmetric matrix has zeros on its diagonal, not " + value);
+      }
+      if (isArray()) {
+        return;
+      }
     }
+    append(row, column, value);
     if (symmetry == Symmetry.GENERAL || row == column) {
       return;
     }

@@ -2,12 +2,15 @@ package dev.tvec.lib;
 
 import dev.tvec.TVec;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -28,38 +31,41 @@ public final class Npy {
 
   private static final int ZEROS_PER_WRITE = 1 << 20;
 
+  /** A process may hold only about 65,000 mappings, and a small file is quicker to copy. */
+  private static final long SMALLEST_MAPPED = 1 << 22;
+
   private Npy() {}
 
   /**
    * The array in {@code file}, as a dense vector of the matching type. {@code uint8} and {@code
-   * uint16} become {@code I32}, and {@code uint32} becomes {@code I64}.
+   * uint16} become {@code I32}, {@code uint32} and {@code uint64} become {@code I64}, and {@code
+   * float16} becomes {@code F32}.
    *
-   * <p>A file in the machine's byte order is mapped, not copied, so other programs must leave it
-   * unchanged until the vector is evaluated with {@code eval()} or no longer used. Replacing it
-   * with {@link #write} is safe.
+   * <p>A file of 4 MiB or more in the machine's byte order is mapped, not copied, so other programs
+   * must leave it unchanged until the vector is evaluated with {@code eval()} or no longer used.
+   * Replacing it with {@link #write} is safe.
    *
    * @throws IOException naming the file, the byte and the cause, if it is malformed or unsupported
    */
   public static TVec<?> read(Path file) throws IOException {
-    MemorySegment bytes;
-    try (FileChannel channel = DataFiles.open(file)) {
-      bytes = channel.map(MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto());
+    try (SeekableByteChannel channel = DataFiles.open(file)) {
+      InputStream in = Channels.newInputStream(channel);
+      NpyHeader header = NpyParser.parse(file.toString(), in, channel.size());
+      if (isWorthMapping(file, header)
+          && !header.type().needsSwap(header.order())
+          && channel instanceof FileChannel mappable) {
+        return NpyData.vector(
+            file.toString(),
+            header,
+            mappable.map(
+                MapMode.READ_ONLY, channel.position(), header.dataBytes(), Arena.ofAuto()));
+      }
+      return NpyData.read(file.toString(), header, in);
     }
-    NpyHeader header = NpyParser.parse(file, bytes);
-    NpyType type = header.type();
-    MemorySegment data = bytes.asSlice(bytes.byteSize() - header.dataBytes());
-    if (type.needsSwap(header.order())) {
-      MemorySegment swapped = Arena.ofAuto().allocate(data.byteSize(), Long.BYTES);
-      type.swap(data, swapped);
-      data = swapped;
-    }
-    long[] dims = header.dims();
-    if (!header.fortranOrder()) {
-      return type.wrap(data).reshape(dims);
-    }
-    long[] reversed = new long[dims.length];
-    Arrays.setAll(reversed, axis -> dims[dims.length - 1 - axis]);
-    return type.wrap(data).reshape(reversed).transpose();
+  }
+
+  private static boolean isWorthMapping(Path file, NpyHeader header) {
+    return header.dataBytes() >= SMALLEST_MAPPED && DataFiles.isOnDisk(file);
   }
 
   /**
@@ -78,8 +84,8 @@ public final class Npy {
   }
 
   /**
-   * Evaluates a dense vector straight into {@code file}. The file is replaced in one step: after
-   * any failure an existing file is intact, and vectors that were read from it keep their values.
+   * Evaluates a dense vector into {@code file}. The file is replaced in one step: after any failure
+   * an existing file is intact, and vectors that were read from it keep their values.
    */
   public static void write(Path file, TVec<?> vector, Option... options) throws IOException {
     List<Option> chosen = List.of(options);
@@ -96,16 +102,21 @@ public final class Npy {
     DataFiles.replace(
         file,
         channel -> {
+          if (!isWorthMapping(file, header)) {
+            NpyData.write(Channels.newOutputStream(channel), header, version, vector);
+            return;
+          }
           ByteBuffer start = header.encode(version);
           long size = start.limit() + header.dataBytes();
           reserve(channel, size);
-          MemorySegment bytes = channel.map(MapMode.READ_WRITE, 0, size, Arena.ofAuto());
-          MemorySegment data = bytes.copyFrom(MemorySegment.ofBuffer(start)).asSlice(start.limit());
-          (header.fortranOrder() ? vector.transpose() : vector).copyOut(data);
-          if (header.type().needsSwap(header.order())) {
-            header.type().swap(data, data);
+          try (Arena arena = Arena.ofShared()) {
+            MemorySegment bytes = channel.map(MapMode.READ_WRITE, 0, size, arena);
+            NpyData.fill(
+                bytes.copyFrom(MemorySegment.ofBuffer(start)).asSlice(start.limit()),
+                header,
+                vector);
+            bytes.force();
           }
-          bytes.force();
         });
   }
 

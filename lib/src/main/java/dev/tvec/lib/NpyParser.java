@@ -1,13 +1,11 @@
 package dev.tvec.lib;
 
 import static dev.tvec.lib.DataFiles.quote;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
+import java.io.InputStream;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,31 +14,45 @@ final class NpyParser {
   private static final int HIGHEST_RANK = 8;
   private static final int LONGEST_HEADER = 1 << 20;
   private static final String SUPPORTED =
-      "tvec reads bool, int8 to int64, uint8 to uint32, float32 and float64";
+      "tvec reads bool, int8 to int64, uint8 to uint64, and float16 to float64";
 
-  private final Path file;
-  private final MemorySegment bytes;
+  private final String source;
+  private final InputStream in;
+  private final long size;
+
+  /** What has been read so far. */
+  private String bytes = "";
+
   private long at;
   private long end;
 
-  private NpyParser(Path file, MemorySegment bytes) {
-    this.file = file;
-    this.bytes = bytes;
+  private NpyParser(String source, InputStream in, long size) {
+    this.source = source;
+    this.in = in;
+    this.size = size;
   }
 
-  /** The header of {@code bytes}, whose data fills exactly the rest of them. */
-  static NpyHeader parse(Path file, MemorySegment bytes) throws IOException {
-    NpyParser parser = new NpyParser(file, bytes);
+  /** Reads a stream of {@code size} bytes up to its data, which must fill exactly the rest. */
+  static NpyHeader parse(String source, InputStream in, long size) throws IOException {
+    NpyParser parser = new NpyParser(source, in, size);
     parser.preamble();
     NpyHeader header = parser.dictionary();
     parser.checkSize(header);
     return header;
   }
 
+  private void readUpTo(long position) throws IOException {
+    bytes += new String(in.readNBytes((int) position - bytes.length()), ISO_8859_1);
+    if (bytes.length() < position) {
+      throw error("truncated: the file ends before its header");
+    }
+  }
+
   private void preamble() throws IOException {
-    String start = text(0, Math.min(bytes.byteSize(), NpyHeader.MAGIC.length()));
+    readUpTo(Math.min(size, NpyHeader.MAGIC.length()));
+    String start = bytes;
     if (start.startsWith("PK")) {
-      throw error("this is a zip archive, as .npz files are; unzip it and read the .npy inside");
+      throw error("this is a zip archive, as .npz files are; read it with Npz.read");
     }
     if (!NpyHeader.MAGIC.startsWith(start)) {
       throw error("not a .npy file: it starts with " + quote(start) + ", not '\\x93NUMPY'");
@@ -54,21 +66,23 @@ final class NpyParser {
     }
     long length = unsigned(NpyHeader.textStart((int) major) - at);
     end = at + length;
-    if (end > bytes.byteSize()) {
+    if (end > size) {
       throw truncated("the header claims", length);
     }
     if (length > LONGEST_HEADER) {
       throw error("a header of " + length + " bytes is too long for any supported array");
     }
+    readUpTo(end);
   }
 
-  private long unsigned(long size) throws IOException {
-    if (at + size > bytes.byteSize()) {
-      throw error(at == 0 ? "the file is empty" : "truncated: the file ends before its header");
+  private long unsigned(long width) throws IOException {
+    if (size == 0) {
+      throw error("the file is empty");
     }
+    readUpTo(at + width);
     long value = 0;
-    for (int i = 0; i < size; i++) {
-      value |= (bytes.get(JAVA_BYTE, at++) & 0xFFL) << (Byte.SIZE * i);
+    for (int i = 0; i < width; i++) {
+      value |= (long) bytes.charAt((int) at++) << (Byte.SIZE * i);
     }
     return value;
   }
@@ -123,7 +137,7 @@ final class NpyParser {
   private NpyType type(String description, long position) throws IOException {
     boolean marked = !description.isEmpty() && "<>|=".indexOf(description.charAt(0)) >= 0;
     for (NpyType type : NpyType.values()) {
-      if (type.code.equals(description.substring(marked ? 1 : 0))) {
+      if (type.isCalled(description.substring(marked ? 1 : 0))) {
         return type;
       }
     }
@@ -173,7 +187,7 @@ final class NpyParser {
     } catch (ArithmeticException e) {
       throw error(array + " is larger than any file");
     }
-    long held = bytes.byteSize() - at;
+    long held = size - at;
     if (needed > held) {
       throw truncated(array + " needs", needed);
     }
@@ -226,11 +240,11 @@ final class NpyParser {
   }
 
   private int peek() {
-    return at < end ? bytes.get(JAVA_BYTE, at) & 0xFF : -1;
+    return at < end ? bytes.charAt((int) at) : -1;
   }
 
   private String text(long from, long to) {
-    return new String(bytes.asSlice(from, to - from).toArray(JAVA_BYTE), ISO_8859_1);
+    return bytes.substring((int) from, (int) to);
   }
 
   private IOException expected(String what) {
@@ -238,12 +252,11 @@ final class NpyParser {
     return error("expected " + what + " but found " + found);
   }
 
-  private IOException truncated(String claim, long size) {
-    return error(
-        "truncated: " + claim + " " + size + " bytes, but " + (bytes.byteSize() - at) + " follow");
+  private IOException truncated(String claim, long needed) {
+    return error("truncated: " + claim + " " + needed + " bytes, but " + (size - at) + " follow");
   }
 
   private IOException error(String cause) {
-    return new IOException(file + ", byte " + at + ": " + cause);
+    return new IOException(source + ", byte " + at + ": " + cause);
   }
 }

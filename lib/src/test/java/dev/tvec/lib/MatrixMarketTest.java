@@ -9,11 +9,14 @@ import dev.tvec.F64;
 import dev.tvec.I32;
 import dev.tvec.lib.SparseMatrix.Form;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +60,9 @@ class MatrixMarketTest {
       array real general/2 3/1/2/3/0/5/6;                         1 3 5 2 0 6
       array integer symmetric/3 3/1/2/3/4/5/6;                    1 2 3 2 4 5 3 5 6
       array real skew-symmetric/3 3/1/2/0;                        0 -1 -2 1 0 0 2 0 0
+      array real skew-symmetric/3 3/0/1/2/0/4/0;                  0 -1 -2 1 0 -4 2 4 0
+      coordinate real skew-symmetric/2 2 3/1 1 0/2 1 3/2 2 0;     0 -3 3 0
+      coordinate unsigned-integer general/1 2 1/1 2 4294967295;   0 4294967295
       array real general/1 6/nan/-Inf/.5/5./0.1+101/-0.0;         NaN -Infinity 0.5 5 1e100 -0.0
       """)
   void readsEachKind(String lines, String values) throws IOException {
@@ -118,6 +124,9 @@ class MatrixMarketTest {
       coordinate integer general/2 2 1/1 1 1.5               | 3 | not an integer
       coordinate integer general/2 2 1/1 1 9007199254740993  | 3 | holds exactly
       coordinate real skew-symmetric/2 2 1/1 1 1             | 3 | zeros on its diagonal
+      array real skew-symmetric/2 2/0/1/5                    | 5 | zeros on its diagonal
+      array real skew-symmetric/3 3/0/1/2/0                  | 6 | ends after 4 of 6 entries
+      coordinate unsigned-integer general/2 2 1/1 1 -1       | 3 | is negative
       coordinate real symmetric/2 2 2/2 1 1/1 2 1            | 4 | the one on line 3
       array real general/2 2/1 2/3 4                         | 3 | one on each line
       """)
@@ -139,8 +148,8 @@ class MatrixMarketTest {
     assertRefused(
         IOException.class,
         () -> MatrixMarket.read(file("\37\213\10")),
-        "uncompressed",
-        "\\x1f\\x8b");
+        "a.mtx",
+        "gzip data is damaged");
     assertRefused(IOException.class, () -> MatrixMarket.read(file("x".repeat(9999))), "too long");
   }
 
@@ -175,5 +184,34 @@ class MatrixMarketTest {
     MatrixMarket.write(file, dense);
     assertArrayEquals(dense.dims(), MatrixMarket.readDense(file).dims());
     assertArrayEquals(dense.copyOut(), MatrixMarket.readDense(file).copyOut());
+  }
+
+  private Path gzipped(String start, int blankLines) throws IOException {
+    Path file = folder.resolve("a.mtx.gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(start.getBytes(ISO_8859_1));
+      out.write("\n".repeat(blankLines).getBytes(ISO_8859_1));
+    }
+    return file;
+  }
+
+  @Test
+  void readsAndWritesGzip() throws IOException {
+    double[] expected = {1, 0, 0.5, -250, 0, 0};
+    Path file = gzipped(CLEAN, 1);
+    F64 dense = MatrixMarket.readDense(file);
+    assertArrayEquals(expected, dense.copyOut());
+    MatrixMarket.write(file, dense);
+    byte[] written = Files.readAllBytes(file);
+    assertEquals(0x1f, written[0]);
+    assertArrayEquals(expected, MatrixMarket.readDense(file).copyOut());
+    Files.write(file, Arrays.copyOf(written, written.length - 3));
+    assertRefused(IOException.class, () -> MatrixMarket.read(file), "a.mtx.gz", "truncated");
+    assertArrayEquals(expected, MatrixMarket.readDense(Files.writeString(file, CLEAN)).copyOut());
+  }
+
+  @Test
+  void refusesAFileThatInflatesFarBeyondItsEntries() {
+    assertRefused(IOException.class, () -> MatrixMarket.read(gzipped(CLEAN, 17 << 20)), "inflates");
   }
 }

@@ -4,15 +4,19 @@ import static dev.tvec.lib.Rejections.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.F32;
 import dev.tvec.F64;
 import dev.tvec.I32;
 import dev.tvec.I64;
 import dev.tvec.TVec;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -22,6 +26,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,7 +145,7 @@ class NpyTest {
             "",
             "empty",
             "PK\3\4",
-            ".npz",
+            "Npz.read",
             "1,2",
             "not a .npy file",
             "\u0093NUMPY\4\0",
@@ -188,11 +193,11 @@ class NpyTest {
   @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows refuses to replace a mapped file")
   void writesOverAFileThatIsMapped() throws IOException {
     Path file = folder.resolve("a.npy");
-    Npy.write(file, I64.index(50_000));
+    Npy.write(file, I64.index(600_000));
     I64 mapped = Npy.read(file, I64.class);
     Npy.write(file, mapped.reverse().slice(0, 3));
-    assertArrayEquals(new long[] {49_999, 49_998, 49_997}, Npy.read(file, I64.class).copyOut());
-    assertEquals(49_999L * 25_000, mapped.addReduce().item());
+    assertArrayEquals(new long[] {599_999, 599_998, 599_997}, Npy.read(file, I64.class).copyOut());
+    assertEquals(599_999L * 300_000, mapped.addReduce().item());
   }
 
   @Test
@@ -205,5 +210,60 @@ class NpyTest {
     assertTrue(Files.isSymbolicLink(link));
     assertArrayEquals(bytesOf("i1"), Files.readAllBytes(file));
     assertEquals("rw-r-----", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+  }
+
+  @Test
+  void readsHalvesAndTheUnsignedLongsThatFit() throws IOException {
+    assertArrayEquals(
+        new float[] {1.5f, -0f, 65_504, 0x1p-24f, Float.NEGATIVE_INFINITY, Float.NaN},
+        Npy.read(sample("f2"), F32.class).copyOut());
+    assertArrayEquals(new long[] {1, Long.MAX_VALUE}, Npy.read(sample("u8"), I64.class).copyOut());
+    assertRefused(
+        IOException.class,
+        () -> Npy.read(sample("u8-large")),
+        "9223372036854775808 at position 1 does not fit");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "float64, F64, 8",
+    "<d, F64, 8",
+    "?, Bool, 1",
+    "bool, Bool, 1",
+    ">h, I16, 2",
+    "uint8, I32, 1",
+    "e, F32, 2"
+  })
+  void readsOtherSpellingsOfATypeName(String name, String type, int bytes) throws IOException {
+    Path file =
+        withHeader("{'descr': '" + name + "', 'fortran_order': False, 'shape': (2,)}\n", 2 * bytes);
+    assertEquals(type + "[2]", Npy.read(file).toString());
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void neitherASmallReadNorAWriteLeavesAMapping() throws IOException {
+    TVec<?> small = Npy.read(sample("f4"));
+    Npy.write(folder.resolve("large.npy"), I64.index(1 << 20));
+    assertFalse(Files.readString(Path.of("/proc/self/maps")).contains(folder.toString()));
+    assertEquals(24, small.length());
+  }
+
+  @Test
+  void readsAndWritesInAZipFileSystem() throws IOException {
+    try (FileSystem zip =
+        FileSystems.newFileSystem(folder.resolve("a.zip"), Map.of("create", true))) {
+      for (long length : new long[] {3, 600_000}) {
+        Npy.write(zip.getPath("a.npy"), I64.index(length));
+        assertArrayEquals(
+            I64.index(length).copyOut(), Npy.read(zip.getPath("a.npy"), I64.class).copyOut());
+      }
+      Npz.write(zip.getPath("a.npz"), Map.of("grid", GRID));
+      assertArrayEquals(
+          GRID.copyOut(), Npz.read(zip.getPath("a.npz")).get("grid").toI32().copyOut());
+      MatrixMarket.write(zip.getPath("a.mtx"), F64.of(1, 2));
+      assertArrayEquals(
+          new double[] {1, 2}, MatrixMarket.readDense(zip.getPath("a.mtx")).copyOut());
+    }
   }
 }

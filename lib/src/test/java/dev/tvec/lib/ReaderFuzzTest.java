@@ -1,6 +1,7 @@
 package dev.tvec.lib;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -56,7 +57,8 @@ class ReaderFuzzTest {
   @Test
   void npy() throws IOException {
     List<String> samples = new ArrayList<>();
-    for (String name : List.of("b1", "i2", "f8-big-fortran", "version3", "scalar", "empty", "u2")) {
+    for (String name :
+        List.of("b1", "i2", "f8-big-fortran", "version3", "scalar", "empty", "u2", "f2")) {
       samples.add(new String(NpyTest.bytesOf(name), ISO_8859_1));
     }
     fuzz(
@@ -92,6 +94,37 @@ class ReaderFuzzTest {
             assertTrue(column >= 0 && column < matrix.columns());
           }
         });
+  }
+
+  /** A damaged archive gives the arrays of the whole one, or none. */
+  @Test
+  void npz() throws IOException {
+    List<String> samples = new ArrayList<>();
+    for (String name : List.of("stored", "compressed")) {
+      samples.add(new String(NpzTest.bytesOf(name), ISO_8859_1));
+    }
+    fuzz(
+        samples,
+        1000,
+        "",
+        file -> {
+          for (TVec<?> vector : Npz.read(file).values()) {
+            assertTrue(List.of(-36.0, 1.0, 0.0).contains(vector.toF64().addReduce().item()));
+          }
+        });
+  }
+
+  @Test
+  void gzip() throws IOException {
+    Path whole = folder.resolve("a.mtx.gz");
+    MatrixMarket.write(whole, F64.of(1.5, -2, 0, 4));
+    fuzz(
+        List.of(Files.readString(whole, ISO_8859_1)),
+        200,
+        "",
+        file ->
+            assertArrayEquals(
+                new double[] {1.5, -2, 0, 4}, MatrixMarket.readDense(file).copyOut()));
   }
 
   private void fuzz(List<String> samples, int reach, String place, Reader reader)

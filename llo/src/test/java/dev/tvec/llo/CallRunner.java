@@ -20,12 +20,12 @@ import java.util.function.Consumer;
  * that was asked for, and fills it with NaN, so that an overrun or a stale read shows.
  */
 final class CallRunner {
-  private final Lowering lowering;
+  private final Lowerings lowering;
   private final Storage[] shared;
   private Storage[] locals;
   private long[] origins;
 
-  CallRunner(Lowering lowering) {
+  CallRunner(Lowerings lowering) {
     this.lowering = lowering;
     this.shared = new Storage[lowering.calls.types().size()];
   }

@@ -20,7 +20,7 @@ class PlanPrinterTest {
   void itListsTheBuffersAndThenWhatEachStageDoes() {
     Node x = input(100);
     Node centred = apply(SUB, x, sum(apply(MUL, x, x), new Scope.All()));
-    String text = PlanPrinter.text(Lowering.of(centred).plan);
+    String text = PlanPrinter.text(Lowerings.of(centred).plan);
     assertLinesMatch(
         List.of(
             "buffer 0: F64.*; it is a result",
@@ -40,7 +40,7 @@ class PlanPrinterTest {
   @Test
   void itHoldsNoLengths() {
     assertEquals(
-        PlanPrinter.text(Lowering.of(stencil(input(20, 30), Edge.CLAMP, 3)).plan),
-        PlanPrinter.text(Lowering.of(stencil(input(77, 55), Edge.CLAMP, 3)).plan));
+        PlanPrinter.text(Lowerings.of(stencil(input(20, 30), Edge.CLAMP, 3)).plan),
+        PlanPrinter.text(Lowerings.of(stencil(input(77, 55), Edge.CLAMP, 3)).plan));
   }
 }

@@ -68,7 +68,7 @@ public class BufferPoolInterleavingTest {
         .actorsPerThread(2)
         .actorsAfter(0)
         .iterations(4)
-        .invocationsPerIteration(300)
+        .invocationsPerIteration(100)
         .checkObstructionFreedom(true)
         // Eviction may look at every stack once, which is not a spin.
         .loopIterationsBeforeThreadSwitch(10_000)

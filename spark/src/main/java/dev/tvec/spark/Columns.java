@@ -3,14 +3,21 @@ package dev.tvec.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.TVec;
-import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /**
  * Chosen columns of a {@link Dataset}, to which tvec functions are applied in batches. Immutable.
@@ -67,8 +74,9 @@ public final class Columns {
 
   /**
    * All of the dataset's columns, and then a new one for each name, in the same rows and
-   * partitions. {@code function} returns a vector for each name, with one element for each row of
-   * its batch. It is first called here on an empty batch, for the types of the new columns.
+   * partitions. As in Spark, a name that a column has already replaces that column. {@code
+   * function} returns a vector for each name, with one element for each row of its batch. It is
+   * first called here on an empty batch, for the types of the new columns.
    */
   public Dataset<Row> withColumns(
       List<String> names, BatchFunction<List<? extends TVec<?>>> function) {
@@ -77,22 +85,35 @@ public final class Columns {
       throw new IllegalArgumentException(
           "the function returns " + samples.size() + " vectors for the columns " + names);
     }
-    StructType schema = data.schema();
+    SparkSession session = data.queryExecution().sparkSession();
+    StructType added = new StructType();
+    StructType hidden = new StructType();
     for (int i = 0; i < names.size(); i++) {
-      if (Arrays.stream(schema.fieldNames()).anyMatch(names.get(i)::equalsIgnoreCase)) {
-        throw new IllegalArgumentException("there is already a column " + names.get(i));
+      String name = names.get(i);
+      boolean exact = session.sessionState().conf().caseSensitiveAnalysis();
+      if (names.subList(0, i).stream().anyMatch(exact ? name::equals : name::equalsIgnoreCase)) {
+        throw new IllegalArgumentException("the new column " + name + " is named twice");
       }
-      schema = schema.add(names.get(i), ColumnType.of(samples.get(i)).sql);
+      DataType type = ColumnType.of(samples.get(i)).sql;
+      added = added.add(name, type);
+      hidden = hidden.add("tvec_" + NamedExpression.newExprId().id(), type);
     }
-    StructType added =
-        new StructType(Arrays.copyOfRange(schema.fields(), data.schema().size(), schema.size()));
-    // A field would drag this object, and the dataset, into the closure.
-    Selection chosen = selection;
-    JavaRDD<InternalRow> extended =
-        rowsOf(data).mapPartitions(rows -> new ExtendedRows(rows, chosen, function, added));
-    return data.queryExecution()
-        .sparkSession()
-        .internalCreateDataFrame(extended.rdd(), schema, false);
+    LogicalPlan child = data.queryExecution().commandExecuted();
+    List<Attribute> inputs =
+        selection.inputs().stream().map(input -> child.output().apply(input.field())).toList();
+    Seq<Attribute> outputs =
+        Sequences.of(new ArrayList<Attribute>(Sequences.list(DataTypeUtils.toAttributes(hidden))));
+    ExtendStrategy.install(session);
+    Dataset<Row> extended =
+        org.apache.spark.sql.classic.Dataset.ofRows(
+            session,
+            new Extend(
+                new Extension(selection, function, added), Sequences.of(inputs), outputs, child));
+    // Under aliases, the new columns follow Spark's own rules for names and for self-joins.
+    for (int i = 0; i < names.size(); i++) {
+      extended = extended.withColumn(names.get(i), named(hidden.fieldNames()[i]));
+    }
+    return extended.drop(hidden.fieldNames());
   }
 
   /**
@@ -109,16 +130,18 @@ public final class Columns {
             Selection.of(narrow.schema(), selection.names(), selection.batchRows()),
             requireNonNull(function, "the function is null"),
             requireNonNull(combiner, "the combiner is null"));
-    return reduction.ofAll(rowsOf(narrow).mapPartitions(reduction::ofPartition).collect());
+    // Only an SQL execution hands the session's settings to the tasks, can be cancelled by its
+    // tags, and is observed.
+    QueryExecution query = narrow.queryExecution();
+    return reduction.ofAll(
+        SQLExecution.withNewExecutionId(
+            query,
+            Option.apply("reduce"),
+            () -> query.toRdd().toJavaRDD().mapPartitions(reduction::ofPartition).collect()));
   }
 
   /** Quotes the name, in which a dot would otherwise select a field. */
   private static Column named(String name) {
     return new Column("`" + name.replace("`", "``") + "`");
-  }
-
-  /** Spark's own rows. Converting to and from {@link Row} would cost more than most functions. */
-  private static JavaRDD<InternalRow> rowsOf(Dataset<?> data) {
-    return data.queryExecution().toRdd().toJavaRDD();
   }
 }

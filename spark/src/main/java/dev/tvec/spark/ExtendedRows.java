@@ -1,49 +1,51 @@
 package dev.tvec.spark;
 
-import dev.tvec.Engine;
-import dev.tvec.TVec;
-import dev.tvec.TVecs;
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
 import java.util.NoSuchElementException;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** A partition's rows with new columns. Like Spark's own iterators, it reuses what it returns. */
 final class ExtendedRows implements Iterator<InternalRow> {
-  private final Iterator<InternalRow> source;
-  private final BatchFunction<List<? extends TVec<?>>> function;
-  private final StructType added;
-  private final ColumnType[] types;
-  private final Engine engine = Engines.forThisTask();
-  private final BatchBuilder builder;
+  /** What {@code input_file_name()} and its kin say of a row. Reading ahead changes Spark's own. */
+  private record Origin(UTF8String path, long start, long length) {
+    static Origin current() {
+      return new Origin(
+          InputFileBlockHolder.getInputFilePath(),
+          InputFileBlockHolder.getStartOffset(),
+          InputFileBlockHolder.getLength());
+    }
 
+    void restore() {
+      if (start < 0) {
+        InputFileBlockHolder.unset();
+      } else {
+        InputFileBlockHolder.set(path.toString(), start, length);
+      }
+    }
+  }
+
+  private final Iterator<InternalRow> source;
+  private final NewColumns columns;
+  private final UnsafeProjection projection;
   private final InternalRow[] rows;
-  private final boolean[] complete;
-  private final Object[] results;
-  private final InternalRow extension;
+  private final Origin[] origins;
+  private final InternalRow added;
   private final JoinedRow joined = new JoinedRow();
   private int rowCount;
   private int nextRow;
-  private int nextResult;
 
-  ExtendedRows(
-      Iterator<InternalRow> source,
-      Selection selection,
-      BatchFunction<List<? extends TVec<?>>> function,
-      StructType added) {
+  ExtendedRows(Iterator<InternalRow> source, NewColumns columns, StructType added, StructType all) {
     this.source = source;
-    this.function = function;
-    this.added = added;
-    this.types = Arrays.stream(added.fields()).map(ColumnType::of).toArray(ColumnType[]::new);
-    this.builder = new BatchBuilder(selection, selection.batchRows());
-    this.rows = new InternalRow[selection.batchRows()];
-    this.complete = new boolean[rows.length];
-    this.results = new Object[types.length];
-    this.extension = new SpecificInternalRow(added);
+    this.columns = columns;
+    this.projection = UnsafeProjection.create(all);
+    this.rows = new InternalRow[columns.capacity()];
+    this.origins = new Origin[rows.length];
+    this.added = new SpecificInternalRow(added);
   }
 
   @Override
@@ -59,52 +61,23 @@ final class ExtendedRows implements Iterator<InternalRow> {
     if (nextRow == rowCount) {
       readBatch();
     }
-    if (complete[nextRow]) {
-      for (int field = 0; field < types.length; field++) {
-        types[field].write(results[field], nextResult, extension, field);
-      }
-      nextResult++;
-    } else {
-      for (int field = 0; field < types.length; field++) {
-        extension.setNullAt(field);
-      }
+    if (nextRow == 0 || origins[nextRow] != origins[nextRow - 1]) {
+      origins[nextRow].restore();
     }
-    return joined.apply(rows[nextRow++], extension);
+    columns.write(nextRow, added);
+    return projection.apply(joined.apply(rows[nextRow++], added));
   }
 
   private void readBatch() {
+    Origin origin = Origin.current();
     for (rowCount = 0; rowCount < rows.length && source.hasNext(); rowCount++) {
       rows[rowCount] = source.next().copy();
-      complete[rowCount] = builder.add(rows[rowCount]);
+      // Each block of a file gets a path object of its own.
+      origin = origin.path == InputFileBlockHolder.getInputFilePath() ? origin : Origin.current();
+      origins[rowCount] = origin;
+      columns.read(rowCount, rows[rowCount]);
     }
     nextRow = 0;
-    nextResult = 0;
-    if (builder.rows() > 0) {
-      engine.run(this::evaluate);
-    }
-  }
-
-  private void evaluate() {
-    int count = builder.rows();
-    List<? extends TVec<?>> columns = function.apply(builder.finish());
-    if (!columns.stream().map(ColumnType::of).toList().equals(Arrays.asList(types))) {
-      throw new IllegalArgumentException(
-          "the function must return the same types for every batch: " + added.toDDL());
-    }
-    TVecs.evalAll(columns.toArray(TVec<?>[]::new));
-    for (int field = 0; field < types.length; field++) {
-      TVec<?> column = columns.get(field);
-      if (column.length() != count) {
-        throw new IllegalArgumentException(
-            "column "
-                + added.fieldNames()[field]
-                + " got "
-                + column.length()
-                + " values for "
-                + count
-                + " rows");
-      }
-      results[field] = types[field].copyOut(column);
-    }
+    columns.evaluate();
   }
 }

@@ -5,23 +5,23 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Folds batches within each partition, and then partitions, from left to right. */
 record Reduction<V extends TVec<V>>(
     Selection selection, BatchFunction<V> function, Combiner<V> combiner) implements Serializable {
 
-  /** A dense vector on its way to the driver. */
-  record Partial(ColumnType type, long[] dims, Object elements) implements Serializable {}
-
-  /** A partition's result; none if it has no complete row. */
-  Iterator<Partial> ofPartition(Iterator<InternalRow> rows) {
-    List<Partial> result = new ArrayList<>();
+  /**
+   * A partition's result, as bytes, which every serializer takes; none if it has no complete row.
+   */
+  Iterator<byte[]> ofPartition(Iterator<InternalRow> rows) {
+    List<byte[]> result = new ArrayList<>();
     Engines.forThisTask().run(() -> fold(rows, result));
     return result.iterator();
   }
 
-  private void fold(Iterator<InternalRow> rows, List<Partial> result) {
+  private void fold(Iterator<InternalRow> rows, List<byte[]> result) {
     BatchBuilder builder = new BatchBuilder(selection, selection.batchRows());
     V total = null;
     while (rows.hasNext()) {
@@ -33,11 +33,13 @@ record Reduction<V extends TVec<V>>(
     }
     if (total != null) {
       ColumnType type = ColumnType.of(total);
-      result.add(new Partial(type, total.dims(), type.copyOut(total)));
+      result.add(
+          SerializationUtils.serialize(
+              new Object[] {type.name(), total.dims(), type.copyOut(total)}));
     }
   }
 
-  V ofAll(List<Partial> partitions) {
+  V ofAll(List<byte[]> partitions) {
     return partitions.stream()
         .map(this::vector)
         .reduce((earlier, later) -> combiner.combine(earlier, later).eval())
@@ -46,7 +48,8 @@ record Reduction<V extends TVec<V>>(
   }
 
   @SuppressWarnings("unchecked") // It was a V when it left the executor.
-  private V vector(Partial partial) {
-    return (V) partial.type().wrap(partial.elements()).reshape(partial.dims());
+  private V vector(byte[] partial) {
+    Object[] parts = SerializationUtils.deserialize(partial);
+    return (V) ColumnType.valueOf((String) parts[0]).wrap(parts[2]).reshape((long[]) parts[1]);
   }
 }

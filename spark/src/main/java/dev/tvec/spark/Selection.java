@@ -26,4 +26,13 @@ record Selection(List<Input> inputs, int batchRows) implements Serializable {
   List<String> names() {
     return inputs.stream().map(Input::name).toList();
   }
+
+  /** The same columns, at these places of a row. */
+  Selection at(List<Integer> fields) {
+    List<Input> moved = new ArrayList<>();
+    for (Input input : inputs) {
+      moved.add(new Input(input.name(), fields.get(moved.size()), input.type()));
+    }
+    return new Selection(List.copyOf(moved), batchRows);
+  }
 }

@@ -1,5 +1,7 @@
 package dev.tvec.spark;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.count;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -16,12 +18,14 @@ import java.util.stream.LongStream;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 
 class ColumnsTest {
@@ -154,7 +158,10 @@ class ColumnsTest {
         "column id holds I64, not F64", () -> ids.withColumn("y", batch -> batch.f64("id")));
     assertRefused(
         "not among those chosen: [id]", () -> ids.withColumn("y", batch -> batch.f64("x")));
-    assertRefused("already a column ID", () -> ids.withColumn("ID", batch -> batch.i64("id")));
+    assertRefused(
+        "Y is named twice",
+        () ->
+            ids.withColumns(List.of("y", "Y"), batch -> List.of(batch.i64("id"), batch.i64("id"))));
     assertRefused("returns 0 vectors", () -> ids.withColumns(List.of("y"), _ -> List.of()));
     assertRefused("room for a row", () -> ids.batchRows(0));
   }
@@ -165,6 +172,103 @@ class ColumnsTest {
         Columns.of(table(8, "id"), "id").withColumn("sum", batch -> batch.i64("id").addReduce());
     String message = assertThrows(SparkException.class, sums::collectAsList).getMessage();
     assertTrue(message.contains("column sum got 1 values for 2 rows"), message);
+  }
+
+  @Test
+  void aNewColumnReplacesOneOfItsNameAndTheOthersStayThemselves() {
+    Dataset<Row> data = table(3, "id x", "id + 10 y");
+    Dataset<Row> result = Columns.of(data, "x").withColumn("X", batch -> batch.i64("x").neg());
+    assertArrayEquals(new String[] {"X", "y"}, result.columns());
+    assertEquals(
+        RowFactory.create(-2L, 12L),
+        result.select(col("x"), data.col("y")).collectAsList().getLast());
+    assertEquals(3, result.join(result, "X").count());
+    assertEquals(6, result.union(result).count());
+  }
+
+  @Test
+  void columnarSourcesStayColumnarWithTheirNulls() {
+    Dataset<Row> data = table(25_000, "id", "if(id % 3 = 0, null, id) x", "id unused").cache();
+    Dataset<Row> result =
+        Columns.of(data, "x")
+            .batchRows(999)
+            .withColumn("y", batch -> batch.i64("x").mul(2))
+            .select("id", "y");
+    List<Row> rows = result.collectAsList();
+    assertEquals(25_000, rows.size());
+    for (Row row : rows) {
+      assertEquals(row.getLong(0) % 3 == 0 ? null : 2 * row.getLong(0), row.get(1));
+    }
+    String plan = result.queryExecution().executedPlan().toString();
+    assertTrue(plan.matches("(?s).*ColumnarToRow\\s+[-+ ]+Extend .*"), plan);
+    assertFalse(
+        plan.lines()
+            .anyMatch(line -> line.contains("InMemoryTableScan") && line.contains("unused")),
+        plan);
+    data.unpersist();
+  }
+
+  @Test
+  void eachRowKeepsTheNameOfItsFile(@TempDir Path folder) throws IOException {
+    for (int file = 0; file < 20; file++) {
+      Files.writeString(folder.resolve(file + ".csv"), (file + "\n").repeat(3));
+    }
+    Dataset<Row> data = spark.read().schema("n int").csv(folder.toString()).coalesce(1);
+    List<Row> rows =
+        Columns.of(data, "n")
+            .batchRows(7)
+            .withColumn("m", batch -> batch.i32("n"))
+            .selectExpr("m", "input_file_name()")
+            .collectAsList();
+    assertEquals(60, rows.size());
+    rows.forEach(
+        row -> assertTrue(row.getString(1).endsWith("/" + row.get(0) + ".csv"), row::toString));
+  }
+
+  @Test
+  void theSessionsSettingsReachTheTasks(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("a.csv"), "2020-01-06 10:00:00\n2020-01-05 10:00:00 and more\n");
+    SparkSession legacy = spark.newSession();
+    legacy.conf().set("spark.sql.legacy.timeParserPolicy", "LEGACY");
+    Dataset<Row> days =
+        legacy
+            .read()
+            .schema("t timestamp")
+            .option("timestampFormat", "yyyy-MM-dd HH:mm:ss")
+            .csv(folder.toString())
+            .selectExpr("day(t) d");
+    Columns columns = Columns.of(days, "d");
+    assertEquals(11, columns.reduce(batch -> batch.i32("d").addReduce(), I32::add).item());
+    assertEquals(
+        11,
+        columns.withColumn("e", batch -> batch.i32("d")).selectExpr("sum(e)").first().getLong(0));
+  }
+
+  @Test
+  @Timeout(60)
+  void aReductionIsObservedAndCarriesTheSessionsTags() {
+    Observation rows = new Observation();
+    spark.addTag("mine");
+    Bool tagged =
+        Columns.of(table(9, "id").observe(rows, count("id").as("n")), "id")
+            .reduce(
+                _ ->
+                    Bool.constant(
+                        TaskContext.get().getLocalProperty("spark.job.tags").contains("mine")),
+                Bool::and);
+    spark.clearTags();
+    assertTrue(tagged.item());
+    assertEquals(9L, rows.getAsJava().get("n"));
+  }
+
+  @Test
+  void integerSumsWrap() {
+    Columns large = Columns.of(table(2, Integer.MAX_VALUE + " n"), "n");
+    assertEquals(-2, large.reduce(batch -> batch.i32("n").addReduce(), I32::add).item());
+    assertEquals(
+        2L * Integer.MAX_VALUE,
+        large.reduce(batch -> batch.i32("n").toI64().addReduce(), I64::add).item());
   }
 
   private static void assertRefused(String reason, Executable call) {

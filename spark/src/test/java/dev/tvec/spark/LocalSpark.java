@@ -7,13 +7,17 @@ final class LocalSpark {
   private LocalSpark() {}
 
   static SparkSession start(int cores, int coresPerTask) {
-    return SparkSession.builder()
+    return builder()
         .master("local[" + cores + "]")
         .config("spark.task.cpus", coresPerTask)
+        .getOrCreate();
+  }
+
+  static SparkSession.Builder builder() {
+    return SparkSession.builder()
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", false)
-        .config("spark.sql.shuffle.partitions", 3)
-        .getOrCreate();
+        .config("spark.sql.shuffle.partitions", 3);
   }
 }

@@ -281,7 +281,7 @@ class BulkTest {
             .skip(1)
             .mapToLong(line -> Long.parseLong(line.substring(16, 29).trim()))
             .sum());
-    assertEquals(55, sumOfBlocks(workers, 10, false));
+    assertThrows(CancellationException.class, () -> sumOfBlocks(workers, 10, false));
   }
 
   @Test

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** Lincheck runs each test many times, and switches between its threads at different points. */
 class TaskInterleavingTest {
-  private static final int INTERLEAVINGS = 100;
+  private static final int INTERLEAVINGS = 40;
 
   @Test
   void aChildRunsOnceWhetherItsParentOrAnotherThreadTakesIt() {

@@ -101,7 +101,7 @@ public final class PreparedCall {
     Spares spares = new Spares(values.resources());
     Round round =
         Arrays.stream(sources).allMatch(Storage::fillsArray)
-            ? Round.plan(values, spares, parameters, 0, roots)
+            ? Round.plan(Routines::plan, values, spares, parameters, 0, roots)
             : null;
     return round != null ? new WithLoops(round, spares) : new Replayed();
   }

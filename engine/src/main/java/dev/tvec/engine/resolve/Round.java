@@ -11,6 +11,7 @@ import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operation.Promise;
+import dev.tvec.ir.Subgraph;
 import dev.tvec.ir.Trace;
 import dev.tvec.ir.Updates;
 import dev.tvec.ir.Walk;
@@ -36,6 +37,12 @@ import org.jspecify.annotations.Nullable;
  * may then update it in place.
  */
 final class Round implements Routine {
+  /** Plans an inner loop or recurrence; null if it has no one plan. */
+  interface Planner {
+    /** {@code spent} is for each of {@link #passedTo}. */
+    @Nullable Routine plan(Values values, Spares spares, Form form, boolean[] spent);
+  }
+
   private record Call(Routine routine, int[] from, int[] to, Storage[] inputs, Storage[] outputs) {}
 
   private final Values values;
@@ -67,10 +74,33 @@ final class Round implements Routine {
    * @param parameters the counter; {@code width} parts of a state, which is spent; and any others
    */
   static @Nullable Round plan(
-      Values values, Spares spares, List<Node> parameters, int width, List<Node> next) {
+      Planner planner,
+      Values values,
+      Spares spares,
+      List<Node> parameters,
+      int width,
+      List<Node> next) {
     Round round = new Round(values, spares, parameters, next);
     round.owned.set(1, 1 + width);
-    return round.planAll() ? round : null;
+    return round.planAll(planner) ? round : null;
+  }
+
+  static Subgraph functionOf(Form form) {
+    return form.operation() instanceof Rounds loop
+        ? loop.round()
+        : ((Recurrence) form.operation()).step();
+  }
+
+  /**
+   * The operands that each run of a loop or recurrence is given: all but the captures that never
+   * change.
+   */
+  static List<Node> passedTo(Form form) {
+    int own = form.arity() - functionOf(form).captures();
+    return IntStream.range(0, form.arity())
+        .filter(i -> i < own || !form.operand(i).traces().isEmpty())
+        .mapToObj(form::operand)
+        .toList();
   }
 
   /** What remains to be computed of the roots, short of {@code more} values. */
@@ -80,7 +110,7 @@ final class Round implements Routine {
         node -> !node.traces().isEmpty() && !atHand.containsKey(node) && !more.contains(node));
   }
 
-  private boolean planAll() {
+  private boolean planAll(Planner planner) {
     while (true) {
       Walk rest = remaining(next, Set.of());
       Node inner =
@@ -91,19 +121,19 @@ final class Round implements Routine {
               .orElse(null);
       if (inner == null) {
         return planEnd();
-      } else if (!planInner(rest, inner)) {
+      } else if (!planInner(planner, rest, inner)) {
         return false;
       }
     }
   }
 
-  private boolean planInner(Walk rest, Node inner) {
+  private boolean planInner(Planner planner, Walk rest, Node inner) {
     Form form = inner.form();
     if (!(form.operation() instanceof Recurrence
         || (form.operation() instanceof Rounds loop && loop.steady()))) {
       return false;
     }
-    List<Node> passed = Routines.passedTo(form).stream().map(this::own).toList();
+    List<Node> passed = passedTo(form).stream().map(this::own).toList();
     Set<Node> wanted = new LinkedHashSet<>(passed);
     wanted.addAll(neededLater(rest, remaining(passed, Set.of()), inner));
     wanted.removeAll(atHand.keySet());
@@ -121,7 +151,7 @@ final class Round implements Routine {
               && !needed.contains(node)
               && Collections.frequency(passed, node) == 1;
     }
-    Routine routine = Routines.plan(values, spares, form, spent);
+    Routine routine = planner.plan(values, spares, form, spent);
     if (routine != null) {
       call(routine, passed, spent, resultsOf(rest, inner));
     }

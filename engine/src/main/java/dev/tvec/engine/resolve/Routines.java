@@ -27,28 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class Routines {
   private Routines() {}
 
-  private static Subgraph functionOf(Form form) {
-    return form.operation() instanceof Rounds loop
-        ? loop.round()
-        : ((Recurrence) form.operation()).step();
-  }
-
-  /** The operands that each run is given: all but the captures that never change. */
-  static List<Node> passedTo(Form form) {
-    int own = form.arity() - functionOf(form).captures();
-    return IntStream.range(0, form.arity())
-        .filter(i -> i < own || !form.operand(i).traces().isEmpty())
-        .mapToObj(form::operand)
-        .toList();
-  }
-
   /**
    * Null if lengths in a loop's round depend on data.
    *
-   * @param spent for each of {@link #passedTo}
+   * @param spent for each of {@link Round#passedTo}
    */
   static @Nullable Routine plan(Values values, Spares spares, Form form, boolean[] spent) {
-    Subgraph function = functionOf(form);
+    Subgraph function = Round.functionOf(form);
     int own = form.arity() - function.captures();
     Trace trace = new Trace(((Operation.Pending) form.operation()).name());
     List<Node> captured = new ArrayList<>(form.operands().subList(own, form.arity()));
@@ -76,7 +61,8 @@ final class Routines {
     if (scalar != null && StepCalls.suits(scalar.step(), operands, given)) {
       return new ScalarRounds(values.resources(), spares, loop, scalar, given, spent);
     }
-    Round round = Round.plan(values, spares, Graphs.join(variables, given), own, next);
+    Round round =
+        Round.plan(Routines::plan, values, spares, Graphs.join(variables, given), own, next);
     return round == null ? null : new SteadyRounds(loop, round, spares, spent);
   }
 
@@ -86,7 +72,7 @@ final class Routines {
    */
   static @Nullable List<Node> run(Values values, Form form, Consumer<Routine> observer) {
     Spares spares = new Spares(values.resources());
-    List<Node> passed = passedTo(form);
+    List<Node> passed = Round.passedTo(form);
     boolean changes = form.operation() instanceof Rounds;
     boolean[] spent = new boolean[passed.size()];
     Arrays.fill(spent, changes);

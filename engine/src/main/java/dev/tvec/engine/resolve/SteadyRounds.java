@@ -12,12 +12,12 @@ import java.util.List;
  */
 final class SteadyRounds implements Routine {
   private final Rounds loop;
-  private final Round round;
+  private final Routine round;
   private final Spares spares;
   private final boolean[] spent;
   private final Storage[] arguments;
 
-  SteadyRounds(Rounds loop, Round round, Spares spares, boolean[] spent) {
+  SteadyRounds(Rounds loop, Routine round, Spares spares, boolean[] spent) {
     this.loop = loop;
     this.round = round;
     this.spares = spares;

@@ -1,4 +1,4 @@
-"""Writes the .npy files in this folder: run it here, with NumPy installed (these are from 2.5.4)."""
+"""Writes the .npy and .npz files in this folder: run it here, with NumPy installed (these are from 2.5.4)."""
 
 import numpy as np
 from numpy.lib.format import write_array
@@ -25,3 +25,9 @@ save("u2", np.array([1, 65535], ">u2"))
 save("u4", np.array([1, 4294967295], "<u4"))
 save("complex", np.array([1j]))
 save("structured", np.zeros(1, [("x", "<f4")]))
+save("f2", np.array([1.5, -0.0, 65504, 2**-24, -np.inf, np.nan], ">f2"))
+save("u8", np.array([1, 2**63 - 1], "<u8"))
+save("u8-large", np.array([1, 2**63], "<u8"))
+arrays = {"z": np.asfortranarray(grid.astype("<f4")), "größe": np.array(True), "empty": np.zeros(0, "<i8")}
+np.savez("stored.npz", **arrays)
+np.savez_compressed("compressed.npz", **arrays)

@@ -33,7 +33,12 @@ public record Tiling(long[] extents, long[] least) {
     return length <= extents[axis] ? 1 : (length - least[axis]) / extents[axis] + 1;
   }
 
+  /** The tile has all of any further axis, such as that of a fold's keys. */
   public void tile(Box whole, long index, Box tile) {
+    for (int axis = extents.length; axis < Math.min(whole.low.length, tile.low.length); axis++) {
+      tile.low[axis] = whole.low[axis];
+      tile.high[axis] = whole.high[axis];
+    }
     long rest = index;
     for (int axis = extents.length - 1; axis >= 0; axis--) {
       long count = count(axis, whole.extent(axis));

@@ -64,6 +64,21 @@ public record Fold(List<CombinerCode> parts, int first, List<Argument> seeds, bo
     return commutes;
   }
 
+  /**
+   * Whether the lanes may run across the axis too. A custom operator that rounds has its order only
+   * along it.
+   */
+  public boolean hasOneResultAcrossAndAlong() {
+    boolean same = commutes();
+    for (CombinerCode part : parts) {
+      for (CombinerCode.Step step : part.steps()) {
+        same &=
+            part.isBuiltIn() || !step.type().isReal() || step.apply().operator() == Operator.SELECT;
+      }
+    }
+    return same;
+  }
+
   /** Whether a part is a built-in sum or product of reals, whose order shows in its last bits. */
   public boolean rounds() {
     boolean rounds = false;

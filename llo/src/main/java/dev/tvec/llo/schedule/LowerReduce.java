@@ -72,7 +72,7 @@ final class LowerReduce {
     boolean commutes = true;
     for (Fold fold : builtIn) {
       rounds |= fold.rounds();
-      commutes &= fold.commutes();
+      commutes &= fold.hasOneResultAcrossAndAlong();
     }
     int across = inSequence || commutes ? ~(1 << axis) : 0;
     int along =

@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Edge;
-import dev.tvec.llo.Lowering;
+import dev.tvec.llo.Lowerings;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import java.util.Arrays;
@@ -24,7 +24,7 @@ class ChainTest {
   @EnumSource
   void aStencilTakesItsBordersInOneCall(Edge edge) {
     Node x = input(37, 131);
-    Lowering lowering = Lowering.of(stencil(x, edge, 1));
+    Lowerings lowering = Lowerings.of(stencil(x, edge, 1));
     assertEquals(1, lowering.steps(Step.Call.class).size());
     assertEquals(List.of(), lowering.steps(Step.Transfer.class));
     assertArrayEquals(plainStencil(x, edge, 1), lowering.run());
@@ -34,7 +34,7 @@ class ChainTest {
   @EnumSource(names = {"ZERO", "CLAMP", "MIRROR"})
   void aChainOfStencilsHoldsOnlyWindows(Edge edge) {
     Node x = input(3001, 131);
-    Lowering lowering = Lowering.of(stencil(x, edge, 4), 2, true);
+    Lowerings lowering = Lowerings.of(stencil(x, edge, 4), 2, true);
     assertTrue(lowering.plan.phases().size() > 1);
     assertEquals(1, lowering.tasks().size());
     assertEquals(0, lowering.schedule.peakBytes());
@@ -49,7 +49,7 @@ class ChainTest {
 
   @Test
   void theHaloShrinksToNothingAlongAChain() {
-    Lowering lowering = Lowering.of(stencil(input(3001, 131), Edge.CLAMP, 4));
+    Lowerings lowering = Lowerings.of(stencil(input(3001, 131), Edge.CLAMP, 4));
     List<Step.Reach> links =
         lowering.steps(Step.Link.class).stream().map(link -> link.reaches()[0]).toList();
     assertEquals(lowering.plan.phases().size(), links.size());
@@ -64,7 +64,7 @@ class ChainTest {
   @EnumSource(names = {"ZERO", "MIRROR"})
   void aChainOverWideRowsIsAlsoCutIntoStrips(Edge edge) {
     Node x = input(53, 20_011);
-    Lowering lowering = Lowering.of(stencil(x, edge, 2));
+    Lowerings lowering = Lowerings.of(stencil(x, edge, 2));
     assertEquals(2, lowering.steps(Step.Link.class).getFirst().reaches().length);
     assertArrayEquals(plainStencil(x, edge, 2), lowering.run());
   }
@@ -72,7 +72,7 @@ class ChainTest {
   @Test
   void withoutChainingTwoFieldsAreHeldAtMost() {
     Node x = input(301, 131);
-    Lowering lowering = Lowering.of(stencil(x, Edge.CLAMP, 8), 1, false);
+    Lowerings lowering = Lowerings.of(stencil(x, Edge.CLAMP, 8), 1, false);
     assertTrue(lowering.tasks().size() > 3);
     assertEquals(2.0 * Double.BYTES * x.dims().length(), lowering.schedule.peakBytes());
     assertArrayEquals(plainStencil(x, Edge.CLAMP, 8), lowering.run());
@@ -83,6 +83,6 @@ class ChainTest {
   void wrappedRoundsReadTheFarEdge() {
     Node x = input(1201, 131);
     assertArrayEquals(
-        plainStencil(x, Edge.WRAP, 3), Lowering.of(stencil(x, Edge.WRAP, 3), 2, true).run());
+        plainStencil(x, Edge.WRAP, 3), Lowerings.of(stencil(x, Edge.WRAP, 3), 2, true).run());
   }
 }

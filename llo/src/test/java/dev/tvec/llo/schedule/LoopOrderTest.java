@@ -14,7 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Scope;
-import dev.tvec.llo.Lowering;
+import dev.tvec.llo.Lowerings;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.spi.Instruction;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kernels load only adjacent elements, so lanes that go against the data show as a copy. */
 class LoopOrderTest {
-  private static boolean copiesOperands(Lowering lowering) {
+  private static boolean copiesOperands(Lowerings lowering) {
     return lowering.steps(Step.Transfer.class).stream()
             .anyMatch(step -> step.far() instanceof Step.Far.Read)
         || lowering.uses(Instruction.Copy.class)
@@ -50,7 +50,7 @@ class LoopOrderTest {
     Node direct = sum(matrix, new Scope.Axis(axis));
     Node turned = sum(transposed(matrix), new Scope.Axis(1 - axis));
     for (Node spelling : List.of(direct, turned)) {
-      Lowering lowering = Lowering.of(spelling);
+      Lowerings lowering = Lowerings.of(spelling);
       assertFalse(copiesOperands(lowering));
       assertEquals(axis == 1, lowering.uses(Instruction.Reduce.class));
       assertArrayEquals(plainSums(matrix, axis), lowering.run());
@@ -61,7 +61,8 @@ class LoopOrderTest {
   void aTransposedMatrixTimesAVectorReadsTheMatrixWhereItLies() {
     Node matrix = input(203, 301);
     Node vector = input(203);
-    Lowering lowering = Lowering.of(sum(apply(MUL, transposed(matrix), vector), new Scope.Axis(1)));
+    Lowerings lowering =
+        Lowerings.of(sum(apply(MUL, transposed(matrix), vector), new Scope.Axis(1)));
     assertFalse(copiesOperands(lowering));
     assertEquals(0, lowering.schedule.peakBytes());
     double[] expected = new double[301];
@@ -74,7 +75,7 @@ class LoopOrderTest {
   @Test
   void operandsThatDisagreeMeetInTilesOfScratch() {
     Node matrix = input(701, 701);
-    Lowering lowering = Lowering.of(apply(ADD, matrix, transposed(matrix)));
+    Lowerings lowering = Lowerings.of(apply(ADD, matrix, transposed(matrix)));
     assertTrue(copiesOperands(lowering));
     assertEquals(1, lowering.tasks().size());
     for (Task.Memory memory : ((Task.Blocks) lowering.tasks().getFirst()).memory()) {
@@ -90,7 +91,7 @@ class LoopOrderTest {
   @Test
   void shortRowsAreSummedWithTheLanesAcrossThem() {
     Node matrix = input(5003, 3);
-    Lowering lowering = Lowering.of(sum(matrix, new Scope.Axis(1)));
+    Lowerings lowering = Lowerings.of(sum(matrix, new Scope.Axis(1)));
     assertFalse(lowering.uses(Instruction.Reduce.class));
     assertArrayEquals(plainSums(matrix, 1), lowering.run());
   }

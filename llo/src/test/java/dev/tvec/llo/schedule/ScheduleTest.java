@@ -20,7 +20,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation.Edge;
 import dev.tvec.ir.Scope;
-import dev.tvec.llo.Lowering;
+import dev.tvec.llo.Lowerings;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import java.util.Arrays;
@@ -37,7 +37,7 @@ class ScheduleTest {
     return apply(ADD, apply(MUL, node, node), constant(3));
   }
 
-  private static Task.Blocks onlyTask(Lowering lowering) {
+  private static Task.Blocks onlyTask(Lowerings lowering) {
     assertEquals(1, lowering.tasks().size());
     return (Task.Blocks) lowering.tasks().getFirst();
   }
@@ -50,7 +50,7 @@ class ScheduleTest {
   @ValueSource(ints = {1, 17, 30_001})
   void aMapIsOneCallOverAllItsAxes(int rows) {
     Node x = input(rows, 3);
-    Lowering lowering = Lowering.of(squares(x));
+    Lowerings lowering = Lowerings.of(squares(x));
     assertArrayEquals(new long[] {3L * rows}, onlyTask(lowering).grid().high);
     assertEquals(1, lowering.steps(Step.Call.class).size());
     assertArrayEquals(Arrays.stream(valuesOf(x)).map(v -> v * v + 3).toArray(), lowering.run());
@@ -58,7 +58,7 @@ class ScheduleTest {
 
   @Test
   void nothingIsCalledForNoElements() {
-    Lowering lowering = Lowering.of(squares(input(0, 5)));
+    Lowerings lowering = Lowerings.of(squares(input(0, 5)));
     assertEquals(List.of(), lowering.tasks());
     assertEquals(List.of(), lowering.written);
   }
@@ -66,7 +66,7 @@ class ScheduleTest {
   @Test
   void aTotalIsHeldFromItsWriterToItsLastReader() {
     Node x = input(20_000);
-    Lowering lowering = Lowering.of(apply(SUB, x, sum(squares(x), new Scope.All())));
+    Lowerings lowering = Lowerings.of(apply(SUB, x, sum(squares(x), new Scope.All())));
     List<Schedule.Entry> entries = lowering.calls.entries();
     assertEquals(
         List.of("add reduce", "map"), entries.stream().map(Schedule.Entry::label).toList());
@@ -80,7 +80,7 @@ class ScheduleTest {
   @Test
   void arithmeticOnATotalCountsWithItsReduction() {
     Node x = input(1000);
-    Lowering lowering = Lowering.of(apply(MUL, sum(x, new Scope.All()), constant(2)));
+    Lowerings lowering = Lowerings.of(apply(MUL, sum(x, new Scope.All()), constant(2)));
     assertEquals(1, lowering.calls.entries().size());
     assertArrayEquals(new double[] {2 * Arrays.stream(valuesOf(x)).sum()}, lowering.run());
   }
@@ -88,11 +88,11 @@ class ScheduleTest {
   @Test
   void onlyASegmentGoesThroughScratchAndEachPlacementIsLoweredOnce() {
     Node x = input(1000);
-    Lowering lowering = Lowering.of(squares(x));
+    Lowerings lowering = Lowerings.of(squares(x));
     int buffer = lowering.bufferOf(x);
     assertEquals(List.of(), lowering.steps(Step.Transfer.class));
     Schedule.Calls outside = lowering.callsWithSegments(buffer);
-    List<Step.Transfer> transfers = Lowering.steps(outside, Step.Transfer.class);
+    List<Step.Transfer> transfers = Lowerings.steps(outside, Step.Transfer.class);
     assertEquals(1, transfers.size());
     assertTrue(transfers.getFirst().far() instanceof Step.Far.Read);
     assertSame(outside, lowering.callsWithSegments(buffer));
@@ -109,12 +109,12 @@ class ScheduleTest {
             x -> runningSum(x, 0),
             x -> stencil(x, Edge.CLAMP, 1));
     for (Function<Node, Node> program : programs) {
-      Lowering first = Lowering.of(program.apply(input(101, 203)));
+      Lowerings first = Lowerings.of(program.apply(input(101, 203)));
       assertFalse(first.written.isEmpty());
       Node other = program.apply(input(117, 229));
-      Lowering second = first.again(other);
+      Lowerings second = first.again(other);
       assertEquals(List.of(), second.written);
-      assertArrayEquals(Lowering.of(other).run(), second.run());
+      assertArrayEquals(Lowerings.of(other).run(), second.run());
     }
   }
 
@@ -122,14 +122,14 @@ class ScheduleTest {
   @Test
   void separatePlansWriteEqualKernels() {
     assertEquals(
-        Lowering.of(squares(input(1000))).written, Lowering.of(squares(input(7777))).written);
+        Lowerings.of(squares(input(1000))).written, Lowerings.of(squares(input(7777))).written);
   }
 
   @ParameterizedTest
   @CsvSource({"5, 1", "1000, 1", "200003, 1", "200003, 4"})
   void aScanIsOneTaskThatReadsItsInputInOneCall(int length, int threads) {
     Node x = input(length);
-    Lowering lowering = Lowering.of(runningSum(squares(x), 0), threads, true);
+    Lowerings lowering = Lowerings.of(runningSum(squares(x), 0), threads, true);
     Task.Memory[] memory = onlyTask(lowering).memory();
     int buffer = lowering.bufferOf(x);
     long readers =
@@ -146,20 +146,20 @@ class ScheduleTest {
 
   @Test
   void theBlocksOfAScanTakeTurnsOnlyIfTheyShareARow() {
-    Task.Blocks oneRow = onlyTask(Lowering.of(runningSum(input(1 << 20), 0), 4, true));
+    Task.Blocks oneRow = onlyTask(Lowerings.of(runningSum(input(1 << 20), 0), 4, true));
     assertTrue(oneRow.shares() && blocksOf(oneRow) >= 4);
     assertEquals(1, oneRow.turns());
-    Task.Blocks manyRows = onlyTask(Lowering.of(runningSum(input(1024, 1024), 1), 4, true));
+    Task.Blocks manyRows = onlyTask(Lowerings.of(runningSum(input(1024, 1024), 1), 4, true));
     assertTrue(manyRows.shares() && blocksOf(manyRows) >= 4);
     assertEquals(0, manyRows.turns());
   }
 
   @Test
   void littleWorkStaysOnOneThreadAndMuchIsCutForAll() {
-    Task.Blocks little = onlyTask(Lowering.of(squares(input(500)), 8, true));
+    Task.Blocks little = onlyTask(Lowerings.of(squares(input(500)), 8, true));
     assertFalse(little.shares());
     assertEquals(1, blocksOf(little));
-    Task.Blocks much = onlyTask(Lowering.of(squares(input(1 << 20)), 8, true));
+    Task.Blocks much = onlyTask(Lowerings.of(squares(input(1 << 20)), 8, true));
     assertTrue(much.shares());
     assertTrue(blocksOf(much) >= 8);
   }
@@ -172,7 +172,7 @@ class ScheduleTest {
   /** The first power of two at which threads share the work. */
   private static int sharedFrom(Function<Node, Node> program) {
     int length = 2;
-    while (!onlyTask(Lowering.of(program.apply(input(length)), 2, true)).shares()) {
+    while (!onlyTask(Lowerings.of(program.apply(input(length)), 2, true)).shares()) {
       length *= 2;
     }
     return length;
@@ -181,6 +181,6 @@ class ScheduleTest {
   /** Threads look for a cancellation between blocks. */
   @Test
   void oneThreadStillTakesLongWorkInBlocks() {
-    assertTrue(blocksOf(onlyTask(Lowering.of(squares(input(1 << 20))))) > 1);
+    assertTrue(blocksOf(onlyTask(Lowerings.of(squares(input(1 << 20))))) > 1);
   }
 }

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A graph, taken down to its calls as the engine would take it. */
-public final class Lowering {
+public final class Lowerings {
   public final Plan plan;
   public final Schedule schedule;
   public final Schedule.Calls calls;
@@ -33,27 +33,27 @@ public final class Lowering {
 
   final Walk walk;
 
-  private Lowering(Plan plan, Walk walk, int threads, boolean chains) {
+  private Lowerings(Plan plan, Walk walk, int threads, boolean chains) {
     this.plan = plan;
     this.walk = walk;
     this.schedule = new Schedule(plan, walk, threads, chains);
     this.calls = callsWithSegments();
   }
 
-  public static Lowering of(Node root) {
+  public static Lowerings of(Node root) {
     return of(root, 1, true);
   }
 
-  public static Lowering of(Node root, int threads, boolean chains) {
+  public static Lowerings of(Node root, int threads, boolean chains) {
     Walk walk = Walk.of(List.of(root));
     Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, new BitSet());
     Plan plan = Plan.lower(Optimizer.run(outline.graph(), true, Dump.NONE), Dump.NONE);
-    return new Lowering(plan, walk, threads, chains);
+    return new Lowerings(plan, walk, threads, chains);
   }
 
   /** The same plan for a graph that differs only in its geometry. */
-  public Lowering again(Node root) {
-    return new Lowering(plan, Walk.of(List.of(root)), 1, true);
+  public Lowerings again(Node root) {
+    return new Lowerings(plan, Walk.of(List.of(root)), 1, true);
   }
 
   /** Its calls if these buffers are no heap arrays. */
@@ -104,7 +104,7 @@ public final class Lowering {
           case Step.Rounds it -> it.body();
           default -> new Step[0];
         };
-    return Stream.concat(Stream.of(step), Arrays.stream(body).flatMap(Lowering::flatten));
+    return Stream.concat(Stream.of(step), Arrays.stream(body).flatMap(Lowerings::flatten));
   }
 
   /** Whether one of the kernels that it wrote has such an instruction. */

@@ -7,8 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Records the jars on the class path as a release. It never overwrites a record. */
-public final class Recorder {
-  private Recorder() {}
+public final class ReleaseRecorder {
+  private ReleaseRecorder() {}
 
   /** Takes the checkout that the jars were built from, and the release's name. */
   public static void main(String[] arguments) throws IOException {

@@ -1,0 +1,32 @@
+package dev.tvec.spark;
+
+import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import scala.collection.immutable.Seq;
+
+/** Tells Spark's planner how to run an {@link Extend}. */
+final class ExtendStrategy extends SparkStrategy {
+  private static final SparkStrategy INSTANCE = new ExtendStrategy();
+
+  private ExtendStrategy() {}
+
+  static synchronized void install(SparkSession session) {
+    ExperimentalMethods methods = session.experimental();
+    if (!methods.extraStrategies().contains(INSTANCE)) {
+      methods.extraStrategies_$eq(
+          Sequences.joined(methods.extraStrategies(), Sequences.of(List.of(INSTANCE))));
+    }
+  }
+
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    return Sequences.of(
+        plan instanceof Extend node
+            ? List.of(
+                new ExtendExec(node.extension, node.inputs, node.added, planLater(node.child)))
+            : List.of());
+  }
+}
