@@ -43,7 +43,7 @@ final class Agreement {
     Nesting mine = Objects.requireNonNull(left.nesting);
     Nesting theirs = right.nesting;
     if (theirs == null
-        || (!mine.equals(theirs) && !mine.kind().equals(theirs.kind()))
+        || (!mine.equals(theirs) && !mine.mayEqual(theirs))
         || differ(left.node, right.node)) {
       throw unequal(left, right);
     }

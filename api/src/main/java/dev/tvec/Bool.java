@@ -1,6 +1,8 @@
 package dev.tvec;
 
 import dev.tvec.frontend.derive.Aggregates;
+import dev.tvec.frontend.derive.Packs;
+import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operator;
@@ -108,6 +110,43 @@ public final class Bool extends TVec<Bool> {
   /** {@code this ? ifTrue : ifFalse}. Both are evaluated, so this guards against no fault. */
   public <V extends TVec<V>> V select(V ifTrue, V ifFalse) {
     return Elementwise.ternary(Operator.SELECT, this, ifTrue, ifFalse);
+  }
+
+  /** With a scalar where this is false. */
+  public <V extends Num<V>> V select(V ifTrue, long ifFalse) {
+    return select(ifTrue, Require.present("select", "an operand", ifTrue).scalar(ifFalse));
+  }
+
+  /** With a scalar where this is true. */
+  public <V extends Num<V>> V select(long ifTrue, V ifFalse) {
+    return select(Require.present("select", "an operand", ifFalse).scalar(ifTrue), ifFalse);
+  }
+
+  /** With a scalar where this is false. */
+  public <V extends Real<V>> V select(V ifTrue, long ifFalse) {
+    return select(ifTrue, Require.present("select", "an operand", ifTrue).scalar(ifFalse));
+  }
+
+  /** With a scalar where this is true. */
+  public <V extends Real<V>> V select(long ifTrue, V ifFalse) {
+    return select(Require.present("select", "an operand", ifFalse).scalar(ifTrue), ifFalse);
+  }
+
+  /** With a scalar where this is false. */
+  public <V extends Real<V>> V select(V ifTrue, double ifFalse) {
+    return select(ifTrue, Require.present("select", "an operand", ifTrue).scalar(ifFalse));
+  }
+
+  /** With a scalar where this is true. */
+  public <V extends Real<V>> V select(double ifTrue, V ifFalse) {
+    return select(Require.present("select", "an operand", ifFalse).scalar(ifTrue), ifFalse);
+  }
+
+  /** The positions of a flat vector's true elements. */
+  public I64 positions() {
+    Node flags = Require.flat("positions", "the flags", this);
+    return new I64(
+        Packs.pack(Views.coordinates(ElementType.I64, flags, 0), flags), null, tolerance);
   }
 
   /** Whether some element is true: at rank 0, or for each innermost segment or key. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds reductions, scans and sorts, each in the scope that its operand's shape implies. */
 final class Collectives {
-  private static final String NAME_THE_AXIS = "name the axis, or flatten it";
+  static final String NAME_THE_AXIS = "name the axis, or flatten it";
 
   private Collectives() {}
 

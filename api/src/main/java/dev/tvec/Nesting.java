@@ -5,8 +5,12 @@ import dev.tvec.frontend.derive.KeyLevel;
 import dev.tvec.frontend.derive.Level;
 import dev.tvec.frontend.derive.SegmentLevel;
 import dev.tvec.frontend.derive.SegmentOffsets;
+import dev.tvec.frontend.derive.Uniques;
+import dev.tvec.frontend.derive.Views;
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Site;
+import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -54,6 +58,25 @@ public final class Nesting {
   /** Element {@code i} stays in place, in the group {@code keys[i]}: 0 to {@code keyCount - 1}. */
   public static Nesting byKey(Integral<?> keys, long keyCount) {
     return new Nesting(KeyLevel.of(Require.flat("byKey", "the keys", keys), keyCount));
+  }
+
+  /**
+   * Keyed by each element's position in {@code values.unique()}. The number of keys is lazy, and
+   * another number never has a function traced again.
+   */
+  public static Nesting byValue(Num<?> values) {
+    return new Nesting(Uniques.keys(Require.flat("byValue", "the values", values)));
+  }
+
+  /** Each element's key, or the number of its innermost segment; flat. */
+  public I64 keys() {
+    Level level = innermost();
+    return new I64(
+        level instanceof KeyLevel
+            ? Nodes.convert(level.node(), ElementType.I64)
+            : level.spread(Views.coordinates(ElementType.I64, level.groups(), 0)),
+        null,
+        null);
   }
 
   /** The number of elements in each innermost segment, or with each key; flat. */
@@ -118,7 +141,7 @@ public final class Nesting {
   List<Node> nodes() {
     List<Node> nodes = new ArrayList<>();
     for (Level level : levels) {
-      nodes.add(level.node());
+      nodes.addAll(level.nodes());
     }
     return nodes;
   }
@@ -126,9 +149,11 @@ public final class Nesting {
   /** A nesting of this kind on {@code values}, from stand-ins for {@link #nodes} that fit them. */
   Nesting withNodes(Node values, List<Node> nodes) {
     List<Level> rebuilt = new ArrayList<>();
+    int next = 0;
     for (Level level : levels) {
       Node dealt = rebuilt.isEmpty() ? values : rebuilt.getLast().groups();
-      rebuilt.add(level.with(nodes.get(rebuilt.size()), dealt));
+      rebuilt.add(level.with(nodes.subList(next, next + level.nodes().size()), dealt));
+      next += level.nodes().size();
     }
     return new Nesting(rebuilt);
   }
@@ -149,6 +174,20 @@ public final class Nesting {
       kind.add(level instanceof KeyLevel keys ? keys.count() : -1);
     }
     return kind;
+  }
+
+  /** Whether only their data can tell the two apart. A lazy number of keys may prove to be any. */
+  boolean mayEqual(Nesting other) {
+    List<Integer> mine = kind();
+    List<Integer> theirs = other.kind();
+    boolean may = mine.size() == theirs.size();
+    for (int i = 0; may && i < mine.size(); i++) {
+      int least = Math.min(mine.get(i), theirs.get(i));
+      may =
+          mine.get(i).equals(theirs.get(i))
+              || (least == KeyLevel.LAZY && Math.max(mine.get(i), theirs.get(i)) >= 0);
+    }
+    return may;
   }
 
   /** Its levels, as in "4 segments in 2 segments". Evaluates nothing. */

@@ -1,6 +1,7 @@
 package dev.tvec;
 
 import dev.tvec.frontend.derive.Sorting;
+import dev.tvec.frontend.derive.Uniques;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operator;
@@ -332,5 +333,82 @@ public abstract class Num<V extends Num<V>> extends TVec<V> {
   public final I64 sortIndex(int axis) {
     return new I64(
         Sorting.along(Require.axis("sortIndex", this, axis), axis, true), null, tolerance);
+  }
+
+  /**
+   * The k greatest elements, best first, in the order of {@link #sort()}; ties go to the lower
+   * position. With fewer than k, it gives what there is. Each segment or key gives a segment.
+   */
+  public final V top(long k) {
+    return Orderings.best("top", this, k).values(this);
+  }
+
+  /** {@link #top(long)} along an axis. */
+  public final V top(int axis, long k) {
+    return Orderings.best("top", this, axis, k).values(this);
+  }
+
+  /** The positions of {@link #top(long)}, within each segment or key. */
+  public final I64 topIndex(long k) {
+    return Orderings.best("topIndex", this, k).positions(this);
+  }
+
+  /** {@link #topIndex(long)} along an axis; positions count along it. */
+  public final I64 topIndex(int axis, long k) {
+    return Orderings.best("topIndex", this, axis, k).positions(this);
+  }
+
+  /** As {@link #top(long)}, for the least elements. */
+  public final V bottom(long k) {
+    return Orderings.best("bottom", this, k).values(this);
+  }
+
+  /** {@link #bottom(long)} along an axis. */
+  public final V bottom(int axis, long k) {
+    return Orderings.best("bottom", this, axis, k).values(this);
+  }
+
+  /** The positions of {@link #bottom(long)}, within each segment or key. */
+  public final I64 bottomIndex(long k) {
+    return Orderings.best("bottomIndex", this, k).positions(this);
+  }
+
+  /** {@link #bottomIndex(long)} along an axis; positions count along it. */
+  public final I64 bottomIndex(int axis, long k) {
+    return Orderings.best("bottomIndex", this, axis, k).positions(this);
+  }
+
+  /**
+   * For each of the values, how many elements of this sorted vector are below it. The result is
+   * shaped like the values. A nested vector takes nested values, and searches each within its own
+   * segment. Unsorted elements give some position in range.
+   */
+  public final I64 lowerBound(V values) {
+    return Orderings.search(this, values, false);
+  }
+
+  /** As {@link #lowerBound}, but it counts the elements that are not above each value. */
+  public final I64 upperBound(V values) {
+    return Orderings.search(this, values, true);
+  }
+
+  /**
+   * The distinct values of a flat vector, ascending. All NaNs are one value, and both zeros are
+   * 0.0.
+   */
+  public final V unique() {
+    return with(Uniques.of(Require.flat("unique", "the vector", this)));
+  }
+
+  /** {@code max(low).min(high)}. */
+  public final V clamp(V low, V high) {
+    return max(Require.present("clamp", "the lower bound", low))
+        .min(Require.present("clamp", "the upper bound", high));
+  }
+
+  /** {@code max(low).min(high)}. */
+  public final V clamp(long low, long high) {
+    return clamp(
+        make(constant("clamp", low), null, null), make(constant("clamp", high), null, null));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tvec;
 
+import dev.tvec.frontend.derive.Algebra;
 import dev.tvec.frontend.derive.Gathers;
 import dev.tvec.frontend.derive.KeyLevel;
 import dev.tvec.frontend.derive.Level;
@@ -110,6 +111,17 @@ final class Permutations {
     Node flags = agreement.guarded(Views.conformed("pack", keep.node, values));
     Node packed = Packs.pack(values, flags);
     return vector.make(packed, packed(vector.nesting, flags, packed), agreement.tolerance());
+  }
+
+  static <V extends TVec<V>> V pack(TVec<V> vector, int axis, Bool keep) {
+    Node dense = Require.axis("pack", vector, axis);
+    Node line = Views.lineAlong(dense, axis);
+    Node flags = Algebra.matching("pack", Require.flat("pack", "the flags", keep), line);
+    Node kept =
+        vector.rank() == 1
+            ? Packs.pack(dense, flags)
+            : Slabs.take("pack", dense, axis, Packs.pack(line, flags), Site.ofCaller());
+    return vector.make(kept, null, tolerance(vector, keep));
   }
 
   private static @Nullable Nesting packed(@Nullable Nesting nesting, Node keep, Node packed) {

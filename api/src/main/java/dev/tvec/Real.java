@@ -301,4 +301,87 @@ public abstract class Real<V extends Real<V>> extends Num<V> {
     Node product = Products.matmul(left, Require.dense("matmul", "the other operand", other));
     return make(product, null, Permutations.tolerance(this, other));
   }
+
+  /** {@code max(low).min(high)}. */
+  public final V clamp(double low, double high) {
+    return max(low).min(high);
+  }
+
+  /** {@code 1 - erf(this)}, within 4 ulps also where that is tiny. */
+  public final V erfc() {
+    return with(Elementwise.unary(Operator.ERFC, this));
+  }
+
+  /** The probability that a standard normal variable is below this, within 4 ulps. */
+  public final V normalCdf() {
+    return with(Elementwise.unary(Operator.NORMAL_CDF, this));
+  }
+
+  /** The inverse of {@link #normalCdf}, within 4 ulps; NaN outside 0 to 1. */
+  public final V normalQuantile() {
+    return with(Elementwise.unary(Operator.NORMAL_QUANTILE, this));
+  }
+
+  /**
+   * The logarithm of the gamma function's magnitude, within 4 ulps of the result or of 1, whichever
+   * is greater.
+   */
+  public final V logGamma() {
+    return with(Elementwise.unary(Operator.LOG_GAMMA, this));
+  }
+
+  /** The statistics of all elements of a dense vector, or of each innermost segment or key. */
+  public final Summary<V> summary() {
+    return new Summary<>(this, Orderings.parts(this), 0, false);
+  }
+
+  /** The statistics along an axis, which they lack. */
+  public final Summary<V> summary(int axis) {
+    return new Summary<>(this, Orderings.rows("summary", this, axis), 0, false);
+  }
+
+  /**
+   * The statistics of each element with the {@code width - 1} before it in its segment or key, so
+   * the first windows are shorter. A value that has left a window changes no bit of it. Above rank
+   * 1, name the axis.
+   */
+  public final Summary<V> rolling(long width) {
+    Require.line("rolling", this, Collectives.NAME_THE_AXIS);
+    return Orderings.rolling(this, Orderings.parts(this), width);
+  }
+
+  /** {@link #rolling(long)} along an axis. */
+  public final Summary<V> rolling(int axis, long width) {
+    return Orderings.rolling(this, Orderings.rows("rolling", this, axis), width);
+  }
+
+  /** Short for {@code summary().mean()}. */
+  public final V mean() {
+    return summary().mean();
+  }
+
+  /** Short for {@code summary(axis).mean()}. */
+  public final V mean(int axis) {
+    return summary(axis).mean();
+  }
+
+  /** Short for {@code summary().variance()}. */
+  public final V variance() {
+    return summary().variance();
+  }
+
+  /** Short for {@code summary(axis).variance()}. */
+  public final V variance(int axis) {
+    return summary(axis).variance();
+  }
+
+  /** Short for {@code summary().std()}. */
+  public final V std() {
+    return summary().std();
+  }
+
+  /** Short for {@code summary(axis).std()}. */
+  public final V std(int axis) {
+    return summary(axis).std();
+  }
 }

@@ -281,8 +281,39 @@ public abstract class TVec<V extends TVec<V>> {
   }
 
   /**
-   * The inverse of {@link #pack}: shaped like {@code where}, with these elements at its true flags
-   * and {@code fill} elsewhere. There must be exactly one true flag for each element.
+   * The first element of a dense vector, or of each innermost segment or key; where there is none,
+   * {@code fallback}, which has rank 0.
+   */
+  public final V first(V fallback) {
+    return Orderings.end(this, Orderings.parts(this), false, fallback);
+  }
+
+  /** {@link #first(TVec)} along an axis, which the result lacks. */
+  public final V first(int axis, V fallback) {
+    return Orderings.end(this, Orderings.rows("first", this, axis), false, fallback);
+  }
+
+  /**
+   * The last element of a dense vector, or of each innermost segment or key; where there is none,
+   * {@code fallback}, which has rank 0.
+   */
+  public final V last(V fallback) {
+    return Orderings.end(this, Orderings.parts(this), true, fallback);
+  }
+
+  /** {@link #last(TVec)} along an axis, which the result lacks. */
+  public final V last(int axis, V fallback) {
+    return Orderings.end(this, Orderings.rows("last", this, axis), true, fallback);
+  }
+
+  /** The slices across {@code axis} whose flag is true, in order. The flags are flat. */
+  public final V pack(int axis, Bool keep) {
+    return Permutations.pack(this, axis, keep);
+  }
+
+  /**
+   * The inverse of {@link #pack(Bool)}: shaped like {@code where}, with these elements at its true
+   * flags and {@code fill} elsewhere. There must be exactly one true flag for each element.
    */
   public final V unpack(Bool where, V fill) {
     return Permutations.unpack(this, where, fill);
@@ -419,6 +450,14 @@ public abstract class TVec<V extends TVec<V>> {
     }
     Require.flat("segmentIndex", "a vector without a nesting", this);
     return indexAlong(0);
+  }
+
+  /**
+   * Evaluates, and lays the values out as NumPy's {@code str} does. Above 1,000 elements it leaves
+   * out the middle of each long axis. Segments are shown as rows.
+   */
+  public final String preview() {
+    return Preview.of(this);
   }
 
   /** Its type and shape, as in {@code F32[2, 3]}, with ? for a length not yet known. */

@@ -190,4 +190,14 @@ public final class TVecs {
                 all.alike(name, "the operator's result", op.apply(all.with(left), all.with(right)))
                     .vectors));
   }
+
+  /** Dense vectors of one shape, side by side along a new axis, which becomes axis {@code axis}. */
+  public static <V extends TVec<V>> V stack(int axis, List<V> vectors) {
+    return Orderings.joined("stack", axis, vectors, true);
+  }
+
+  /** Dense vectors one after another, whose shapes may differ only along {@code axis}. */
+  public static <V extends TVec<V>> V concat(int axis, List<V> vectors) {
+    return Orderings.joined("concat", axis, vectors, false);
+  }
 }

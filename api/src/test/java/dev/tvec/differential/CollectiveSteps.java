@@ -252,8 +252,10 @@ final class CollectiveSteps {
 
   private static Line sort(Draw d) {
     Line x = d.pick(shape -> shape.rank() > 0, Type::isNumber);
-    int axis = axis(d, x);
-    boolean positions = d.chance(50);
+    return sort(d, x, axis(d, x), d.chance(50));
+  }
+
+  static Line sort(Draw d, Line x, int axis, boolean positions) {
     Line.Meaning meaning =
         v -> {
           long[] elements = v[0].elements;

@@ -11,6 +11,7 @@ import dev.tvec.I64;
 import dev.tvec.I8;
 import dev.tvec.Nesting;
 import dev.tvec.Rng;
+import dev.tvec.Summary;
 import dev.tvec.TVec;
 import dev.tvec.TVecs;
 import java.lang.reflect.Method;
@@ -35,12 +36,29 @@ class CoverageTest {
           F32.class,
           F64.class,
           Nesting.class,
+          Summary.class,
           Rng.class,
           TVecs.class);
 
   /** They build nothing. {@link Playback} calls most of them itself. */
   private static final Set<String> NO_OPERATORS =
-      Set.of("toString", "explain", "dims", "rank", "length", "evalAsync", "evalAll", "prepare");
+      Set.of(
+          "toString",
+          "preview",
+          "explain",
+          "dims",
+          "rank",
+          "length",
+          "evalAsync",
+          "evalAll",
+          "prepare");
+
+  /** Generators call these directly, so only a program's text shows them. */
+  private static final Set<String> TRACING = Set.of("compile", "loop", "loopWhile", "recur");
+
+  private static String nameOf(String signature) {
+    return signature.substring(0, signature.indexOf('['));
+  }
 
   /** Overloads count apart, but for the type of their elements and the spelling of a scalar. */
   private static String signature(Method method) {
@@ -69,8 +87,10 @@ class CoverageTest {
             .collect(Collectors.toCollection(TreeSet::new));
     for (long seed = 0; seed < 5000 && !missing.isEmpty(); seed++) {
       Script program = Script.draw(seed, List.of(5, 4, 3, 2), 0);
-      assertEquals(
-          Optional.empty(), Playback.of(program, Configuration.PLAINEST), program::toString);
+      assertEquals(Optional.empty(), Playback.of(program, Configuration.PLAINEST), "seed " + seed);
+      String text = program.toString();
+      missing.removeIf(
+          each -> TRACING.contains(nameOf(each)) && text.contains("TVecs." + nameOf(each) + "("));
       if (seed % 50 == 49) {
         Api.called().stream().map(CoverageTest::signature).forEach(missing::remove);
       }

@@ -47,7 +47,9 @@ final class Draw {
           Functions.RULES,
           PositionSteps.RULES,
           RecurrenceSteps.RULES,
-          StreamSteps.RULES);
+          StreamSteps.RULES,
+          SummarySteps.RULES,
+          OrderSteps.RULES);
 
   /** Two long lengths, and two whose product is about as much. */
   final int[] lengths;

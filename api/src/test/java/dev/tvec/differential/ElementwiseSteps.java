@@ -16,6 +16,7 @@ final class ElementwiseSteps {
           new Rule(2, ELEMENT_WISE, d -> convert(d, d.pick(_ -> true), d.type())),
           new Rule(2, ELEMENT_WISE, ElementwiseSteps::select),
           new Rule(1, ELEMENT_WISE, ElementwiseSteps::fma),
+          new Rule(1, ELEMENT_WISE, d -> d.chance(50) ? clamp(d) : selectScalar(d)),
           new Rule(1, ELEMENT_WISE, ElementwiseSteps::polynomial),
           new Rule(1, ELEMENT_WISE, ElementwiseSteps::reversed),
           new Rule(1, ELEMENT_WISE, ElementwiseSteps::unsigned),
@@ -149,6 +150,47 @@ final class ElementwiseSteps {
     return d.chance(50)
         ? d.call(ElementwiseSteps::select, condition, "select", x, y)
         : d.call(ElementwiseSteps::select, condition, "select", y, x);
+  }
+
+  private static Line selectScalar(Draw d) {
+    Line x = d.pick(_ -> true, Type::isNumber);
+    Line condition = d.beside(Type.BOOLEAN, x.shape());
+    long element = scalar(d, x.type());
+    Expected scalar = Expected.of(x.type(), Shape.SCALAR, _ -> element);
+    return d.chance(50)
+        ? d.call(
+            v -> select(v[0], v[1], scalar), condition, "select", x, argument(x.type(), element))
+        : d.call(
+            v -> select(v[0], scalar, v[1]), condition, "select", argument(x.type(), element), x);
+  }
+
+  private static Expected clamp(Expected x, Expected low, Expected high) {
+    return PlainOperator.named("min").apply(PlainOperator.named("max").apply(x, low), high);
+  }
+
+  private static Line clamp(Draw d) {
+    Line x = d.pick(_ -> true, Type::isNumber);
+    Type type = x.type();
+    if (d.chance(50)) {
+      return d.call(
+          v -> clamp(v[0], v[1], v[2]),
+          x,
+          "clamp",
+          d.within(type, x.shape()),
+          d.within(type, x.shape()));
+    }
+    long low = scalar(d, type);
+    long high = scalar(d, type);
+    return d.call(
+        v ->
+            clamp(
+                v[0],
+                Expected.of(type, Shape.SCALAR, _ -> low),
+                Expected.of(type, Shape.SCALAR, _ -> high)),
+        x,
+        "clamp",
+        argument(type, low),
+        argument(type, high));
   }
 
   private static long fma(Type type, long a, long b, long c) {

@@ -33,7 +33,9 @@ public final class Fuzz {
           // With 1, lengths are in the thousands or more.
           entry("large", 0L),
           // With 1, programs come from Generator.NESTS, and with 2 from Generator.RAGGED.
-          entry("nests", 0L));
+          entry("nests", 0L),
+          // With 1, the only generating backend is "vector".
+          entry("widest", 0L));
 
   private static final List<Integer> THREADS = List.of(1, 2, 3, 8);
 
@@ -46,7 +48,7 @@ public final class Fuzz {
 
   Fuzz(Consumer<String> report, String... arguments) {
     this.report = report;
-    Configuration.generating().forEach(backend -> programsByBackend.put(backend, 0L));
+
     for (String argument : arguments) {
       String[] parts = argument.split("=", 2);
       if (parts.length < 2 || !options.containsKey(parts[0])) {
@@ -54,6 +56,11 @@ public final class Fuzz {
       }
       options.put(parts[0], Long.parseLong(parts[1]));
     }
+    generating().forEach(backend -> programsByBackend.put(backend, 0L));
+  }
+
+  private List<String> generating() {
+    return option("widest") > 0 ? List.of("vector") : Configuration.generating();
   }
 
   public static void main(String[] arguments) {
@@ -121,7 +128,7 @@ public final class Fuzz {
     chosen.add(new Configuration("interpreter", THREADS.get(random.nextInt(4)), true));
     if (random.nextLong(option("sample")) == 0) {
       chosen.add(new Configuration("interpreter", THREADS.get(random.nextInt(4)), false));
-      for (String backend : Configuration.generating()) {
+      for (String backend : generating()) {
         chosen.add(
             new Configuration(backend, THREADS.get(random.nextInt(3)), random.nextInt(8) > 0));
       }

@@ -17,7 +17,12 @@ record PlainOperator(String name, int arity, Kind kind, Predicate<Type> domain, 
   enum Kind {
     EXACT,
     TEST,
-    APPROXIMATE
+    APPROXIMATE,
+    /**
+     * Java has no reference for it. Its accuracy has tests of its own, so here only its bits must
+     * agree everywhere.
+     */
+    SPECIAL
   }
 
   interface Element {
@@ -79,6 +84,10 @@ record PlainOperator(String name, int arity, Kind kind, Predicate<Type> domain, 
           math("cosh", Math::cosh),
           math("tanh", Math::tanh),
           math("erf", PlainOperator::erf),
+          special("erfc"),
+          special("normalCdf"),
+          special("normalQuantile"),
+          special("logGamma"),
           math("pow", 2, Math::pow),
           math("atan2", 2, Math::atan2),
           math("hypot", 2, Math::hypot));
@@ -108,6 +117,9 @@ record PlainOperator(String name, int arity, Kind kind, Predicate<Type> domain, 
             divides && b[i] == 0
                 ? result.fault(ArithmeticException.class, aligned ? "position " + i + " " : name)
                 : element.of(type, a[i], b[i]));
+    if (kind == Kind.SPECIAL) {
+      return Inputs.around(type, shape, 0, Double.POSITIVE_INFINITY);
+    }
     if (kind == Kind.APPROXIMATE) {
       double set = Math.min(left.ulps, right.ulps);
       double ulps = Double.isFinite(set) ? set : 2;
@@ -181,6 +193,10 @@ record PlainOperator(String name, int arity, Kind kind, Predicate<Type> domain, 
         Kind.APPROXIMATE,
         Type::isReal,
         (_, a, b) -> Type.DOUBLE.ofReal(function.applyAsDouble(real(a), real(b))));
+  }
+
+  private static PlainOperator special(String name) {
+    return new PlainOperator(name, 1, Kind.SPECIAL, Type::isReal, (_, _, _) -> 0);
   }
 
   static long unsigned(Type type, long element) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.tvec.Bool;
 import dev.tvec.Border;
+import dev.tvec.F32;
 import dev.tvec.I32;
 import dev.tvec.Nesting;
 import dev.tvec.TVec;
@@ -179,5 +180,10 @@ class GroupsTest {
   void sumsOfRowsReadAViewWithABorder() {
     I32 rolled = I32.index(6).eval().reshape(2, 3).shiftPermute(Border.WRAP, 0, 1);
     Expect.holds(rolled.addReduce(1, Nesting.byKey(I32.of(0, 0, 1), 2)), 3, 0, 9, 3);
+  }
+
+  @Test
+  void aClampedShiftPassesOverAnEmptyFirstSegment() {
+    Expect.holds(F32.nested(new float[][] {{}, {5}}).shiftPermute(Border.CLAMP, 2), 5);
   }
 }

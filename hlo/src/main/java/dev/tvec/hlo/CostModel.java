@@ -51,7 +51,7 @@ final class CostModel {
     }
     return switch (term.kind()) {
       case CONSTANT, COUNTER -> 0;
-      case INPUT, INDEX, CONCAT, REPLACE, REDUCE, SCAN, PACK, SCATTER, SORT, MATMUL -> 1;
+      case INPUT, INDEX, CONCAT, REPLACE, REDUCE, SCAN, PACK, SCATTER, SORT, ORDER, MATMUL -> 1;
       case DISTRIBUTE, SEGMENT_SHIFT -> 2;
       case RANDOM -> RANDOM;
       case APPLY -> term.apply().operator().cost() + beneath;

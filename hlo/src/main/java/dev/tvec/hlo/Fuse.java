@@ -142,7 +142,7 @@ final class Fuse {
       case CONCAT, REPLACE -> assemble(term, demand);
       case REDUCE, SCAN -> collect(term, demand);
       case PACK, SCATTER -> permute(term, demand);
-      case SORT, MATMUL -> {
+      case SORT, ORDER, MATMUL -> {
         Stage stage = consume(term, demand, term);
         for (int operand : term.operands()) {
           readWhole(operand, stage, "a " + term.label() + " reads all of it");

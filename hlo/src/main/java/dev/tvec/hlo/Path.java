@@ -40,7 +40,10 @@ public final class Path {
     this.view = view;
     this.target = target;
     this.uniform = parent.uniform;
-    this.repeats = parent.repeats || view == null || view.kind() == Kind.WINDOWS;
+    this.repeats =
+        parent.repeats
+            || view == null
+            || (view.kind() == Kind.WINDOWS && !view.has(Detail.Flag.APART));
     this.linear = parent.linear && view != null && isLinear(view);
     this.flattened =
         parent.flattened

@@ -1,7 +1,9 @@
 package dev.tvec.hlo;
 
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Pass;
 import dev.tvec.ir.Term;
@@ -29,6 +31,10 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
     if (term.kind() == Kind.APPLY && term.apply().operator().has(Operator.Trait.COMMUTES)) {
       Collections.sort(operands);
     }
+    if (term.detail() instanceof Detail.Collects) {
+      // A built-in operator has one identity, whichever constant holds it.
+      operands.remove(/* index */ 1);
+    }
     List<Object> key =
         List.of(term.kind(), term.type(), term.shape().number(), identityOf(term), operands);
     Term first = seen.putIfAbsent(key, term);
@@ -39,6 +45,12 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
   private static Object identityOf(Term term) {
     if (term.kind() == Kind.APPLY) {
       return List.of(term.apply().operator(), term.apply().accuracy());
+    }
+    if (term.detail() instanceof Detail.Collects(Operation.Collective collective)) {
+      return List.of(
+          collective.combiner().operator(),
+          collective.scope().code(),
+          collective instanceof Operation.Scan scan && scan.exclusive());
     }
     return term.kind() == Kind.RANDOM
         ? term.distribution()
@@ -61,18 +73,18 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
           MATMUL,
           RESULT ->
           true;
+      case REDUCE, SCAN -> term.collective().combiner().isBuiltIn();
+      case WINDOWS -> term.has(Detail.Flag.APART);
       case INPUT,
           CONSTANT,
           COPY,
           TRANSPOSE,
           SLICE,
-          WINDOWS,
           SHIFT,
           SEGMENT_SHIFT,
+          ORDER,
           CONCAT,
           REPLACE,
-          REDUCE,
-          SCAN,
           COUNTER,
           STATE,
           LOOP,

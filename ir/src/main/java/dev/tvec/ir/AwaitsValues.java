@@ -23,6 +23,17 @@ public sealed interface AwaitsValues extends Operation.Pending {
     }
   }
 
+  /**
+   * Operand: a flat vector with no negative zero. Its distinct values, ascending; and as a second
+   * result, if it has one, each element's {@code I32} position among them.
+   */
+  record Distinct(List<Promise> results) implements AwaitsValues {
+    @Override
+    public String name() {
+      return results.size() == 1 ? "unique" : "byValue";
+    }
+  }
+
   /** Operand: valid {@code I64} offsets. The {@code I64} positions from 0 to their total. */
   record Extent() implements AwaitsValues {
     @Override

@@ -15,6 +15,8 @@ public sealed interface Detail {
     KEEPS_AXES,
     /** A slice's elements are one run of its operand's. */
     ONE_RUN,
+    /** Each window starts where the one before it ends. */
+    APART,
     /** A shift has zeros outside. */
     ZEROS_OUTSIDE,
     /** Nothing needs an input after this run, so an update of it may take over its memory. */
@@ -26,6 +28,8 @@ public sealed interface Detail {
   record Applies(Operation.Apply apply) implements Detail {}
 
   record Collects(Operation.Collective collective) implements Detail {}
+
+  record Asks(Operation.Question question) implements Detail {}
 
   record Drawn(Distribution distribution) implements Detail {}
 

@@ -42,6 +42,7 @@ public record Footprint(
             || operation instanceof Operation.Collective
             || operation instanceof Operation.Scatter
             || operation instanceof Operation.Sort
+            || operation instanceof Operation.Order
             || operation instanceof Operation.Concat
             || operation instanceof Operation.Replace);
   }

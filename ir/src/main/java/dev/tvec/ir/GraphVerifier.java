@@ -37,6 +37,7 @@ final class GraphVerifier {
       case PACK -> arity == 2 && keepsType && isBoolean(graph.operand(term, 1));
       case SCATTER -> arity == 3 && keepsType && isIndex(graph.operand(term, 1));
       case SORT -> keepsShape;
+      case ORDER -> term.arity() == 4;
       case LOOP -> arity >= 4 && graph.operand(term, 1).kind() == Kind.COUNTER;
       case TUPLE -> arity > 0;
       case RESULT -> arity == 1;

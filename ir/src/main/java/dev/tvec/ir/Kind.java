@@ -30,6 +30,7 @@ public enum Kind {
   PACK,
   SCATTER,
   SORT,
+  ORDER,
   MATMUL,
   COUNTER,
   STATE,

@@ -115,6 +115,13 @@ public sealed interface Operation {
     CombinerCode combiner();
 
     Scope scope();
+
+    /** The same in another scope. */
+    default Collective within(Scope other) {
+      return this instanceof Scan scan
+          ? new Scan(combiner(), other, scan.exclusive())
+          : new Reduce(combiner(), other);
+    }
   }
 
   record Reduce(CombinerCode combiner, Scope scope) implements Collective {}
@@ -136,6 +143,43 @@ public sealed interface Operation {
    * segment of a flat vector. With {@code positions}, the stable {@code I64} permutation instead.
    */
   record Sort(boolean positions) implements Operation {}
+
+  /**
+   * Answers questions about the order of each segment's elements, which is that of {@link Sort}.
+   * Operands: flat values; their valid {@code I64} offsets; flat arguments; and their offsets, of
+   * as many segments. There is an answer for each argument, or several along a new first axis.
+   *
+   * @param width that of the windows, if the question has them
+   */
+  record Order(Question question, long width) implements Operation {}
+
+  /** What an {@link Order} asks. */
+  enum Question {
+    /**
+     * The positions within the segment of its least elements, in order. Only the arguments' number
+     * counts.
+     */
+    LEAST,
+    /**
+     * The element of that {@code I64} rank, the next or else the same, and the last. One argument
+     * for each segment; zeros if it is empty.
+     */
+    RANKED,
+    /**
+     * The first two of those in the window that ends at each element, as positions among all the
+     * values.
+     */
+    RANKED_IN_WINDOW,
+    /** How many elements are below the argument. */
+    LOWER_BOUND,
+    /** How many are not above it. */
+    UPPER_BOUND;
+
+    /** For each argument. */
+    public int answers() {
+      return this == RANKED ? 3 : this == RANKED_IN_WINDOW ? 2 : 1;
+    }
+  }
 
   /** Two operands of rank 2. */
   record MatMul() implements Operation {}

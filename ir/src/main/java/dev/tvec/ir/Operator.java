@@ -68,7 +68,12 @@ public enum Operator {
   ERF(1, Domain.REALS, 45, Trait.APPROXIMATES),
   POW(2, Domain.REALS, 70, Trait.APPROXIMATES),
   ATAN2(2, Domain.REALS, 50, Trait.APPROXIMATES),
-  HYPOT(2, Domain.REALS, 20, Trait.APPROXIMATES);
+  HYPOT(2, Domain.REALS, 20, Trait.APPROXIMATES),
+  // These four have one form, for every tolerance.
+  ERFC(1, Domain.REALS, 80),
+  NORMAL_CDF(1, Domain.REALS, 80),
+  NORMAL_QUANTILE(1, Domain.REALS, 90),
+  LOG_GAMMA(1, Domain.REALS, 130);
 
   private enum Domain {
     ANY,

@@ -153,10 +153,11 @@ public final class Outline {
       case REDUCE, SCAN -> new Detail.Collects((Collective) operation);
       case RANDOM -> new Detail.Drawn(((Random) operation).distribution());
       case COUNTER, STATE, LOOP -> new Detail.InLoop(code);
+      case ORDER -> new Detail.Asks(((Operation.Order) operation).question());
       case RESULT -> new Detail.Component(code);
-      case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT -> FLAGS[code];
+      case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT, WINDOWS ->
+          FLAGS[code];
       case INDEX,
-          WINDOWS,
           SCATTER,
           COPY,
           CHECK,
@@ -305,6 +306,10 @@ public final class Outline {
       case Pack _ -> Kind.PACK;
       case Scatter _ -> Kind.SCATTER;
       case Sort sort -> flagged(sort.positions(), Flag.POSITIONS, Kind.SORT);
+      case Operation.Order order -> {
+        geometry.add(order.width());
+        yield with(order.question().ordinal(), Kind.ORDER);
+      }
       case MatMul _ -> Kind.MATMUL;
       case Counter counter -> with(numberOf(counter.trace()), Kind.COUNTER);
       case State state -> with(numberOf(state.trace()), Kind.STATE);
@@ -345,7 +350,8 @@ public final class Outline {
       case Windows windows -> {
         geometry.add(windows.axis());
         geometry.add(windows.step());
-        yield Kind.WINDOWS;
+        yield flagged(
+            windows.step() == windows.width() || windows.count() <= 1, Flag.APART, Kind.WINDOWS);
       }
       case Shift shift -> {
         boolean moves = false;

@@ -94,6 +94,10 @@ public final class Shapes {
         requireEqual("scatter", first, operands[1].dims());
         yield operands[2].dims();
       }
+      case Operation.Order order ->
+          order.question().answers() > 1
+              ? operands[2].dims().inserting(0, order.question().answers())
+              : operands[2].dims();
       case MatMul _ -> product(first, operands[1].dims());
       case Loop _ -> operands[2].dims();
       case Pending pending -> pending.results().getFirst().dims();

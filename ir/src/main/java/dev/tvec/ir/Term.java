@@ -2,6 +2,7 @@ package dev.tvec.ir;
 
 import dev.tvec.mm.ElementType;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What the compiler sees of a node: its structure, with no lengths, values or memory. A run finds
@@ -105,6 +106,9 @@ public record Term(
     }
     if (detail instanceof Detail.Collects(Operation.Collective collective)) {
       return collective.combiner().label() + " " + kind.label() + collective.scope().label();
+    }
+    if (detail instanceof Detail.Asks(Operation.Question question)) {
+      return question.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
     return kind == Kind.RESULT ? "result " + component() + " of" : kind.label();
   }

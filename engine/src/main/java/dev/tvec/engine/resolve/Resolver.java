@@ -258,6 +258,8 @@ public final class Resolver implements Values {
         helper.evaluate(first);
         yield List.of(Packs.packed(operands.getFirst(), keep, helper.bitsOf(count)));
       }
+      case AwaitsValues.Distinct distinct ->
+          Distincts.of(helper, operands.getFirst(), distinct.results().size() > 1);
       case Extent _ -> {
         Storage offsets = helper.storageOf(operands.getFirst());
         yield List.of(Algebra.index(ElementType.I64, offsets.get(offsets.length() - 1)));

@@ -35,7 +35,7 @@ final class Launchers {
           found.addAll(
               products.kernelsFor(
                   calls.types().get(it.result()), it.rows(), it.inner(), it.columns()));
-      case Task.Sort _ -> {}
+      case Task.Sort _, Task.Order _ -> {}
     }
   }
 

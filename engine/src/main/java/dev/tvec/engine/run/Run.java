@@ -2,6 +2,7 @@ package dev.tvec.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.engine.sort.Questions;
 import dev.tvec.engine.sort.Ranges;
 import dev.tvec.engine.sort.Sorter;
 import dev.tvec.hlo.Fusion;
@@ -316,6 +317,14 @@ final class Run implements AutoCloseable {
       }
       case Task.Ragged ragged -> ragged(ragged);
       case Task.Sort sort -> sort(sort);
+      case Task.Order it ->
+          new Questions(
+                  storage(it.values()),
+                  Ranges.ofOffsets(storage(it.offsets())),
+                  storage(it.arguments()),
+                  Ranges.ofOffsets(storage(it.argumentOffsets())),
+                  storage(it.result()))
+              .answer(it.order(), resources.workers(), resources.pool(), confined);
       case Task.Product it ->
           resources
               .products()

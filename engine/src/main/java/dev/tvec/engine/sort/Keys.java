@@ -114,7 +114,7 @@ final class Keys {
     return bits ^ ((bits >> 31) >>> 1);
   }
 
-  private static long flip(long bits) {
+  static long flip(long bits) {
     return bits ^ ((bits >> 63) >>> 1);
   }
 }

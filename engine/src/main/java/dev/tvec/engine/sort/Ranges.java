@@ -69,4 +69,19 @@ public final class Ranges {
     }
     return low;
   }
+
+  /** The range that has the element at this position. */
+  long containing(long position) {
+    long low = 0;
+    long high = count - 1;
+    while (low < high) {
+      long middle = (low + high) >>> 1;
+      if (start(middle + 1) <= position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
 }

@@ -19,8 +19,16 @@ import org.jspecify.annotations.Nullable;
 public final class Aggregates {
   private Aggregates() {}
 
-  /** A scope, with its operand if it has one. */
-  public record Over(Scope scope, @Nullable Node operand) {
+  /**
+   * A scope, with its operand if it has one.
+   *
+   * @param uncounted the keys, if their number is lazy
+   */
+  public record Over(Scope scope, @Nullable Node operand, @Nullable KeyLevel uncounted) {
+    public Over(Scope scope, @Nullable Node operand) {
+      this(scope, operand, null);
+    }
+
     public static final Over ALL = new Over(new Scope.All(), null);
 
     public static Over axis(int axis) {
@@ -29,6 +37,9 @@ public final class Aggregates {
 
     /** The results of a collective in this scope, given all its other operands. */
     public List<Node> collect(Operation.Collective collective, List<Node> operands) {
+      if (uncounted != null) {
+        return whenCounted(uncounted, collective, operands);
+      }
       List<Node> written =
           collective instanceof Operation.Reduce && scope instanceof Scope.Axis along
               ? ShortAxis.reduce(collective.combiner(), along.axis(), operands)
@@ -40,6 +51,21 @@ public final class Aggregates {
         return SparseKeys.scan(scan, new KeyLevel(requireNonNull(operand), keys.count()), operands);
       }
       return plainly(collective, operands);
+    }
+
+    private static List<Node> whenCounted(
+        KeyLevel keys, Operation.Collective collective, List<Node> operands) {
+      Dims dims =
+          collective instanceof Operation.Scan ? operands.getFirst().dims() : Dims.of(Dims.UNKNOWN);
+      List<Operation.Promise> results =
+          collective.combiner().types().stream()
+              .map(type -> new Operation.Promise(type, dims))
+              .toList();
+      return keys.whenCounted(
+          "byValue",
+          results,
+          operands,
+          (level, in) -> level.over().collect(collective.within(level.over().scope()), in));
     }
 
     List<Node> plainly(Operation.Collective collective, List<Node> operands) {
@@ -122,7 +148,7 @@ public final class Aggregates {
         flags, dims.isKnown() ? Algebra.positionType(dims.length()) : ElementType.I64);
   }
 
-  static Node identity(Operator operator, ElementType type) {
+  public static Node identity(Operator operator, ElementType type) {
     boolean least = operator == Operator.MAX;
     if (!least && operator != Operator.MIN) {
       return number(type, operator == Operator.MUL || operator == Operator.AND ? 1 : 0);

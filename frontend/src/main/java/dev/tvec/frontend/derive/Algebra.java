@@ -1,5 +1,6 @@
 package dev.tvec.frontend.derive;
 
+import dev.tvec.ir.AwaitsShapes;
 import dev.tvec.ir.AwaitsShapes.Matching;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Fault;
@@ -13,6 +14,7 @@ import dev.tvec.ir.Shapes;
 import dev.tvec.mm.ElementType;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Short spellings of the nodes that derived operators are made of. */
@@ -25,32 +27,32 @@ public final class Algebra {
   }
 
   /** A binary operator with a constant on the right. */
-  static Node apply(Operator operator, Node left, long right) {
+  public static Node apply(Operator operator, Node left, long right) {
     return Nodes.apply(operator, left, number(left.type(), right));
   }
 
-  static Node add(Node left, Node right) {
+  public static Node add(Node left, Node right) {
     return Nodes.apply(Operator.ADD, left, right);
   }
 
-  static Node sub(Node left, Node right) {
+  public static Node sub(Node left, Node right) {
     return Nodes.apply(Operator.SUB, left, right);
   }
 
-  static Node and(Node left, Node right) {
+  public static Node and(Node left, Node right) {
     return Nodes.apply(Operator.AND, left, right);
   }
 
-  static Node or(Node left, Node right) {
+  public static Node or(Node left, Node right) {
     return Nodes.apply(Operator.OR, left, right);
   }
 
-  static Node select(Node condition, Node ifTrue, Node ifFalse) {
+  public static Node select(Node condition, Node ifTrue, Node ifFalse) {
     return Nodes.apply(Operator.SELECT, condition, ifTrue, ifFalse);
   }
 
   /** The narrower of the two index types that holds {@code most}; it gathers faster. */
-  static ElementType positionType(long most) {
+  public static ElementType positionType(long most) {
     return most <= Integer.MAX_VALUE ? ElementType.I32 : ElementType.I64;
   }
 
@@ -59,29 +61,29 @@ public final class Algebra {
   }
 
   /** True at position {@code at} of a flat vector of this length. */
-  static Node isAt(long at, long length) {
+  public static Node isAt(long at, long length) {
     return apply(Operator.EQ, index(positionType(length), length), at);
   }
 
   /** Integers as {@code I32} or {@code I64}, the types that can index. */
-  static Node widened(Node index) {
+  public static Node widened(Node index) {
     return index.type() == ElementType.I64 ? index : Nodes.convert(index, ElementType.I32);
   }
 
   /** Where a widened index is not from 0 to {@code length - 1}. */
-  static Node outside(Node index, long length) {
+  public static Node outside(Node index, long length) {
     long last =
         index.type() == ElementType.I32 ? Math.min(length - 1, Integer.MAX_VALUE) : length - 1;
     return or(apply(Operator.LT, index, 0), apply(Operator.GT, index, last));
   }
 
   /** A gather that cannot fault: a bad index gives zero. */
-  static Node lookUp(Node source, Node index) {
+  public static Node lookUp(Node source, Node index) {
     return Node.of(new Operation.Gather(null), source.type(), source, index);
   }
 
   /** {@code out[destinations[i]] = values[i]}, for a permutation. */
-  static Node permuted(Node values, Node destinations) {
+  public static Node permuted(Node values, Node destinations) {
     Node base = Views.spreadLike(number(values.type(), 0), values);
     return Node.of(new Operation.Scatter(), values.type(), values, destinations, base);
   }
@@ -92,7 +94,7 @@ public final class Algebra {
   }
 
   /** What {@code build} makes of the operands once their shapes are known. */
-  static Node later(
+  public static Node later(
       String name,
       ElementType type,
       Dims dims,
@@ -101,7 +103,7 @@ public final class Algebra {
     return Nodes.whenShaped(name, new Promise(type, dims), build, operands);
   }
 
-  static boolean isShaped(Node node) {
+  public static boolean isShaped(Node node) {
     return node.dims().isKnown();
   }
 
@@ -125,12 +127,36 @@ public final class Algebra {
     return form.operation() instanceof Operation.Constant constant ? constant.bits() : null;
   }
 
-  static Node mul(Node left, Node right) {
+  public static Node mul(Node left, Node right) {
     return Nodes.apply(Operator.MUL, left, right);
   }
 
   /** A rank-0 constant of a real type. */
   public static Node real(ElementType type, double value) {
     return Nodes.constant(type, type.bitsOfReal(value));
+  }
+
+  public static Node div(Node left, Node right) {
+    return Nodes.apply(Operator.DIV, left, right);
+  }
+
+  public static Node neg(Node operand) {
+    return Nodes.apply(Operator.NEG, operand);
+  }
+
+  /** Several results that {@code build} makes of the operands once their shapes are known. */
+  public static List<Node> laterAll(
+      String name, List<Promise> results, List<Node> operands, UnaryOperator<List<Node>> build) {
+    if (Nodes.areShaped(operands)) {
+      return build.apply(operands);
+    }
+    Function<List<Node>, Node> whole =
+        shaped -> {
+          List<Node> built = build.apply(shaped);
+          return built.size() == 1
+              ? built.getFirst()
+              : Node.of(new Operation.Tuple(), built.getFirst().type(), built.toArray(new Node[0]));
+        };
+    return Nodes.pending(new AwaitsShapes.Derived(name, results, whole), operands);
   }
 }

@@ -22,12 +22,18 @@ import dev.tvec.ir.Operation.Promise;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
+import dev.tvec.ir.Updates;
 import dev.tvec.mm.ElementType;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reading and writing at positions that a user computed, each of which is checked. */
 public final class Gathers {
+  /** Longer chains of operators are stored. */
+  private static final int MOST_RECOMPUTED = 64;
+
   private Gathers() {}
 
   public static Node gather(String operator, Node source, Node index) {
@@ -140,7 +146,8 @@ public final class Gathers {
     Site site = Site.ofCaller();
     if (level instanceof KeyLevel keys
         && indexLevel instanceof KeyLevel indexKeys
-        && keys.count() == indexKeys.count()) {
+        && keys.count() == indexKeys.count()
+        && keys.count() != KeyLevel.LAZY) {
       return SparseKeys.without(
               "gatherWithin",
               List.of(new Promise(source.type(), index.dims())),
@@ -201,5 +208,44 @@ public final class Gathers {
   static Node narrowed(Node positions, Node source) {
     Dims dims = source.dims();
     return dims.isKnown() ? Nodes.convert(positions, positionType(dims.length())) : positions;
+  }
+
+  /**
+   * The elements at a few valid flat positions. Element-wise work is done again there, from its own
+   * operands, so that it need not be stored.
+   */
+  public static Node recomputed(Node values, Node positions) {
+    return Views.conformed(
+        "top", recomputed(values, positions, new HashMap<>(), MOST_RECOMPUTED), positions);
+  }
+
+  private static Node recomputed(Node node, Node positions, Map<Node, Node> known, int depth) {
+    Node elements = Updates.elementsOf(node);
+    Form form = elements.form();
+    Node found = known.get(elements);
+    if (found != null) {
+      return found;
+    }
+    long length = form.dims().length();
+    if (length == 1) {
+      found = Views.reshaped(elements, Dims.SCALAR);
+    } else if (form.operation() instanceof Operation.Apply
+        && form.isSettled()
+        && depth > 0
+        && form.operands().stream()
+            .allMatch(
+                operand -> operand.dims().length() == 1 || operand.dims().length() == length)) {
+      found =
+          Node.of(
+              form.operation(),
+              elements.type(),
+              form.operands().stream()
+                  .map(operand -> recomputed(operand, positions, known, depth - 1))
+                  .toArray(Node[]::new));
+    } else {
+      found = lookUp(Views.flatten(elements), positions);
+    }
+    known.put(elements, found);
+    return found;
   }
 }

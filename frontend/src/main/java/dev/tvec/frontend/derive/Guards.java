@@ -35,7 +35,15 @@ public final class Guards {
     Fault fault = new Fault(Fault.Kind.ARGUMENT, operator, noun, complaint, Site.ofCaller());
     Node theirs = Algebra.matching(operator, other.node(), level.node());
     Node same = Algebra.checked(theirs, Nodes.apply(Operator.NE, level.node(), theirs), fault);
-    return Aggregates.reduce(Operator.OR, Algebra.apply(Operator.LT, same, 0), Over.ALL);
+    Node guard = Aggregates.reduce(Operator.OR, Algebra.apply(Operator.LT, same, 0), Over.ALL);
+    Node groups =
+        level instanceof KeyLevel
+            ? Algebra.matching(operator, level.groups(), other.groups())
+            : theirs;
+    // A lazy number of keys is compared once something asks for it.
+    return Algebra.isShaped(groups)
+        ? guard
+        : both(guard, Algebra.apply(Operator.LT, Views.size(groups, 0), 0));
   }
 
   /** A guard with the faults of both. */

@@ -18,6 +18,7 @@ import dev.tvec.ir.Operator;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Site;
 import dev.tvec.mm.ElementType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,14 @@ public final class KeyLevel implements Level {
   /** The offsets of the groups have one entry more, and an {@code int} must count them. */
   private static final int MAXIMUM_COUNT = Integer.MAX_VALUE - 1;
 
+  /** The count of a level whose number of keys depends on data. */
+  public static final int LAZY = -2;
+
   private final Node keys;
   private final int count;
+
+  /** If the count is lazy: a flat node with an element for each key. */
+  private final @Nullable Node groups;
 
   // Racy on purpose. Each costs a pass over the keys, and the engine keeps nodes that are reused.
   private @Nullable Node lengths;
@@ -36,8 +43,43 @@ public final class KeyLevel implements Level {
   private @Nullable Node destinations;
 
   KeyLevel(Node keys, int count) {
+    this(keys, count, null);
+  }
+
+  private KeyLevel(Node keys, int count, @Nullable Node groups) {
     this.keys = keys;
     this.count = count;
+    this.groups = groups;
+  }
+
+  /** From valid keys, of which there are as many kinds as {@code groups} has elements. */
+  static KeyLevel oneForEach(Node keys, Node groups) {
+    return new KeyLevel(keys, LAZY, groups);
+  }
+
+  private KeyLevel rekeyed(Node others) {
+    return new KeyLevel(others, count, groups);
+  }
+
+  /** What {@code work} makes of the operands and of this level, once its count is known. */
+  public List<Node> whenCounted(
+      String operator,
+      List<Promise> results,
+      List<Node> operands,
+      BiFunction<KeyLevel, List<Node>, List<Node>> work) {
+    if (groups == null) {
+      return work.apply(this, operands);
+    }
+    List<Node> all = new ArrayList<>(nodes());
+    all.addAll(operands);
+    return Algebra.laterAll(
+        operator,
+        results,
+        all,
+        in ->
+            work.apply(
+                new KeyLevel(in.get(0), Math.toIntExact(in.get(1).dims().length())),
+                in.subList(2, in.size())));
   }
 
   /** From a user's flat keys, which it checks. */
@@ -70,6 +112,7 @@ public final class KeyLevel implements Level {
     }
   }
 
+  /** The number of keys, or {@link #LAZY}. */
   public int count() {
     return count;
   }
@@ -80,18 +123,23 @@ public final class KeyLevel implements Level {
   }
 
   @Override
-  public Level with(Node node, Node values) {
-    return new KeyLevel(node, count);
+  public List<Node> nodes() {
+    return groups == null ? List.of(keys) : List.of(keys, groups);
+  }
+
+  @Override
+  public Level with(List<Node> nodes, Node values) {
+    return new KeyLevel(nodes.getFirst(), count, groups == null ? null : nodes.getLast());
   }
 
   @Override
   public boolean isSameAs(Level other) {
-    return other instanceof KeyLevel level && keys.equals(level.keys) && count == level.count;
+    return other instanceof KeyLevel level && nodes().equals(level.nodes()) && count == level.count;
   }
 
   @Override
   public Over over() {
-    return new Over(new Scope.Keys(count), keys);
+    return new Over(new Scope.Keys(count), keys, groups == null ? null : this);
   }
 
   private Node everyElement() {
@@ -120,7 +168,7 @@ public final class KeyLevel implements Level {
 
   @Override
   public Node groups() {
-    return Algebra.index(I32, count);
+    return groups != null ? groups : Algebra.index(I32, count);
   }
 
   @Override
@@ -148,25 +196,29 @@ public final class KeyLevel implements Level {
   @Override
   public Level boundTo(String operator, Node values) {
     Node fitted = Algebra.matching(operator, keys, values);
-    return fitted.equals(keys) ? this : new KeyLevel(fitted, count);
+    return fitted.equals(keys) ? this : rekeyed(fitted);
   }
 
   @Override
   public Level packed(Node keep, Node packed) {
-    return new KeyLevel(Packs.packLike(keys, keep, packed), count);
+    return rekeyed(Packs.packLike(keys, keep, packed));
   }
 
   @Override
   public Level doubled(Node doubled) {
     Node halves = apply(Operator.SHR, Views.coordinates(I64, doubled, 0), 1);
-    return new KeyLevel(lookUp(keys, halves), count);
+    return rekeyed(lookUp(keys, halves));
   }
 
   /** Key {@code k} becomes {@code 2k} where {@code first} is true, and {@code 2k + 1} elsewhere. */
   public KeyLevel split(Node first) {
+    Node halves =
+        add(apply(Operator.SHL, keys, 1), Nodes.convert(Nodes.apply(Operator.NOT, first), I32));
+    if (groups != null) {
+      return oneForEach(halves, Views.coordinates(I32, Slices.concat(0, groups, groups), 0));
+    }
     requireCount("split", 2L * count);
-    Node second = Nodes.convert(Nodes.apply(Operator.NOT, first), I32);
-    return new KeyLevel(add(apply(Operator.SHL, keys, 1), second), 2 * count);
+    return new KeyLevel(halves, 2 * count);
   }
 
   @Override
@@ -177,9 +229,18 @@ public final class KeyLevel implements Level {
   @Override
   public Node groupwise(
       String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
+    List<Promise> results = List.of(new Promise(type, values.dims()));
+    if (groups != null) {
+      return whenCounted(
+              operator,
+              results,
+              List.of(values),
+              (level, in) -> List.of(level.groupwise(operator, in.getFirst(), type, work)))
+          .getFirst();
+    }
     return SparseKeys.without(
             operator,
-            List.of(new Promise(type, values.dims())),
+            results,
             List.of(this),
             List.of(values),
             (levels, in) -> {
@@ -192,6 +253,6 @@ public final class KeyLevel implements Level {
 
   @Override
   public String toString() {
-    return count + " keys";
+    return (groups == null ? String.valueOf(count) : "?") + " keys";
   }
 }

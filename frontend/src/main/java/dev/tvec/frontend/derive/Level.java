@@ -3,6 +3,7 @@ package dev.tvec.frontend.derive;
 import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;
+import java.util.List;
 import java.util.function.BiFunction;
 
 /** One level of a nesting: it deals the elements of a flat vector into groups. */
@@ -10,8 +11,16 @@ public sealed interface Level permits SegmentLevel, KeyLevel {
   /** What defines it, behind its checks: {@code I64} offsets or {@code I32} keys. */
   Node node();
 
-  /** The same kind of level over {@code values}, defined by a node that is known to fit them. */
-  Level with(Node node, Node values);
+  /** That node, and any other that a traced function must be given to have this level. */
+  default List<Node> nodes() {
+    return List.of(node());
+  }
+
+  /**
+   * The same kind of level over {@code values}, from stand-ins for {@link #nodes} that are known to
+   * fit them.
+   */
+  Level with(List<Node> nodes, Node values);
 
   /** Whether the two are equal without a look at their data. */
   boolean isSameAs(Level other);

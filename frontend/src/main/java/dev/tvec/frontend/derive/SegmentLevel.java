@@ -69,8 +69,8 @@ public final class SegmentLevel implements Level {
   }
 
   @Override
-  public Level with(Node node, Node values) {
-    return fitting(node, values);
+  public Level with(List<Node> nodes, Node values) {
+    return fitting(nodes.getFirst(), values);
   }
 
   @Override

@@ -82,9 +82,11 @@ public final class Slices {
     return new Operation.Slice(axis, from, count, count > 1 ? step : 1);
   }
 
-  public static Node concat(int axis, Node left, Node right) {
-    Views.requireAxis("concat", left.dims(), axis);
-    return Node.of(new Operation.Concat(axis), left.type(), left, right);
+  public static Node concat(int axis, Node... parts) {
+    Views.requireAxis("concat", parts[0].dims(), axis);
+    return parts.length == 1
+        ? parts[0]
+        : Node.of(new Operation.Concat(axis), parts[0].type(), parts);
   }
 
   public static Node reverse(Node node, int axis) {

@@ -1,17 +1,14 @@
 package dev.tvec.frontend.derive;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
-import dev.tvec.ir.AwaitsShapes;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operation.Promise;
-import dev.tvec.ir.Operator;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /**
  * Keyed work that has no result for each key. Where the keys far outnumber the elements, those that
@@ -62,18 +59,19 @@ final class SparseKeys {
       return work.apply(areSparse(count, elements) ? renumbered(keys) : levels, operands);
     }
     int many = keys.size();
-    Function<List<Node>, Node> build =
-        in -> {
-          List<KeyLevel> shaped =
-              in.subList(0, many).stream().map(node -> new KeyLevel(node, count)).toList();
-          List<Node> done = without(operator, results, shaped, in.subList(many, in.size()), work);
-          return done.size() == 1
-              ? done.getFirst()
-              : Node.of(new Operation.Tuple(), done.getFirst().type(), done.toArray(new Node[0]));
-        };
     List<Node> all = new ArrayList<>(keys);
     all.addAll(operands);
-    return Nodes.pending(new AwaitsShapes.Derived(operator, results, build), all);
+    return Algebra.laterAll(
+        operator,
+        results,
+        all,
+        in ->
+            without(
+                operator,
+                results,
+                in.subList(0, many).stream().map(node -> new KeyLevel(node, count)).toList(),
+                in.subList(many, in.size()),
+                work));
   }
 
   static boolean areSparse(int count, long elements) {
@@ -84,11 +82,7 @@ final class SparseKeys {
   static List<KeyLevel> renumbered(List<Node> keys) {
     Node all = keys.stream().reduce((left, right) -> Slices.concat(0, left, right)).orElseThrow();
     Node order = Sorting.along(all, 0, true);
-    Node sorted = Algebra.lookUp(all, order);
-    Node rises = Nodes.apply(Operator.NE, sorted, Slices.shift(sorted, Operation.Edge.CLAMP, -1));
-    Node ranks =
-        Algebra.permuted(
-            Aggregates.scan(Operator.ADD, Aggregates.ones(rises), Over.axis(0), false), order);
+    Node ranks = Uniques.ranks(Algebra.lookUp(all, order), order);
     List<KeyLevel> levels = new ArrayList<>();
     long from = 0;
     for (Node each : keys) {

@@ -109,15 +109,25 @@ public final class Views {
   }
 
   public static Node expand(Node node, int axis) {
+    return expand("expand", node, axis);
+  }
+
+  public static Node expand(String operator, Node node, int axis) {
     Dims dims = node.dims();
     if (axis < 0 || axis > dims.rank()) {
       throw new IllegalArgumentException(
-          "expand: a new axis of " + dims + " must be from 0 to " + dims.rank() + ", not " + axis);
+          operator
+              + ": a new axis of "
+              + dims
+              + " must be from 0 to "
+              + dims.rank()
+              + ", not "
+              + axis);
     }
     long[] lengths = Arrays.copyOf(dims.toArray(), dims.rank() + 1);
     System.arraycopy(lengths, axis, lengths, axis + 1, dims.rank() - axis);
     lengths[axis] = 1;
-    Dims target = limited("expand", lengths);
+    Dims target = limited(operator, lengths);
     return dims.isKnown()
         ? reshaped(node, target)
         : later("expand", node.type(), target, in -> expand(in.get(0), axis), node);
@@ -193,7 +203,7 @@ public final class Views {
   }
 
   /** Exchanges two axes. */
-  static Node swap(Node node, int one, int other) {
+  public static Node swap(Node node, int one, int other) {
     int[] axes = new int[node.dims().rank()];
     Arrays.setAll(axes, at -> at == one ? other : at == other ? one : at);
     return transpose(node, axes);
@@ -241,5 +251,32 @@ public final class Views {
     Node columns = index(ElementType.I32, side);
     Node rows = reshaped(columns, square.with(1, 1));
     return Nodes.convert(Nodes.apply(Operator.EQ, rows, columns), type);
+  }
+
+  /** Each element's position in row-major order, in a type that has room for one more. */
+  public static Node flatPositions(Node node) {
+    Dims dims = node.dims();
+    if (dims.isKnown()) {
+      return reshaped(index(Algebra.positionType(dims.length() + 1), dims.length()), dims);
+    }
+    return dims.rank() == 1
+        ? coordinates(ElementType.I64, node, 0)
+        : later(
+            "indexAlong",
+            ElementType.I64,
+            dims,
+            in -> Nodes.convert(flatPositions(in.getFirst()), ElementType.I64),
+            node);
+  }
+
+  /** The same elements in the shape of {@code like}. */
+  public static Node reshapedLike(Node node, Node like) {
+    return later(
+        "reshape",
+        node.type(),
+        like.dims(),
+        in -> reshaped(in.get(0), in.get(1).dims()),
+        node,
+        like);
   }
 }

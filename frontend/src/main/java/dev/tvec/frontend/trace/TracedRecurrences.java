@@ -1,6 +1,7 @@
 package dev.tvec.frontend.trace;
 
 import dev.tvec.frontend.derive.Algebra;
+import dev.tvec.frontend.derive.KeyLevel;
 import dev.tvec.frontend.derive.Level;
 import dev.tvec.frontend.derive.Slabs;
 import dev.tvec.frontend.derive.Views;
@@ -13,10 +14,12 @@ import dev.tvec.ir.Operator;
 import dev.tvec.ir.Scope;
 import dev.tvec.ir.Shapes;
 import dev.tvec.ir.Site;
+import dev.tvec.ir.Subgraph;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -59,15 +62,29 @@ public final class TracedRecurrences {
     for (Node input : inputs) {
       operands.add(Algebra.matching(NAME, input, inputs.getFirst()));
     }
-    if (level != null) {
-      operands.add(level.node());
-    }
+
     List<Promise> results =
         initial.stream().map(start -> new Promise(start.type(), inputs.getFirst().dims())).toList();
-    Scope scope = level == null ? new Scope.Axis(0) : level.over().scope();
-    return Expander.resultsOf(
-        new Recur(scope, template.subgraph(), scalars, results),
-        Graphs.join(operands, template.captured()));
+    int own = operands.size();
+    Subgraph body = template.subgraph();
+    BiFunction<@Nullable Level, List<Node>, List<Node>> build =
+        (within, all) -> {
+          List<Node> given = new ArrayList<>(all);
+          if (within != null) {
+            given.add(own, within.node());
+          }
+          return Expander.resultsOf(
+              new Recur(
+                  within == null ? new Scope.Axis(0) : within.over().scope(),
+                  body,
+                  scalars,
+                  results),
+              given);
+        };
+    operands.addAll(template.captured());
+    return level instanceof KeyLevel keys
+        ? keys.whenCounted(NAME, results, operands, build::apply)
+        : build.apply(level, operands);
   }
 
   /** Over the slices of dense inputs. It traces again while the step widens the state. */

@@ -187,6 +187,7 @@ final class Expand {
           PACK,
           SCATTER,
           SORT,
+          ORDER,
           MATMUL,
           COUNTER,
           STATE,

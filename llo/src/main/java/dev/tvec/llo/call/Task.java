@@ -1,5 +1,6 @@
 package dev.tvec.llo.call;
 
+import dev.tvec.ir.Operation;
 import dev.tvec.mm.ElementType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,16 @@ public sealed interface Task {
 
   /** Sorts each segment if there are {@code offsets}, which is otherwise -1, or else each row. */
   record Sort(int values, int offsets, long row, boolean positions, int result) implements Task {}
+
+  /** {@link Operation.Order} says what its buffers hold. */
+  record Order(
+      Operation.Order order,
+      int values,
+      int offsets,
+      int arguments,
+      int argumentOffsets,
+      int result)
+      implements Task {}
 
   record Product(int left, int right, int result, long rows, long inner, long columns)
       implements Task {}

@@ -40,13 +40,18 @@ public final class ShiftRead {
     return nest.builder().convert(nest.scalar(offset), type);
   }
 
-  /** The address of the segment's element at the end that it reads towards. */
+  /**
+   * The address of the segment's element at the end that it reads towards; its start if it is
+   * empty.
+   */
   private Value edge(NestWriter nest, Segment segment, int source) {
     KernelBuilder builder = nest.builder();
     Value origin = nest.origin(source);
     return builder.add(
         origin,
-        builder.convert(ahead ? builder.add(segment.end(), -1) : segment.start(), origin.type()));
+        builder.convert(
+            ahead ? nest.max(builder.add(segment.end(), -1), segment.start()) : segment.start(),
+            origin.type()));
   }
 
   /** What a position finds beyond the end of a segment that is not empty. */

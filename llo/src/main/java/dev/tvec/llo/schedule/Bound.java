@@ -57,6 +57,9 @@ final class Bound {
   /** The inner length, if it multiplies matrices. */
   final long inner;
 
+  /** Its operation, if it answers questions of order. */
+  final Operation.@Nullable Order order;
+
   /** Roughly the instructions for each position. */
   final long cost;
 
@@ -93,6 +96,10 @@ final class Bound {
         kind() == Kind.MATMUL
             ? walk.form(consumers().getFirst().slot()).operand(0).dims().get(1)
             : 0;
+    this.order =
+        kind() == Kind.ORDER
+            ? (Operation.Order) walk.form(consumers().getFirst().slot()).operation()
+            : null;
     long misses = 0;
     for (int buffer : phase.readWhole()) {
       misses +=

@@ -61,6 +61,14 @@ final class LowerRows {
           dims.get(0),
           plan.length(left) / dims.get(0),
           dims.get(1));
+    } else if (bound.order != null) {
+      return new Task.Order(
+          bound.order,
+          bound.operandBuffer(0),
+          bound.operandBuffer(1),
+          bound.operandBuffer(2),
+          bound.operandBuffer(3),
+          bound.result(0));
     } else if (bound.kind() == Kind.SORT) {
       Term sort = bound.consumers().getFirst();
       long row = dims.rank() == 0 ? 1 : dims.get(dims.rank() - 1);

@@ -26,6 +26,12 @@ enum Coefficients {
   TWELFTH(
       new double[] {0x1.555556p-4, -0x1.555556p-29},
       new double[] {0x1.5555555555555p-4, 0x1.5555555555555p-58}),
+  /** √½, as a sum. */
+  HALF_ROOT_2(
+      new double[] {0x1.6a09e6p-1, 0x1.9fcef4p-27},
+      new double[] {0x1.6a09e667f3bcdp-1, -0x1.bdd3413b26456p-55}),
+  /** (ln 2π - 1) / 2, as a sum. */
+  STIRLING_CONSTANT(new double[] {0x1.acfe3ap-2}, new double[] {0x1.acfe390c97d69p-2}),
   /** eʳ = 1 + r p(r), within ±ln 2. */
   EXP(
       new double[] {
@@ -364,6 +370,205 @@ enum Coefficients {
         -0x1.d9cf64db30164p-30,
         0x1.4ea365627401ep-33,
         -0x1.ac459d9dfc35p-38
+      }),
+  /** (1 + 2x) exp(x²) erfc x = 1 + p(t), where t = (x - pivot) / (x + pivot). */
+  ERFC_SCALED(
+      new double[] {
+        0x1.e66d06p-3,
+        -0x1.1f366ep-3,
+        0x1.d5e106p-9,
+        0x1.50fdf8p-4,
+        -0x1.bd9ea6p-4,
+        0x1.7a498cp-4,
+        -0x1.e11ed8p-5,
+        0x1.cbb14ap-6,
+        -0x1.44a74ap-7,
+        0x1.2fa8acp-9,
+        0x1.1f896ep-10
+      },
+      new double[] {
+        0x1.e66d05aeaee14p-3,
+        -0x1.1f367683f899dp-3,
+        0x1.d5f2948158ff9p-9,
+        0x1.510169d095e82p-4,
+        -0x1.bda9309a27412p-4,
+        0x1.7a14188aaf0f8p-4,
+        -0x1.e0d0fa6e308abp-5,
+        0x1.d0b0037848ebfp-6,
+        -0x1.3f603c2d95d6p-7,
+        0x1.cc3a1148b0a9fp-10,
+        0x1.33fb223b5fd23p-12,
+        -0x1.303fe3791bbb3p-12,
+        0x1.b1440952cc7e3p-15,
+        0x1.779987df13836p-16,
+        -0x1.7ffe1fcfee427p-17,
+        -0x1.07504552cc22dp-20,
+        0x1.d590573a2c276p-20,
+        -0x1.924200282914p-25,
+        -0x1.0ff948eacb494p-22,
+        0x1.fb73524a0c0dfp-27,
+        0x1.19f3baac9a781p-25,
+        -0x1.c4da92d33c1bdp-32,
+        -0x1.355e3353ab276p-29
+      }),
+  /** The normal quantile is (2p - 1) p(w - central / 2), where w = -ln(4p (1 - p)). */
+  QUANTILE(
+      new double[] {
+        0x1.2b57ecp1,
+        0x1.5bc944p-2,
+        -0x1.1799cp-7,
+        -0x1.1297bep-10,
+        0x1.14d24ap-12,
+        -0x1.49ad68p-16,
+        -0x1.022c6ep-19,
+        0x1.444396p-21,
+        -0x1.4ebc8cp-25,
+        -0x1.c75c6ep-28,
+        0x1.28567ep-30
+      },
+      new double[] {
+        0x1.2b57ec65a8009p1,
+        0x1.5bc94440cc7ebp-2,
+        -0x1.179b257405b72p-7,
+        -0x1.12994fbb839efp-10,
+        0x1.14e8fc427b5dbp-12,
+        -0x1.49627603360ep-16,
+        -0x1.032ee39f393dp-19,
+        0x1.4186bea16bcacp-21,
+        -0x1.6125ab012d07p-25,
+        -0x1.8faf5d5da8714p-28,
+        0x1.98a5c52cccbf8p-30,
+        -0x1.50c0c59caf28fp-34,
+        -0x1.42dfb708c01b9p-36,
+        0x1.05c290845b163p-38,
+        -0x1.020cab09b0853p-43,
+        -0x1.fd4beea3b3ce2p-45,
+        0x1.4f2f6e42f7546p-47,
+        -0x1.1e3701bd14a8p-54,
+        -0x1.a420012dd734fp-53,
+        0x1.9d47d99bd1a42p-56,
+        0x1.c89c928487e14p-60,
+        -0x1.2d9010545e05ap-61,
+        -0x1.3b563a7c7a297p-73,
+        0x1.70443cce90f7ep-68
+      }),
+  /** Its size is √w p(w^(-1/4) - middle) in the near tail. */
+  QUANTILE_NEAR(
+      new double[] {
+        0x1.5942fep0,
+        -0x1.268542p-2,
+        -0x1.0c9ca6p-4,
+        0x1.258254p0,
+        0x1.e383f4p-1,
+        -0x1.a06a54p1,
+        -0x1.f2c14ep3,
+        -0x1.f0f4a6p1
+      },
+      new double[] {
+        0x1.5942fd1205caep0,
+        -0x1.26853f4567c08p-2,
+        -0x1.0c28e50bd184dp-4,
+        0x1.2563319de86b2p0,
+        0x1.d2dc2b451b86bp-1,
+        -0x1.7af08687697f8p1,
+        -0x1.b13c54b10b0e1p3,
+        -0x1.78aaae528ad91p5,
+        0x1.b79daebba9b5bp5,
+        0x1.8746731d971b3p10,
+        0x1.a41644b5dcfa6p11,
+        -0x1.18fcb3a9ecf36p15,
+        -0x1.178d20f520517p17,
+        0x1.97f0503d3f0bdp19,
+        0x1.d9fd332d12d64p21,
+        -0x1.3c8cd1bd25e8dp24,
+        -0x1.22ab5c3f5fb4ep26,
+        0x1.b3127705b404p28,
+        0x1.8949d3d6822cap29,
+        -0x1.56a3d6f1d1e57p32
+      }),
+  /** The same in the far tail. */
+  QUANTILE_FAR(
+      new double[] {
+        0x1.64ed9p0, -0x1.66f2e2p-3, -0x1.bc7cfp-2, 0x1.ca989ep-4, 0x1.6dde84p0, 0x1.2ab29p-2
+      },
+      new double[] {
+        0x1.64ed9040fcb39p0,
+        -0x1.66f2ddb8e4269p-3,
+        -0x1.bc80a60666f55p-2,
+        0x1.cb0fd1f4015b1p-4,
+        0x1.6b602a53ecfb1p0,
+        0x1.0ca42e0efa41dp-1,
+        -0x1.3afb20c2180d9p0,
+        -0x1.14b2daf090521p0,
+        -0x1.b61b26e9a874cp-1,
+        0x1.5d26c01d855cp1,
+        0x1.1ec606fb6595p1,
+        -0x1.9db3fb1cdfb02p-2,
+        -0x1.0793e8dd5bec3p3,
+        0x1.9a14113de51cp3,
+        0x1.a8050cadd9ff4p6,
+        -0x1.068e88010f089p5,
+        -0x1.1ff6d0dbaee29p12,
+        -0x1.6ea2dd5aef2ep14,
+        -0x1.37144b53d5c0dp15
+      }),
+  /** ln Γ(2 + e) = e p(e), within ±½. */
+  LOG_GAMMA(
+      new double[] {
+        0x1.b0ee6p-2,
+        0x1.4a34ccp-2,
+        -0x1.13df28p-4,
+        0x1.51336cp-6,
+        -0x1.e50a6ep-8,
+        0x1.7a08aap-9,
+        -0x1.1f1a9p-10,
+        0x1.237278p-11,
+        -0x1.beb8d4p-12
+      },
+      new double[] {
+        0x1.b0ee6072093cep-2,
+        0x1.4a34cc4a60fa6p-2,
+        -0x1.13e001a557528p-4,
+        0x1.51322ac7d87bep-6,
+        -0x1.e404fc21e8923p-8,
+        0x1.7add6ead6563bp-9,
+        -0x1.38ac5bf4ec196p-10,
+        0x1.0b36af9de15d5p-11,
+        -0x1.d3fd6e7a085bfp-13,
+        0x1.a127ad9105e6p-14,
+        -0x1.78d877a509025p-15,
+        0x1.580cd9dad722fp-16,
+        -0x1.3d55694bd8ca4p-17,
+        0x1.25d2e06334009p-18,
+        -0x1.08c22104f3ffbp-19,
+        0x1.f634aa173bf6ap-21,
+        -0x1.3793861cfdba1p-21,
+        0x1.1b0617d80babap-22,
+        -0x1.2bc7ab2c54c0ap-28
+      }),
+  /** ln Γ(x) = (x - ½) (ln x - 1) + constant + p(1/x²) / x. */
+  STIRLING(
+      new double[] {0x1.555532p-4, -0x1.6917d8p-9},
+      new double[] {
+        0x1.55555555554a2p-4,
+        -0x1.6c16c165829f2p-9,
+        0x1.a019de42b48dbp-11,
+        -0x1.37ff0554fcad1p-11,
+        0x1.b37a2a655cf72p-11,
+        -0x1.8cc36883fc1f6p-10
+      }),
+  /** sin(πr) / π = r + r³ p(r²), within ±½. */
+  SIN_PI(
+      new double[] {-0x1.a51a5ap0, 0x1.9f9936p-1, -0x1.8606aap-3, 0x1.94e742p-6},
+      new double[] {
+        -0x1.a51a6625307d3p0,
+        0x1.9f9cb402bc429p-1,
+        -0x1.86a8e4720a1dap-3,
+        0x1.ac6805cc89876p-6,
+        -0x1.33816997b1e1bp-9,
+        0x1.3746a18104075p-13,
+        -0x1.d3e6a245e8cecp-18,
+        0x1.07435828a195ap-22
       }),
   /** ∛(1 + f) = p(f) to half precision, for 1 + f from √½ to √2. */
   CBRT(

@@ -87,6 +87,10 @@ public final class Expansions {
           case COSH -> Hyperbolics.cosh(first);
           case TANH -> Hyperbolics.tanh(first, accuracy);
           case ERF -> ErrorFunction.erf(first, accuracy);
+          case ERFC -> NormalDistribution.erfc(first);
+          case NORMAL_CDF -> NormalDistribution.cdf(first);
+          case NORMAL_QUANTILE -> NormalDistribution.quantile(first);
+          case LOG_GAMMA -> LogGamma.of(first);
         };
     return result.value();
   }

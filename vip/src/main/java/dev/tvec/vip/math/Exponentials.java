@@ -17,7 +17,7 @@ final class Exponentials {
       return of(x, x.constant(0));
     }
 
-    private static Reduced of(Formula x, Formula correction) {
+    static Reduced of(Formula x, Formula correction) {
       Formula rounded = x.fma(1 / LN_2, x.rounder());
       Formula n = rounded.sub(x.rounder());
       Formula exact = n.fma(-x.part(Coefficients.LN_2, 0), x);

@@ -86,6 +86,14 @@ public final class Logarithms {
     return Split.of(x, x.constant(Split.origin(x))).log(false);
   }
 
+  /** The same with an absolute error below an ulp of one half, whatever its size. */
+  static Pair roughPair(Formula x) {
+    Split split = Split.of(x, x.constant(Split.origin(x)));
+    return Pair.constant(x, Coefficients.LN_2)
+        .times(split.exponent())
+        .plusSmall(split.logOfSignificand(false));
+  }
+
   static Formula log(Formula x, Accuracy accuracy) {
     Split split = Split.of(x);
     if (accuracy == Accuracy.TIGHT) {

@@ -43,6 +43,19 @@ final class DeriveCoefficients {
       odd(0.8, r -> over(Precise.sin(r), Precise.cos(r)), StrictMath::tan);
   private static final Target SIN = odd(1.585, Precise::sin, StrictMath::sin);
 
+  private static final BigDecimal STIRLING_CONSTANT =
+      over(Precise.log(Precise.PI.multiply(TWO)).subtract(ONE), TWO);
+
+  private static final Target CENTRAL_QUANTILE =
+      new Target(
+          -NormalDistribution.CENTRAL / 2,
+          NormalDistribution.CENTRAL / 2,
+          v -> {
+            BigDecimal w = v.add(of(NormalDistribution.CENTRAL / 2));
+            return over(quantileAt(w), Precise.expm1(w.negate()).negate().sqrt(DIGITS));
+          },
+          v -> 1 / (2.2 + 0.3 * v));
+
   static final List<Entry> ENTRIES =
       List.of(
           parts("PI", "π", Precise.PI, 3),
@@ -50,6 +63,8 @@ final class DeriveCoefficients {
           parts("LN_2", "ln 2", Precise.LN_2, 2),
           parts("LOG10_E", "1 / ln 10", over(ONE, Precise.LN_10), 2),
           parts("TWELFTH", "1 / 12", TWELFTH, 2),
+          parts("HALF_ROOT_2", "√½", of(0.5).sqrt(DIGITS), 2),
+          parts("STIRLING_CONSTANT", "(ln 2π - 1) / 2", STIRLING_CONSTANT, 1),
           fit("EXP", "eʳ = 1 + r p(r), within ±ln 2", 7, 13, EXP),
           fit("EXP_FAST", "The same, shorter", 6, 12, EXP),
           fit(
@@ -121,6 +136,51 @@ final class DeriveCoefficients {
               "ERFC",
               "erfc x = exp(p(t) - x²), where t is how far x is past the near range",
               single -> minimax(complement(single), single ? 7 : 18, single)),
+          new Entry(
+              "ERFC_SCALED",
+              "(1 + 2x) exp(x²) erfc x = 1 + p(t), where t = (x - pivot) / (x + pivot)",
+              single -> minimax(scaledComplement(single), single ? 11 : 23, single)),
+          fit(
+              "QUANTILE",
+              "The normal quantile is (2p - 1) p(w - central / 2), where w = -ln(4p (1 - p))",
+              11,
+              24,
+              CENTRAL_QUANTILE),
+          fit(
+              "QUANTILE_NEAR",
+              "Its size is √w p(w^(-1/4) - middle) in the near tail",
+              8,
+              20,
+              tailQuantile(0.4471, 0.6326, NormalDistribution.NEAR_MIDDLE)),
+          new Entry(
+              "QUANTILE_FAR",
+              "The same in the far tail",
+              single ->
+                  minimax(
+                      tailQuantile(single ? 0.314 : 0.191, 0.4473, NormalDistribution.FAR_MIDDLE),
+                      single ? 6 : 19,
+                      single)),
+          fit(
+              "LOG_GAMMA",
+              "ln Γ(2 + e) = e p(e), within ±½",
+              9,
+              19,
+              new Target(-0.5, 0.5, e -> over(Precise.logGamma(e.add(TWO)), e), e -> 2.5)),
+          fit(
+              "STIRLING",
+              "ln Γ(x) = (x - ½) (ln x - 1) + constant + p(1/x²) / x",
+              2,
+              6,
+              inSquare(1 / LogGamma.LARGE, DeriveCoefficients::stirlingTail, r -> r)),
+          fit(
+              "SIN_PI",
+              "sin(πr) / π = r + r³ p(r²), within ±½",
+              4,
+              8,
+              odd(
+                  0.5,
+                  r -> over(Precise.sin(times(Precise.PI, r)), Precise.PI),
+                  r -> StrictMath.sin(Math.PI * r) / Math.PI)),
           fit(
               "CBRT",
               "∛(1 + f) = p(f) to half precision, for 1 + f from √½ to √2",
@@ -153,6 +213,47 @@ final class DeriveCoefficients {
           return Precise.log(ONE.subtract(Precise.erf(x))).add(times(x, x));
         },
         t -> ONE.subtract(Precise.erf(of(t + ErrorFunction.NEAR))).doubleValue());
+  }
+
+  private static Target scaledComplement(boolean single) {
+    double last = NormalDistribution.vanishing(single);
+    return new Target(
+        -1,
+        (last - NormalDistribution.PIVOT) / (last + NormalDistribution.PIVOT),
+        t -> {
+          BigDecimal x = over(times(of(NormalDistribution.PIVOT), ONE.add(t)), ONE.subtract(t));
+          return times(Precise.scaledErfc(x), x.multiply(TWO).add(ONE)).subtract(ONE);
+        },
+        t -> 1);
+  }
+
+  /**
+   * The size of the normal quantile at {@code w}. Twice its tail is {@code exp(-w) / (1 + √(1 -
+   * exp(-w)))}.
+   */
+  private static BigDecimal quantileAt(BigDecimal w) {
+    BigDecimal root = Precise.expm1(w.negate()).negate().sqrt(DIGITS);
+    return times(Precise.inverseErfc(w.add(Precise.log1p(root)).negate()), TWO.sqrt(DIGITS));
+  }
+
+  private static Target tailQuantile(double from, double to, double middle) {
+    return new Target(
+        from - middle,
+        to - middle,
+        v -> {
+          BigDecimal square = v.add(of(middle)).pow(2, DIGITS);
+          return times(quantileAt(over(ONE, times(square, square))), square);
+        },
+        v -> 0.7);
+  }
+
+  private static BigDecimal stirlingTail(BigDecimal inverse) {
+    BigDecimal x = over(ONE, inverse);
+    return times(
+        x,
+        Precise.logGamma(x)
+            .subtract(times(x.subtract(of(0.5)), Precise.log(x).subtract(ONE)))
+            .subtract(STIRLING_CONSTANT));
   }
 
   /** What is left of a value after the leading terms of its series, over the next power of x. */

@@ -62,7 +62,10 @@ final class Precise {
   }
 
   static BigDecimal log(BigDecimal x) {
-    int n = (int) Math.rint(StrictMath.log(x.doubleValue()) / StrictMath.log(2));
+    int n =
+        (int)
+            Math.rint(
+                StrictMath.log(Math.max(x.doubleValue(), Double.MIN_VALUE)) / StrictMath.log(2));
     BigDecimal near = times(x, TWO.pow(-n, DIGITS));
     BigDecimal rest = atanh(over(near.subtract(ONE), near.add(ONE))).multiply(TWO);
     return rest.add(LN_2.multiply(of(n)), DIGITS);
@@ -106,5 +109,69 @@ final class Precise {
   static BigDecimal erf(BigDecimal x) {
     BigDecimal sum = series(x, times(x, x), k -> 1 - 2L * k, k -> k * (2L * k + 1));
     return over(sum.multiply(TWO), SQRT_PI);
+  }
+
+  /**
+   * {@code exp(x²) erfc(x)}, for x that is not negative. From 4 on, by Laplace's continued
+   * fraction.
+   */
+  static BigDecimal scaledErfc(BigDecimal x) {
+    double size = x.doubleValue();
+    if (size < 4) {
+      return times(exp(times(x, x)), ONE.subtract(erf(x)));
+    }
+    BigDecimal fraction = x;
+    for (int k = 20 + (int) (1600 / (size * size)); k > 0; k--) {
+      fraction = x.add(over(of(k / 2.0), fraction), DIGITS);
+    }
+    return over(ONE, times(fraction, SQRT_PI));
+  }
+
+  static BigDecimal erfc(BigDecimal x) {
+    return x.signum() < 0
+        ? TWO.subtract(erfc(x.negate()))
+        : times(scaledErfc(x), exp(times(x, x).negate()));
+  }
+
+  /**
+   * The z whose {@code erfc} has this logarithm, by Newton's method, which falls to it from the
+   * first step on.
+   */
+  static BigDecimal inverseErfc(BigDecimal logarithm) {
+    BigDecimal z = of(Math.sqrt(-logarithm.doubleValue()));
+    for (BigDecimal step = ONE;
+        step.abs().doubleValue() > 1e-16 * z.doubleValue();
+        z = z.add(step, DIGITS)) {
+      BigDecimal scaled = scaledErfc(z);
+      step =
+          over(
+              times(log(scaled).subtract(times(z, z)).subtract(logarithm), times(scaled, SQRT_PI)),
+              TWO);
+    }
+    return z;
+  }
+
+  /** {@code ln |Γ|}, by Stirling's series from 200 on, to some thirty digits. */
+  static BigDecimal logGamma(BigDecimal x) {
+    if (x.signum() < 0) {
+      BigDecimal sine = sin(times(PI, x.subtract(x.setScale(0, RoundingMode.HALF_EVEN))));
+      return log(over(PI, times(x, sine).abs())).subtract(logGamma(x.negate()));
+    }
+    BigDecimal factors = ONE;
+    BigDecimal large = x;
+    for (; large.doubleValue() < 200; large = large.add(ONE)) {
+      factors = times(factors, over(large, of(64)));
+    }
+    BigDecimal sum =
+        times(large.subtract(of(0.5)), log(large))
+            .subtract(large)
+            .add(over(log(PI.multiply(TWO)), TWO));
+    double[] above = {1, -1, 1, -1, 1, -691};
+    double[] below = {12, 360, 1260, 1680, 1188, 360_360};
+    for (int k = 0; k < above.length; k++) {
+      sum = sum.add(over(of(above[k]), times(of(below[k]), large.pow(2 * k + 1, DIGITS))), DIGITS);
+    }
+    return sum.subtract(log(factors))
+        .subtract(times(large.subtract(x), LN_2.multiply(of(6))), DIGITS);
   }
 }
