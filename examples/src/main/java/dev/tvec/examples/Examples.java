@@ -28,6 +28,8 @@ public final class Examples {
           new Example(
               "monte-carlo", "[PATHS] [STEPS]", "prices Asian and European calls", MonteCarlo::run),
           new Example("garch", "[RETURNS]", "filters volatility by a recurrence", Garch::run),
+          new Example("ticks", "[TRADES]", "makes bars, and joins trades to quotes", Ticks::run),
+          new Example("similarity", "[ITEMS]", "finds the ten nearest embeddings", Similarity::run),
           new Example("blur", "[IN.png] [OUT.png] [SIGMA]", "blurs an image", Blur::run),
           new Example("heat", "[SIDE] [STEPS]", "diffuses heat with a 27-point stencil", Heat::run),
           new Example("matmul", "[SIDE]", "multiplies dense matrices", Matmul::run),

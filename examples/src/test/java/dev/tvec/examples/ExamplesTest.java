@@ -74,6 +74,9 @@ class ExamplesTest {
       monte-carlo 5_000 4       | closed form
       blur @in.png @out.png 1   | 41 x 30
       garch 1e5                 | The last volatility
+      ticks 2e4             | The index stood
+      similarity 3          | The nearest are
+      similarity 2000       | The nearest are
           heat 9 3                  | The peak
       matmul 37                 | GFLOP/s
       spmv @a.mtx               | [7.0, 10.0]

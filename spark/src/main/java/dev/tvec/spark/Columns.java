@@ -3,6 +3,7 @@ package dev.tvec.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.TVec;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -102,13 +103,14 @@ public final class Columns {
     List<Attribute> inputs =
         selection.inputs().stream().map(input -> child.output().apply(input.field())).toList();
     Seq<Attribute> outputs =
-        Sequences.of(new ArrayList<Attribute>(Sequences.list(DataTypeUtils.toAttributes(hidden))));
+        ScalaLists.of(
+            new ArrayList<Attribute>(ScalaLists.list(DataTypeUtils.toAttributes(hidden))));
     ExtendStrategy.install(session);
     Dataset<Row> extended =
         org.apache.spark.sql.classic.Dataset.ofRows(
             session,
             new Extend(
-                new Extension(selection, function, added), Sequences.of(inputs), outputs, child));
+                new Extension(selection, function, added), ScalaLists.of(inputs), outputs, child));
     // Under aliases, the new columns follow Spark's own rules for names and for self-joins.
     for (int i = 0; i < names.size(); i++) {
       extended = extended.withColumn(names.get(i), named(hidden.fieldNames()[i]));

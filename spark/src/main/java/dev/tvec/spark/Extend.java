@@ -1,8 +1,10 @@
 package dev.tvec.spark;
 
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -31,17 +33,17 @@ final class Extend extends LogicalPlan {
 
   @Override
   public Seq<Attribute> output() {
-    return Sequences.joined(child.output(), added);
+    return ScalaLists.joined(child.output(), added);
   }
 
   @Override
   public AttributeSet producedAttributes() {
-    return Sequences.set(added);
+    return ScalaLists.set(added);
   }
 
   @Override
   public Seq<LogicalPlan> children() {
-    return Sequences.of(List.of(child));
+    return ScalaLists.of(List.of(child));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tvec.spark;
 
+import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -9,6 +10,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -75,9 +77,9 @@ final class ExtendExec extends SparkPlan {
   /** The optimiser drops and moves columns, so the inputs are looked up again. */
   private Selection selection() {
     List<Long> ids =
-        Sequences.list(child.output()).stream().map(column -> column.exprId().id()).toList();
+        ScalaLists.list(child.output()).stream().map(column -> column.exprId().id()).toList();
     return extension.selection.at(
-        Sequences.list(inputs).stream().map(column -> ids.indexOf(column.exprId().id())).toList());
+        ScalaLists.list(inputs).stream().map(column -> ids.indexOf(column.exprId().id())).toList());
   }
 
   private List<Object> fields() {
@@ -86,17 +88,17 @@ final class ExtendExec extends SparkPlan {
 
   @Override
   public Seq<Attribute> output() {
-    return Sequences.joined(child.output(), added);
+    return ScalaLists.joined(child.output(), added);
   }
 
   @Override
   public AttributeSet producedAttributes() {
-    return Sequences.set(added);
+    return ScalaLists.set(added);
   }
 
   @Override
   public Seq<SparkPlan> children() {
-    return Sequences.of(List.of(child));
+    return ScalaLists.of(List.of(child));
   }
 
   @Override

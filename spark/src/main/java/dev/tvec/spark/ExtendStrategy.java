@@ -1,5 +1,6 @@
 package dev.tvec.spark;
 
+import java.util.List;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
@@ -17,13 +18,13 @@ final class ExtendStrategy extends SparkStrategy {
     ExperimentalMethods methods = session.experimental();
     if (!methods.extraStrategies().contains(INSTANCE)) {
       methods.extraStrategies_$eq(
-          Sequences.joined(methods.extraStrategies(), Sequences.of(List.of(INSTANCE))));
+          ScalaLists.joined(methods.extraStrategies(), ScalaLists.of(List.of(INSTANCE))));
     }
   }
 
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    return Sequences.of(
+    return ScalaLists.of(
         plan instanceof Extend node
             ? List.of(
                 new ExtendExec(node.extension, node.inputs, node.added, planLater(node.child)))

@@ -1,5 +1,7 @@
 package dev.tvec.spark;
 
+import java.util.Arrays;
+import java.util.Iterator;
 import org.apache.spark.sql.execution.vectorized.MutableColumnarRow;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.types.StructType;

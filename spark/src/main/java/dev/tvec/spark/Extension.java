@@ -1,6 +1,8 @@
 package dev.tvec.spark;
 
+import dev.tvec.TVec;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.spark.sql.types.StructType;
 
 /**

@@ -1,5 +1,10 @@
 package dev.tvec.spark;
 
+import dev.tvec.Engine;
+import dev.tvec.TVec;
+import dev.tvec.TVecs;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Takes a batch of rows, evaluates the function, and then gives each row's new columns in turn. */

@@ -1,6 +1,7 @@
 package dev.tvec.spark;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.StructType;

@@ -4,13 +4,19 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.Bool;
 import dev.tvec.Engine;
 import dev.tvec.F64;
+import dev.tvec.I32;
 import dev.tvec.I64;
 import dev.tvec.Nesting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -27,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
 
 class ColumnsTest {
   private static SparkSession spark;
@@ -247,7 +254,7 @@ class ColumnsTest {
 
   @Test
   @Timeout(60)
-  void aReductionIsObservedAndCarriesTheSessionsTags() {
+  void aReductionIsObservedAndCarriesTheSessionsTags() throws InterruptedException {
     Observation rows = new Observation();
     spark.addTag("mine");
     Bool tagged =

@@ -58,11 +58,12 @@ public final class AccuracySweep {
     System.out.println(head);
     System.out.println("| --- |" + " ---: |".repeat(2 * Worst.TOLERANCES.length));
     for (MathFunction function : functions) {
+      int count = function.isSpecialFunction() ? Math.ceilDiv(samples, 16) : samples;
       List<Worst> singles =
-          function.isBinary()
-              ? Sampling.measure(function, true, samples)
+          function.isBinary() || function.isSpecialFunction()
+              ? Sampling.measure(function, true, count)
               : FloatSweep.measure(function, whole, stride);
-      List<Worst> doubles = Sampling.measure(function, false, samples);
+      List<Worst> doubles = Sampling.measure(function, false, count);
       System.out.println(
           "| `"
               + function.label()
@@ -85,7 +86,7 @@ public final class AccuracySweep {
                 + " is off by "
                 + level
                 + " ulps, with "
-                + level.tolerance
+                + level.bound
                 + " allowed");
       }
     }

@@ -19,7 +19,7 @@ final class FloatSweep {
   private static final double AGREEMENT = 0x1p-36;
 
   private final MathFunction function;
-  private final List<Worst> levels = Worst.forEachTolerance();
+  private final List<Worst> levels;
   private final float[] inputs = new float[RUN];
   private final double[] truths = new double[RUN];
   private final float[] rounded = new float[RUN];
@@ -27,6 +27,7 @@ final class FloatSweep {
 
   private FloatSweep(MathFunction function) {
     this.function = function;
+    this.levels = Worst.forEachTolerance(function);
   }
 
   /** Takes every run up to {@code whole}, and then one in every {@code stride}, with both signs. */

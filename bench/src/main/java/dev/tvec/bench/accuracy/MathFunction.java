@@ -2,6 +2,7 @@ package dev.tvec.bench.accuracy;
 
 import dev.tvec.Real;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** A function under test, with its references. One of a single argument ignores {@code y}. */
 enum MathFunction {
@@ -24,14 +25,31 @@ enum MathFunction {
   RSQRT,
   POW,
   ATAN2,
-  HYPOT;
+  HYPOT,
+  ERFC,
+  NORMAL_CDF,
+  NORMAL_QUANTILE,
+  LOG_GAMMA;
+
+  /** Keeps a subnormal answer from being rounded twice. */
+  private static final int HEADROOM = 128;
 
   String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return Pattern.compile("_(.)")
+        .matcher(name().toLowerCase(Locale.ROOT))
+        .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
   }
 
   boolean isBinary() {
     return this == POW || this == ATAN2 || this == HYPOT;
+  }
+
+  /**
+   * Whether Java lacks it. Its bound is then 4 ulps at the least, and its reference is too slow for
+   * every float.
+   */
+  boolean isSpecialFunction() {
+    return compareTo(ERFC) >= 0;
   }
 
   /** {@code f(-x) / f(x)}, or 0 if that is no constant. */
@@ -39,7 +57,21 @@ enum MathFunction {
     return switch (this) {
       case SIN, TAN, ASIN, ATAN, SINH, TANH, ERF, CBRT -> -1;
       case COS, COSH -> 1;
-      case EXP, EXPM1, LOG, LOG1P, LOG10, ACOS, RSQRT, POW, ATAN2, HYPOT -> 0;
+      case EXP,
+          EXPM1,
+          LOG,
+          LOG1P,
+          LOG10,
+          ACOS,
+          RSQRT,
+          POW,
+          ATAN2,
+          HYPOT,
+          ERFC,
+          NORMAL_CDF,
+          NORMAL_QUANTILE,
+          LOG_GAMMA ->
+          0;
     };
   }
 
@@ -65,6 +97,10 @@ enum MathFunction {
       case POW -> x.pow(y);
       case ATAN2 -> x.atan2(y);
       case HYPOT -> x.hypot(y);
+      case ERFC -> x.erfc();
+      case NORMAL_CDF -> x.normalCdf();
+      case NORMAL_QUANTILE -> x.normalQuantile();
+      case LOG_GAMMA -> x.logGamma();
     };
   }
 
@@ -91,6 +127,19 @@ enum MathFunction {
       case POW -> Math.pow(x, y);
       case ATAN2 -> Math.atan2(x, y);
       case HYPOT -> Math.hypot(x, y);
+      case ERFC ->
+          Double.isNaN(x)
+              ? x
+              : Math.scalb(WideSpecial.erfc(Wide.of(x), HEADROOM).high(), -HEADROOM);
+      case NORMAL_CDF ->
+          Double.isNaN(x) ? x : Math.scalb(WideSpecial.cdf(x, HEADROOM).high(), -HEADROOM);
+      case NORMAL_QUANTILE ->
+          x == 0.5
+              ? 0
+              : x > 0 && x < 1
+                  ? WideSpecial.quantile(x).high()
+                  : x == 0 || x == 1 ? (x - 0.5) * Double.POSITIVE_INFINITY : Double.NaN;
+      case LOG_GAMMA -> logGamma(x);
     };
   }
 
@@ -116,7 +165,11 @@ enum MathFunction {
           case SINH -> WideMath.sinh(x, shift);
           case COSH -> WideMath.cosh(x, shift);
           case TANH -> WideMath.tanh(x, shift);
-          case ERF -> WideMath.erf(x, shift);
+          case ERF -> WideMath.erf(wide, shift);
+          case ERFC -> WideSpecial.erfc(wide, shift);
+          case NORMAL_CDF -> WideSpecial.cdf(x, shift);
+          case NORMAL_QUANTILE -> WideSpecial.quantile(x).scale(shift);
+          case LOG_GAMMA -> WideSpecial.logGamma(x).scale(shift);
           case CBRT -> WideMath.power(x, Wide.ONE.over(Wide.of(3)), shift);
           case RSQRT -> WideMath.power(x, Wide.of(-0.5), shift);
           case POW -> WideMath.power(x, Wide.of(y), shift);
@@ -138,5 +191,15 @@ enum MathFunction {
       term *= 2 * x * x / (2 * k + 1);
     }
     return 2 / Math.sqrt(Math.PI) * Math.exp(-x * x) * sum * x;
+  }
+
+  private static double logGamma(double x) {
+    if (Double.isNaN(x) || x == 1 || x == 2) {
+      return x * 0;
+    }
+    boolean pole = x <= 0 && x == Math.rint(x);
+    return pole || x * (Math.log(x) - 1) > Double.MAX_VALUE
+        ? Double.POSITIVE_INFINITY
+        : WideSpecial.logGamma(x).high();
   }
 }

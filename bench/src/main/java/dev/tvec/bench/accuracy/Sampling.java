@@ -12,13 +12,14 @@ final class Sampling {
   private final MathFunction function;
   private final boolean single;
   private final SplittableRandom random = new SplittableRandom(1);
-  private final List<Worst> levels = Worst.forEachTolerance();
+  private final List<Worst> levels;
   private final double[] x = new double[BATCH];
   private final double[] y = new double[BATCH];
-  private final double[][] results = new double[levels.size()][BATCH];
+  private final double[][] results = new double[Worst.TOLERANCES.length][BATCH];
 
   private Sampling(MathFunction function, boolean single) {
     this.function = function;
+    this.levels = Worst.forEachTolerance(function);
     this.single = single;
   }
 
@@ -55,7 +56,7 @@ final class Sampling {
       case 2 -> Math.signum(unit) + Math.scalb(random.nextDouble(-1, 1), -random.nextInt(53));
       case 3 -> Math.rint(Math.scalb(unit, random.nextInt(32))) * (Math.PI / 2);
       case 4 -> unit * exponentRange();
-      case 5 -> unit * 8;
+      case 5 -> unit * (function.isSpecialFunction() ? 40 : 8);
       case 6 -> unit * 2;
       default -> unit;
     };
@@ -97,7 +98,10 @@ final class Sampling {
     for (int level = 0; level < levels.size(); level++) {
       Worst worst = levels.get(level);
       double result = results[level][i];
-      if (single) {
+      if (function == MathFunction.LOG_GAMMA && Math.abs(rough) < 1) {
+        worst.absolute(
+            x[i], result, WideSpecial.logGamma(x[i]), single ? Math.ulp(1f) : Math.ulp(1.0));
+      } else if (single) {
         worst.single(x[i], y[i], (float) result, rough);
       } else if (exact) {
         worst.exact(x[i], y[i], result, rough);

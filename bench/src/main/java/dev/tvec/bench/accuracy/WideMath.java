@@ -21,7 +21,7 @@ final class WideMath {
 
   private static final BigInteger FIXED_TWO_OVER_PI =
       BigInteger.TWO.shiftLeft(2 * POINT).divide(FIXED_PI);
-  private static final Wide PI = fromFixed(FIXED_PI, POINT);
+  static final Wide PI = fromFixed(FIXED_PI, POINT);
 
   private WideMath() {}
 
@@ -137,8 +137,8 @@ final class WideMath {
   }
 
   /** From the series whose terms are all positive. */
-  static Wide erf(double x, int shift) {
-    Wide bounded = Wide.of(Math.clamp(x, -7, 7));
+  static Wide erf(Wide x, int shift) {
+    Wide bounded = Math.abs(x.high()) > 7 ? Wide.of(Math.copySign(7, x.high())) : x;
     Wide square = bounded.times(bounded);
     Wide sum = series(bounded.scale(shift + 1), square, _ -> 2, k -> 2 * k + 1);
     return sum.times(exp(square.negate(), 0)).over(PI.sqrt());

@@ -11,7 +11,10 @@ final class Worst {
 
   private static final long EXPONENT_BITS = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
 
+  private static final int SPECIAL_BOUND = 4;
+
   final int tolerance;
+  final int bound;
 
   /** Correctly rounded results need not be measured, so nothing below this is reported. */
   private double ulps = 0.5;
@@ -19,12 +22,13 @@ final class Worst {
   private double x;
   private double y;
 
-  private Worst(int tolerance) {
+  private Worst(int tolerance, MathFunction function) {
     this.tolerance = tolerance;
+    this.bound = function.isSpecialFunction() ? Math.max(tolerance, SPECIAL_BOUND) : tolerance;
   }
 
-  static List<Worst> forEachTolerance() {
-    return Arrays.stream(TOLERANCES).mapToObj(Worst::new).toList();
+  static List<Worst> forEachTolerance(MathFunction function) {
+    return Arrays.stream(TOLERANCES).mapToObj(tolerance -> new Worst(tolerance, function)).toList();
   }
 
   /** A quick test that fails only for results that {@link #single} would not note. */
@@ -68,6 +72,11 @@ final class Worst {
             : Math.scalb(error, Double.PRECISION - 1 - exponent));
   }
 
+  /** Near a zero that is not at 0, the error counts in ulps of 1. */
+  void absolute(double x, double result, Wide truth, double ulp) {
+    note(x, 0, Math.abs(truth.plus(-result).high()) / ulp);
+  }
+
   static boolean isSpecial(double value) {
     return value == 0 || !Double.isFinite(value);
   }
@@ -90,7 +99,7 @@ final class Worst {
   }
 
   boolean isTolerable() {
-    return ulps <= tolerance;
+    return ulps <= bound;
   }
 
   String place(MathFunction function) {

@@ -46,13 +46,13 @@ class ReferenceTest {
 
   @Test
   void errorsCountInUlpsOfTheTrueValue() {
-    Worst singles = Worst.forEachTolerance().getFirst();
+    Worst singles = Worst.forEachTolerance(MathFunction.EXP).getFirst();
     singles.single(0, 0, Math.nextUp(1f), 1 - 0x1p-26);
     assertEquals(2.25, singles.ulps());
-    Worst doubles = Worst.forEachTolerance().getFirst();
+    Worst doubles = Worst.forEachTolerance(MathFunction.EXP).getFirst();
     doubles.wide(0, 0, Math.nextUp(4.0), 4, new Wide(1, -0x1p-55), -2);
     assertEquals(2.25, doubles.ulps());
-    Worst subnormal = Worst.forEachTolerance().getFirst();
+    Worst subnormal = Worst.forEachTolerance(MathFunction.EXP).getFirst();
     subnormal.wide(0, 0, 5 * Double.MIN_VALUE, Double.MIN_VALUE, Wide.of(0x1.8p-51), 1023);
     assertEquals(3.5, subnormal.ulps());
   }
@@ -67,7 +67,7 @@ class ReferenceTest {
     "-0.0, 1e-60"
   })
   void wrongSpecialValuesAreNeverTolerable(float result, double truth) {
-    Worst loosest = Worst.forEachTolerance().getLast();
+    Worst loosest = Worst.forEachTolerance(MathFunction.EXP).getLast();
     loosest.single(0, 0, result, truth);
     assertFalse(loosest.isTolerable());
   }

@@ -13,11 +13,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class SweepTest {
   @ParameterizedTest
-  @EnumSource(names = {"LOG", "TANH", "POW"})
+  @EnumSource(names = {"LOG", "TANH", "POW", "ERFC", "NORMAL_CDF", "NORMAL_QUANTILE", "LOG_GAMMA"})
   void aThinSweepKeepsEveryTolerance(MathFunction function) {
     List<Worst> levels = new ArrayList<>(Sampling.measure(function, false, 4096));
     levels.addAll(
-        function.isBinary()
+        function.isBinary() || function.isSpecialFunction()
             ? Sampling.measure(function, true, 4096)
             : FloatSweep.measure(function, 0, 32_400));
     for (Worst level : levels) {

@@ -42,7 +42,7 @@ final class LogGamma {
     Pair reflected = Logarithms.roughPair(sine).plus(direct.high()).plusSmall(direct.low());
     Formula infinite =
         x.abs()
-            .gt(x.isSingle() ? 4.0850031e36f : 2.5599833278516383e305)
+            .gt(x.isSingle() ? 4.085003e36f : 2.5599833278516383e305)
             .or(offset.eq(0).and(x.lt(0.5)));
     return reflects
         .select(reflected.round().neg(), direct.round())

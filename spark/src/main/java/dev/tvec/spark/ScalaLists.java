@@ -1,5 +1,7 @@
 package dev.tvec.spark;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -7,8 +9,8 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Scala's collections, from Java. */
-final class Sequences {
-  private Sequences() {}
+final class ScalaLists {
+  private ScalaLists() {}
 
   static <T> Seq<T> of(List<T> list) {
     return CollectionConverters.asScala(list).toList();
