@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>tvec-lib</artifactId>
-  <description>Sparse matrices, convolution and data files, built on tvec</description>
+  <description>Linear algebra, transforms, sparse matrices, convolution and data files, built on tvec</description>
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
@@ -19,6 +19,11 @@
       <groupId>dev.tvec</groupId>
       <artifactId>tvec</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-ddense</artifactId>
+      <version>0.46.1</version>
     </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,8 @@
-/** Sparse matrices, convolution and data files, built on tvec. */
+/** Linear algebra, transforms, sparse matrices, convolution and data files, built on tvec. */
 module dev.tvec.lib {
   requires transitive dev.tvec;
+requires ejml.core;
+requires ejml.ddense;
   requires static org.jspecify;
 
   exports dev.tvec.lib;

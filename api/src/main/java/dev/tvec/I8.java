@@ -1,4 +1,5 @@
 package dev.tvec;
+import dev.tvec.frontend.derive.Products;
 
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
@@ -87,4 +88,10 @@ public final class I8 extends Integral<I8> {
   public I32 toUnsigned() {
     return toI32().and(0xFF);
   }
+
+/** {@link Real#matmul}, with products and sums in 32 bits, which wrap. */
+public I32 matmul(I8 other) {
+  Node left = Require.dense("matmul", "the matrix", this);
+  return new I32(Products.matmulBytes(left, Require.dense("matmul", "the other operand", other)), null, Permutations.tolerance(this, other));
+}
 }

@@ -233,6 +233,6 @@ public final class Evaluator implements AutoCloseable {
 
   @Override
   public void close() {
-    runner.close();
+    runner.close(); resolver.clear();
   }
 }

@@ -52,7 +52,8 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
           collective.scope().code(),
           collective instanceof Operation.Scan scan && scan.exclusive());
     }
-    return term.kind() == Kind.RANDOM
+    if (term.detail() instanceof Detail.Multiplies(Operation.MatMul product)) { return product.inner(); }
+return term.kind() == Kind.RANDOM
         ? term.distribution()
         : term.kind() == Kind.RESULT ? term.component() : term.detail();
   }

@@ -154,7 +154,8 @@ public final class Outline {
       case RANDOM -> new Detail.Drawn(((Random) operation).distribution());
       case COUNTER, STATE, LOOP -> new Detail.InLoop(code);
       case ORDER -> new Detail.Asks(((Operation.Order) operation).question());
-      case RESULT -> new Detail.Component(code);
+      case MATMUL -> new Detail.Multiplies((MatMul) operation);
+case RESULT -> new Detail.Component(code);
       case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT, WINDOWS ->
           FLAGS[code];
       case INDEX,
@@ -166,14 +167,13 @@ public final class Outline {
           TRANSPOSE,
           CONCAT,
           REPLACE,
-          PACK,
-          MATMUL,
-          TUPLE ->
+          PACK, TUPLE ->
           Flag.NONE;
     };
   }
 
-  private static boolean isHuge(Dims dims) {
+  /** Whether storing so many elements is the last resort. */
+public static boolean isHuge(Dims dims) {
     return dims.length() >= HUGE_LENGTH;
   }
 
@@ -310,7 +310,7 @@ public final class Outline {
         geometry.add(order.width());
         yield with(order.question().ordinal(), Kind.ORDER);
       }
-      case MatMul _ -> Kind.MATMUL;
+      case MatMul product -> with(product.batch() * Dims.MAXIMUM_RANK + product.inner(), Kind.MATMUL);
       case Counter counter -> with(numberOf(counter.trace()), Kind.COUNTER);
       case State state -> with(numberOf(state.trace()), Kind.STATE);
       case Loop loop -> with(numberOf(loop.trace()), Kind.LOOP);

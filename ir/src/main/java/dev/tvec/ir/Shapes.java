@@ -1,4 +1,5 @@
 package dev.tvec.ir;
+import java.util.Arrays;
 
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -98,7 +99,7 @@ public final class Shapes {
           order.question().answers() > 1
               ? operands[2].dims().inserting(0, order.question().answers())
               : operands[2].dims();
-      case MatMul _ -> product(first, operands[1].dims());
+      case MatMul product -> product(product, first, operands[1].dims());
       case Loop _ -> operands[2].dims();
       case Pending pending -> pending.results().getFirst().dims();
       case Result result -> component(operands[0].form(), result.index());
@@ -172,14 +173,15 @@ public final class Shapes {
     return left.with(axis, unknown ? UNKNOWN : left.get(axis) + right.get(axis));
   }
 
-  private static Dims product(Dims left, Dims right) {
-    if (differ(left.get(1), right.get(0))) {
-      throw mismatch("matmul", left, right, "differ in their inner lengths");
-    }
-    return Dims.of(left.get(0), right.get(1));
-  }
+  private static Dims product(MatMul product, Dims left, Dims right) {
+ int kept = left.rank() - product.inner();
+ int skipped = product.batch() + product.inner();
+ long[] lengths = Arrays.copyOf(left.toArray(), kept + right.rank() - skipped);
+ System.arraycopy(right.toArray(), skipped, lengths, kept, right.rank() - skipped);
+ return Dims.of(lengths);
+}
 
-  private static Dims component(Form tuple, int index) {
+private static Dims component(Form tuple, int index) {
     if (tuple.operation() instanceof Pending pending) {
       return pending.results().get(index).dims();
     }

@@ -12,7 +12,10 @@ public class Trace {
     this.name = name;
   }
 
-  public String name() {
+  /** Whether what depends on it is about to be differentiated. */
+public boolean isDifferentiated() { return false; }
+
+public String name() {
     return name;
   }
 }

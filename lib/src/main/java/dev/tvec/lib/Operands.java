@@ -1,4 +1,7 @@
 package dev.tvec.lib;
+import java.util.Objects;
+import dev.tvec.Real;
+import dev.tvec.F32;
 
 import dev.tvec.Bool;
 import dev.tvec.I64;
@@ -11,7 +14,7 @@ final class Operands {
   private Operands() {}
 
   static long[] denseDims(String operator, TVec<?> vector) {
-    long[] dims = vector.dims();
+    long[] dims = Objects.requireNonNull(vector, () -> operator + ": a vector is null").dims();
     try {
       return vector.reshape(dims).dims();
     } catch (IllegalArgumentException nested) {
@@ -69,4 +72,8 @@ final class Operands {
   static long at(Integral<?> vector, long position) {
     return vector.toI64().slice(position, position + 1).item();
   }
+
+/** The values in the element type of {@code example}. */
+@SuppressWarnings("unchecked") // V is the class of the example.
+static <V extends Real<V>> V like(V example, Real<?> values) { return (V) (example instanceof F32 ? values.toF32() : values.toF64()); }
 }

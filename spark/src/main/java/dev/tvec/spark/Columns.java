@@ -1,4 +1,5 @@
 package dev.tvec.spark;
+import dev.tvec.spark.LogicalOperator.Extend;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,6 @@
 package dev.tvec.spark;
+import dev.tvec.spark.PhysicalOperator.ExtendExec;
+import dev.tvec.spark.LogicalOperator.Extend;
 
 import java.util.List;
 import org.apache.spark.sql.ExperimentalMethods;

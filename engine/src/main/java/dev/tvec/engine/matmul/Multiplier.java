@@ -25,7 +25,7 @@ final class Multiplier implements AutoCloseable {
   private static final float[] SINGLE_ZEROS = new float[Blocking.WIDEST];
   private static final double[] DOUBLE_ZEROS = new double[Blocking.WIDEST];
 
-  private final Product product;
+  private final Product whole;
   private final Tile tile;
   private final Blocking blocking;
   private final TieredKernel kernel;
@@ -35,8 +35,9 @@ final class Multiplier implements AutoCloseable {
   private final Object[] buffers = new Object[TileKernel.BUFFERS];
   private final long[] scalars = new long[TileKernel.SCALARS];
 
-  // The current slice of the inner index, and the current block's columns.
-  private long start;
+  // The current matrix, the current slice of the inner index, and the current block's columns.
+  private Product product;
+private long start;
   private int depth;
   private long firstColumn;
   private int width;
@@ -48,7 +49,7 @@ final class Multiplier implements AutoCloseable {
       TieredKernel kernel,
       BufferPool pool,
       Claims claims) {
-    this.product = product;
+    this.whole = product; this.product = product;
     this.tile = tile;
     this.blocking = blocking;
     this.kernel = kernel;
@@ -56,69 +57,53 @@ final class Multiplier implements AutoCloseable {
     this.claims = claims;
   }
 
-  /** Computes the block that has this corner. */
-  void block(long top, long column) {
+  /** Computes the block that has this corner, in that matrix of the batch. */
+void block(long item, long top, long column) {
+product = whole.item(item);
     long bottom = Math.min(top + blocking.height(), product.rows());
     firstColumn = column;
     width = (int) Math.min(blocking.width(), product.columns() - column);
-    int whole = width - width % tile.width();
+    int even = width - width % tile.width();
     for (start = 0; start < product.inner(); start += depth) {
       depth = (int) Math.min(blocking.depth(), product.inner() - start);
-      pack(tile.packed() || product.right().array() == null ? 0 : whole);
+      pack(tile.packed() || product.right().arrayOfRows() == null ? 0 : even);
       for (long row = top; row < bottom; row += blocking.band()) {
         claims.poll();
         int rows = (int) Math.min(blocking.band(), bottom - row);
         bindLeft(row, rows);
-        run(row, rows, 0, whole);
-        run(row, rows, whole, width - whole);
+        run(row, rows, 0, even);
+        run(row, rows, even, width - even);
       }
     }
   }
 
   /** Copies the slice of the right operand into panels, from a column of the block on. */
   private void pack(int from) {
-    // A few rows at a time go to every panel, so that the reads follow the rows.
-    int step = width - from > tile.width() ? PACKED_ROWS : depth;
-    for (int k = 0; k < depth; k += step) {
-      for (int column = from; column < width; column += tile.width()) {
-        long at = rightAt(column) + k * product.columns();
-        int to = column * depth + k * tile.width();
-        int count = Math.min(tile.width(), width - column);
-        product
-            .right()
-            .read(
-                at,
-                product.columns(),
-                1,
-                panels(),
-                to,
-                tile.width(),
-                Math.min(step, depth - k),
-                count);
-      }
-    }
+    // Where the rows are runs, a few at a time go to every panel, so that the reads follow them.
+int step = width - from > tile.width() && product.right().layout().columns().stride() == 1 ? PACKED_ROWS : depth;
+for (int k = 0; k < depth; k += step) {
+  for (int column = from; column < width; column += tile.width()) {
+    product.right().read(start + k, firstColumn + column, Math.min(step, depth - k), Math.min(tile.width(), width - column), panels(), column * depth + k * tile.width(), tile.width());
   }
+}
+}
 
-  private long rightAt(int column) {
-    return start * product.columns() + firstColumn + column;
-  }
-
-  private void bindLeft(long row, int rows) {
-    long at = product.leftAt() + row * product.inner() + start;
-    Object array = product.left().array();
+private void bindLeft(long row, int rows) {
+    
+    Object array = product.left().arrayOfRows();
     if (array != null) {
-      bind(LEFT, array, at, product.inner());
+      bind(LEFT, array, product.left().positionOf(row, start), product.left().layout().rows().stride());
     } else {
       Object copy = scratch(LEFT, blocking.band() * blocking.depth());
-      product.left().read(at, product.inner(), 1, copy, 0, depth, rows, depth);
+      product.left().read(row, start, rows, depth, copy, 0, depth);
       bind(LEFT, copy, 0, depth);
     }
   }
 
-  private void bindRight(int column, boolean whole) {
-    Object array = product.right().array();
-    if (array != null && whole && !tile.packed()) {
-      bind(RIGHT, array, rightAt(column), product.columns());
+  private void bindRight(int column, boolean full) {
+    Object array = product.right().arrayOfRows();
+    if (array != null && full && !tile.packed()) {
+      bind(RIGHT, array, product.right().positionOf(start, firstColumn + column), product.right().layout().rows().stride());
       scalars[TileKernel.PANEL_STRIDE] = tile.width();
     } else {
       bind(RIGHT, panels(), (long) column * depth, tile.width());

@@ -1,51 +1,18 @@
 package dev.tvec.engine.matmul;
-
 import dev.tvec.mm.Storage;
 
-/**
- * {@code result = left × right}, all row-major. The left has {@code inner} columns. It and the
- * result start at those positions.
- */
-public record Product(
-    Storage left,
-    long leftAt,
-    Storage right,
-    Storage result,
-    long resultAt,
-    long rows,
-    long inner,
-    long columns) {
-  public Product {
-    if (!result.type().isReal()
-        || !holds(left, result, rows, inner)
-        || !holds(right, result, inner, columns)
-        || !holds(result, result, rows, columns)) {
-      throw new IllegalArgumentException(
-          "matmul cannot multiply "
-              + left
-              + " as ["
-              + rows
-              + ", "
-              + inner
-              + "] by "
-              + right
-              + " as ["
-              + inner
-              + ", "
-              + columns
-              + "] into "
-              + result);
-    }
+/** {@code result = left × right}, for each matrix of a batch. The result is row-major, starts at that position, and overlaps neither. */
+public record Product(Factor left, Factor right, Storage result, long resultAt) {
+  /** The same from that matrix of the batch on. Only the whole product has items. */
+  Product item(long item) {
+    return item == 0 ? this : new Product(left.item(item), right.item(item), result, resultAt + item * rows() * columns());
   }
 
-  double multiplications() {
-    return (double) rows * (double) inner * (double) columns;
-  }
+  long items() { return left.layout().batch().count(); }
 
-  private static boolean holds(Storage matrix, Storage like, long rows, long columns) {
-    return matrix.type() == like.type()
-        && rows >= 0
-        && columns >= 0
-        && (rows == 0 || columns <= matrix.length() / rows);
-  }
+  long rows() { return left.layout().rows().count(); }
+
+  long inner() { return left.layout().columns().count(); }
+
+  long columns() { return right.layout().columns().count(); }
 }

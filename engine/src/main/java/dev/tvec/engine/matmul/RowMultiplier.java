@@ -17,7 +17,7 @@ final class RowMultiplier {
   private static final int DEPTH = 64;
   private static final int TERMS = 4;
 
-  private final Product product;
+  
   private final Claims claims;
   private final Object[] sums;
   private final Object[] right;
@@ -31,7 +31,7 @@ final class RowMultiplier {
   RowMultiplier(Product product, Claims claims) {
     ElementType type = product.result().type();
     int width = (int) Math.min(WIDTH, product.columns());
-    this.product = product;
+    
     this.claims = claims;
     this.sums = new Object[(int) Math.min(HEIGHT, product.rows() + 1)];
     this.right = new Object[(int) Math.min(DEPTH, product.inner() + TERMS)];
@@ -43,7 +43,7 @@ final class RowMultiplier {
     Arrays.setAll(right, _ -> type.newArray(width));
   }
 
-  void block(long top, int height, long column) {
+  void block(Product product, long top, int height, long column) {
     int width = (int) Math.min(WIDTH, product.columns() - column);
     for (int row = 0; row < height; row++) {
       zero.read(0, 0, 0, sums[row], 0, 0, 1, width);
@@ -52,23 +52,11 @@ final class RowMultiplier {
       claims.poll();
       int depth = (int) Math.min(DEPTH, product.inner() - start);
       int padded = Math.ceilDiv(depth, TERMS) * TERMS;
-      product
-          .left()
-          .read(
-              product.leftAt() + top * product.inner() + start,
-              product.inner(),
-              1,
-              left,
-              0,
-              DEPTH,
-              height,
-              depth);
+      product.left().read(top, start, height, depth, left, 0, DEPTH);
       negativeZero.read(0, 0, 0, left, depth, DEPTH, height, padded - depth);
       for (int k = 0; k < padded; k++) {
         if (k < depth) {
-          product
-              .right()
-              .read((start + k) * product.columns() + column, 0, 1, right[k], 0, 0, 1, width);
+          product.right().read(start + k, column, 1, width, right[k], 0, 0);
         } else {
           zero.read(0, 0, 0, right[k], 0, 0, 1, width);
         }

@@ -35,7 +35,7 @@ public final class Calls {
   /** If a node is just a call, writes it straight to its destination and returns true. */
   public static boolean runInto(Values values, Node node, Storage into) {
     Form form = node.form();
-    if (!(form.operation() instanceof Call call)) {
+    if (!(form.operation() instanceof Call call) || call.loops()) {
       return false;
     }
     List<Node> inputs = form.operands();
@@ -50,7 +50,7 @@ public final class Calls {
     Node whole =
         node.form().operation() instanceof Operation.Result ? node.form().operand(0) : node;
     Form form = whole.form();
-    if (form.operation() instanceof Call call) {
+    if (form.operation() instanceof Call call && !call.loops()) {
       List<Node> results = run(values, call, form.operands());
       whole.becomeIfStill(
           form,
@@ -73,7 +73,7 @@ public final class Calls {
         : replay(call, inputs);
   }
 
-  private static Storage[] arguments(Values values, List<Node> inputs) {
+  static Storage[] arguments(Values values, List<Node> inputs) {
     Storage[] arguments = new Storage[inputs.size()];
     for (int i = 0; i < arguments.length; i++) {
       Node input = inputs.get(i);
@@ -116,7 +116,7 @@ public final class Calls {
     return planned.plan();
   }
 
-  private static List<Node> replay(Call call, List<Node> arguments) {
+  static List<Node> replay(Call call, List<Node> arguments) {
     return new Template(call.function(), call.captured()).apply(arguments);
   }
 }

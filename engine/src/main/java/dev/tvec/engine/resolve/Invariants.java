@@ -1,4 +1,5 @@
 package dev.tvec.engine.resolve;
+import dev.tvec.engine.plan.Worth;
 
 import dev.tvec.frontend.trace.Template;
 import dev.tvec.ir.Form;
@@ -35,7 +36,8 @@ public final class Invariants {
                   : 0;
       for (int i = 0; i < count; i++) {
         int capture = definition.operands()[i] - subgraph.parameters();
-        if (capture >= 0 && capture < subgraph.captures()) {
+        // A product reads windows and broadcasts where they lie.
+if (capture >= 0 && capture < subgraph.captures() && !(count == 2 && Worth.isInflated(function.captured().get(capture)))) {
           whole.add(Updates.elementsOf(function.captured().get(capture)));
         }
       }

@@ -51,6 +51,7 @@ public final class Resolver implements Values {
   private static final int MOST_ROOTS = 128;
 
   private final Runner runner;
+private final LoopingCalls calls;
 
   /** Evaluates what settling needs, which is no wish of the user's; it is its own helper. */
   private final Resolver helper;
@@ -64,11 +65,14 @@ public final class Resolver implements Values {
 
   private Resolver(Runner runner, @Nullable Resolver helper, @Nullable Consumer<String> observer) {
     this.runner = runner;
+this.calls = helper == null ? new LoopingCalls() : helper.calls;
     this.helper = helper == null ? this : helper;
     this.observer = observer;
   }
 
-  Resolver observedBy(Consumer<String> observer) {
+  /** Drops the routines that it has kept. */
+public void clear() { calls.clear(); }
+Resolver observedBy(Consumer<String> observer) {
     return new Resolver(runner, helper, observer);
   }
 
@@ -265,7 +269,10 @@ public final class Resolver implements Values {
         yield List.of(Algebra.index(ElementType.I64, offsets.get(offsets.length() - 1)));
       }
       case Rounds _, Recurrence _ -> run(form);
-      case Call call -> Calls.expand(helper, call, operands);
+      case Call call -> {
+  runner.requireOpen();
+  yield call.loops() ? calls.run(helper, call, operands, observer) : Calls.expand(helper, call, operands);
+}
       case Streamed streamed -> {
         // Whatever asks for values has read its streams first, so this is a wish for the shape.
         streamed.feed().requireUnread();

@@ -11,7 +11,9 @@ import java.util.List;
  * pool's.
  */
 final class Spares {
-  final Resources resources;
+  /** Before it allocates, it drops the free buffers beyond this fraction of the memory limit. */
+private static final int IDLE_SHARE = 16;
+final Resources resources;
   private final List<Storage> free = new ArrayList<>();
   private double bytes;
 
@@ -22,12 +24,12 @@ final class Spares {
   Storage take(ElementType type, long length) {
     for (int i = free.size() - 1; i >= 0; i--) {
       if (free.get(i).length() == length && free.get(i).type() == type) {
-        Storage found = free.set(i, free.getLast());
-        free.removeLast();
-        return found;
+        return free.remove(i);
       }
     }
-    bytes += (double) length * type.bytes();
+    // Work on ever smaller parts leaves buffers that nothing will fit again.
+ while (freeBytes() > resources.memoryLimit() / IDLE_SHARE) { bytes -= free.removeFirst().bytes(); }
+ bytes += (double) length * type.bytes();
     resources.requireMemory(bytes);
     return Storage.allocate(type, length);
   }
@@ -50,4 +52,13 @@ final class Spares {
       }
     }
   }
+
+/** Stops counting the buffers that have become results. */
+void forgetTaken() { bytes = freeBytes(); }
+
+private double freeBytes() {
+  double sum = 0;
+  for (Storage storage : free) { sum += storage.bytes(); }
+  return sum;
+}
 }

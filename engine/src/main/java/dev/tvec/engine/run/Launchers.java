@@ -34,7 +34,7 @@ final class Launchers {
       case Task.Product it ->
           found.addAll(
               products.kernelsFor(
-                  calls.types().get(it.result()), it.rows(), it.inner(), it.columns()));
+                  calls.types().get(it.result()), it.leftLayout().rows().count(), it.rightLayout()));
       case Task.Sort _, Task.Order _ -> {}
     }
   }
@@ -53,8 +53,7 @@ final class Launchers {
                 products.kernelsFor(
                     calls.types().get(task.memory()[it.right()].shared()),
                     Long.MAX_VALUE,
-                    it.inner(),
-                    calls.lengths().get(task.memory()[it.right()].shared()) / it.inner()));
+                    it.rightLayout()));
         case Step.Fill _, Step.Append _ -> {}
         case Step.Nested nested -> add(task, nested.body());
       }

@@ -1,4 +1,6 @@
 package dev.tvec.engine.run;
+import dev.tvec.engine.matmul.Factor;
+import dev.tvec.engine.matmul.Product;
 
 import static java.util.Objects.requireNonNull;
 
@@ -328,14 +330,7 @@ final class Run implements AutoCloseable {
       case Task.Product it ->
           resources
               .products()
-              .multiply(
-                  storage(it.left()),
-                  storage(it.right()),
-                  storage(it.result()),
-                  it.rows(),
-                  it.inner(),
-                  it.columns(),
-                  confined);
+              .multiply(new Product(new Factor(storage(it.left()), it.leftLayout()), new Factor(storage(it.right()), it.rightLayout()), storage(it.result()), 0), confined);
     }
   }
 

@@ -1,4 +1,6 @@
 package dev.tvec.engine.run;
+import dev.tvec.engine.matmul.Factor;
+import dev.tvec.llo.product.Layout;
 
 import dev.tvec.engine.matmul.Product;
 import dev.tvec.ir.Dims;
@@ -143,14 +145,8 @@ final class Worker implements AutoCloseable {
               .products()
               .multiply(
                   new Product(
-                      frame.storage(it.left()),
-                      frame.address(it.leftAt(), box),
-                      frame.storage(it.right()),
-                      frame.storage(it.result()),
-                      frame.address(it.resultAt(), box),
-                      box.extent(0),
-                      it.inner(),
-                      box.extent(1)),
+ new Factor(frame.storage(it.left()), Layout.plain(box.extent(0), it.rightLayout().rows().count()), frame.address(it.leftAt(), box)),
+ new Factor(frame.storage(it.right()), it.rightLayout()), frame.storage(it.result()), frame.address(it.resultAt(), box)),
                   true);
       case Step.InTurn turn -> {
         job.await(turn.number(), block, claims);

@@ -1,4 +1,6 @@
 package dev.tvec.frontend.derive;
+import dev.tvec.ir.Dims;
+import dev.tvec.mm.ElementType;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
 import dev.tvec.ir.Fault;
@@ -55,4 +57,16 @@ public final class Guards {
   public static Node guarded(Node guard, Node node) {
     return Algebra.select(guard, Algebra.number(node.type(), 0), node);
   }
+
+/** {@code node}, which faults with the user's complaint unless all of {@code holds} is true. */
+public static Node required(Node node, Node holds, String complaint) {
+  Site site = Site.ofCaller();
+  Node guard = Algebra.later("require", ElementType.BOOL, Dims.SCALAR, in -> {
+     Node bad = Nodes.apply(Operator.NOT, in.getFirst());
+     Fault fault = new Fault(Fault.Kind.ARITHMETIC, "require", "", complaint, site, bad.dims());
+     Node checked = Algebra.checked(Nodes.convert(bad, ElementType.I32), bad, fault);
+     return Aggregates.reduce(Operator.OR, Algebra.apply(Operator.LT, checked, 0), Over.ALL);
+  }, holds);
+  return guarded(guard, node);
+}
 }

@@ -1,4 +1,6 @@
 package dev.tvec.frontend.derive;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Trace;
 
 import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
@@ -52,7 +54,8 @@ final class ShortAxis {
   static @Nullable List<Node> reduce(CombinerCode combiner, int axis, List<Node> operands) {
     Dims domain = operands.getFirst().dims();
     if (!domain.isKnown()
-        || domain.get(axis) < 2
+        || losesItsRule(combiner, operands.getFirst())
+|| domain.get(axis) < 2
         || domain.get(axis) > LONGEST
         || domain.length() / domain.get(axis) < SMALLEST_PLANE) {
       return null;
@@ -68,7 +71,13 @@ final class ShortAxis {
     return it.fold(combiner, operands);
   }
 
-  private boolean admits(Node node, long room) {
+  /** A chain of maxima would share a slope unequally among ties. */
+private static boolean losesItsRule(CombinerCode combiner, Node values) {
+  boolean differentiated = false;
+  for (Trace trace : values.traces()) { differentiated |= trace.isDifferentiated(); }
+  return differentiated && combiner.isBuiltIn() && combiner.operator() != Operator.ADD;
+}
+private boolean admits(Node node, long room) {
     if (repeated.containsKey(node) || leaves.contains(node)) {
       return true;
     }
@@ -103,19 +112,11 @@ final class ShortAxis {
     List<Node> totals = operands.subList(width, 2 * width);
     for (int position = 0; position < length; position++) {
       Map<Node, Node> plane = new HashMap<>();
-      List<Node> values = new ArrayList<>(totals);
+      List<Node> values = new ArrayList<>();
       for (Node value : operands.subList(0, width)) {
         values.add(at(value, position, plane));
       }
-      values.addAll(operands.subList(2 * width, operands.size()));
-      for (CombinerCode.Step step : combiner.steps()) {
-        Node[] arguments = new Node[step.operands().size()];
-        for (int i = 0; i < arguments.length; i++) {
-          arguments[i] = values.get(step.operands().get(i));
-        }
-        values.add(Node.of(step.apply(), step.type(), arguments));
-      }
-      totals = combiner.results().stream().map(values::get).toList();
+      totals = combiner.apply(totals, values, operands.subList(2 * width, operands.size()));
     }
     return totals.stream()
         .map(total -> Views.spread("reduce", total, domain.without(axis)))

@@ -40,7 +40,7 @@ public final class Slabs {
     }
     Node positions = positions(dims, axis, Gathers.within(operator, index, dims.get(axis), site));
     // With nothing after the axis, a run of the user's indices could be only partly valid.
-    return Views.reshaped(read(source, positions, dims.stride(axis) > 1), result);
+    return Views.reshaped(read(source, positions, dims.stride(axis) > 1, index.dims().length() == 1), result);
   }
 
   /** {@code length} slices from a rank-0 position on. */
@@ -73,7 +73,7 @@ public final class Slabs {
         Views.reshaped(
             index(type, keeping(result, axis, dims.rank()).length()),
             keeping(result, axis, dims.rank()));
-    return read(source, add(withPlanes(start, dims, axis), within), true);
+    return read(source, add(withPlanes(start, dims, axis), within), true, true);
   }
 
   /** {@code part} broadcasts to what {@link #take} would give. */
@@ -96,7 +96,7 @@ public final class Slabs {
             positions(dims, axis, Gathers.within("put", index, dims.get(axis), site)), hole);
     return Views.reshaped(
         Node.of(
-            new Operation.Scatter(),
+            new Operation.Scatter(index.dims().length() == 1),
             base.type(),
             Views.spread("put", part, hole),
             positions,
@@ -104,9 +104,9 @@ public final class Slabs {
         dims);
   }
 
-  private static Node read(Node source, Node positions, boolean runs) {
+  private static Node read(Node source, Node positions, boolean runs, boolean distinct) {
     return Node.of(
-        new Operation.Gather(null, runs), source.type(), Views.flatten(source), positions);
+        new Operation.Gather(null, runs, distinct), source.type(), Views.flatten(source), positions);
   }
 
   /** The flat position of each element of the slices, at the rank of {@code dims}. */

@@ -35,11 +35,12 @@ public final class Expander {
       case Mapped mapped -> Mapping.expand(mapped, operands);
       case Recur recur -> Recurrences.expand(recur, operands);
       case Repeat repeat -> LoopBody.expand(repeat, operands);
+case AwaitsShapes.Ruled ruled -> { int given = ruled.function().parameters(); yield Template.capturing(ruled.function(), operands, given).apply(operands.subList(0, given)); }
     };
   }
 
   /** Its results: expanded, if they can be now. */
-  static List<Node> resultsOf(AwaitsShapes operation, List<Node> operands) {
+  public static List<Node> resultsOf(AwaitsShapes operation, List<Node> operands) {
     return Nodes.areShaped(operands)
         ? expand(operation, operands)
         : Nodes.pending(operation, operands);

@@ -1,4 +1,6 @@
 package dev.tvec.frontend.trace;
+import dev.tvec.ir.Operator;
+import dev.tvec.frontend.derive.Algebra;
 
 import dev.tvec.ir.AwaitsShapes;
 import dev.tvec.ir.AwaitsValues.Rounds;
@@ -36,7 +38,7 @@ public final class Graphs {
   private Graphs() {}
 
   /** What depends on {@code trace} above {@code leaves}, with the whole of each inner loop. */
-  static Walk body(Trace trace, List<Node> leaves, List<Node> roots) {
+  public static Walk body(Trace trace, List<Node> leaves, List<Node> roots) {
     Set<Node> stops = new HashSet<>(leaves);
     List<Trace> inside = new ArrayList<>(List.of(trace));
     return Walk.of(
@@ -63,9 +65,10 @@ public final class Graphs {
 
   /** The operation on other operands; if it waited for their shapes, perhaps its expansion. */
   public static Node rebuild(Operation operation, ElementType type, Node[] operands) {
-    if (operation instanceof Apply) {
-      return Node.of(operation, type, operands);
-    } else if (operation instanceof AwaitsShapes waiting && Nodes.areShaped(List.of(operands))) {
+    if (operation instanceof Apply apply) {
+  if (apply.operator() == Operator.HOLD && operands[0].traces().isEmpty()) { return operands[0]; }
+  return apply.operator() == Operator.SCALE ? Algebra.scale(operands[0], operands[1]) : Node.of(operation, type, operands);
+} else if (operation instanceof AwaitsShapes waiting && Nodes.areShaped(List.of(operands)) && !(waiting instanceof AwaitsShapes.Ruled && Tracing.keepsRules())) {
       List<Node> results = Expander.expand(waiting, List.of(operands));
       return results.size() == 1
           ? results.getFirst()
@@ -113,7 +116,7 @@ public final class Graphs {
   }
 
   /** The same rank, with every length unknown. */
-  static Dims anyLengths(Dims dims) {
+  public static Dims anyLengths(Dims dims) {
     long[] lengths = new long[dims.rank()];
     Arrays.fill(lengths, Dims.UNKNOWN);
     return Dims.of(lengths);
@@ -128,7 +131,7 @@ public final class Graphs {
   }
 
   /** What is known beforehand of a loop's results: their lengths too, if it is steady. */
-  static List<Promise> promises(List<Node> initial, boolean steady) {
+  public static List<Promise> promises(List<Node> initial, boolean steady) {
     List<Promise> promises = new ArrayList<>();
     for (Node node : initial) {
       promises.add(new Promise(node.type(), steady ? node.dims() : anyLengths(node.dims())));
@@ -154,7 +157,7 @@ public final class Graphs {
     return rounds(rules, times, round, false, true, initial);
   }
 
-  static List<ElementType> types(List<Node> nodes) {
+  public static List<ElementType> types(List<Node> nodes) {
     List<ElementType> types = new ArrayList<>();
     for (Node node : nodes) {
       types.add(node.type());

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** One trace of a compiled function, for given types and ranks. Thread-safe. */
 public final class Recording {
   /** Takes the caller's round, the arguments, and the first draw of each reservation. */
-  private final Template template;
-
   private final Shortcuts shortcuts;
   private final List<Tracing.Reservation> reservations;
   private final @Nullable Dims[] askedLengths;
@@ -23,8 +21,7 @@ public final class Recording {
     for (Node argument : arguments) {
       parameters.add(tracing.parameter(argument, Graphs.anyLengths(argument.dims())));
     }
-    template = tracing.record(() -> function.apply(parameters));
-    shortcuts = new Shortcuts(template);
+    shortcuts = new Shortcuts(tracing.record(() -> function.apply(parameters)));
     reservations = tracing.reservations();
     askedLengths = new Dims[arguments.size()];
     for (int i = 0; i < askedLengths.length; i++) {
@@ -61,7 +58,6 @@ public final class Recording {
     for (Tracing.Reservation reservation : reservations) {
       inputs.add(reservation.draws().take(reservation.count()));
     }
-    List<Node> called = shortcuts.call(inputs);
-    return called != null ? called : template.apply(inputs);
+    return shortcuts.apply(inputs);
   }
 }

@@ -33,7 +33,7 @@ public record Template(Subgraph subgraph, List<Node> captured) {
   }
 
   /** The function from {@code parameters}, which are all the leaves of {@code trace}. */
-  static Template of(Trace trace, List<Node> parameters, List<Node> results) {
+  public static Template of(Trace trace, List<Node> parameters, List<Node> results) {
     Map<Node, Integer> slots = new HashMap<>();
     for (Node parameter : parameters) {
       slots.put(parameter, slots.size());
@@ -108,4 +108,6 @@ public record Template(Subgraph subgraph, List<Node> captured) {
     }
     return built;
   }
+
+
 }

@@ -33,7 +33,7 @@ public final class Tracing extends Trace {
 
   private static final ThreadLocal<@Nullable Tracing> INNERMOST = new ThreadLocal<>();
 
-  enum Purpose {
+  public enum Purpose {
     /** The first parameter counts rounds. */
     LOOP,
     /** The first parameter is the round of the caller. */
@@ -41,8 +41,9 @@ public final class Tracing extends Trace {
     /** As for a map; and each replay takes new draws from the generators that it captured. */
     COMPILE,
     /** The same, and the memory that it wraps is its parameters. */
-    PREPARE
-  }
+    PREPARE,
+/** As for a map; and what it builds is differentiated. */
+DERIVATIVE }
 
   private final Purpose purpose;
   private final @Nullable Tracing outer = INNERMOST.get();
@@ -58,14 +59,14 @@ public final class Tracing extends Trace {
   /** The draws that one replay takes from a generator; {@code first} is a parameter. */
   record Reservation(Draws draws, Node first, long count) {}
 
-  Tracing(String name, Purpose purpose) {
+  public Tracing(String name, Purpose purpose) {
     super(name);
     this.purpose = purpose;
     parameters.add(Graphs.parameter(this, ElementType.I64, Dims.SCALAR));
   }
 
   /** A parameter that stands for {@code argument}, which supplies any length that is asked for. */
-  Node parameter(Node argument, Dims dims) {
+  public Node parameter(Node argument, Dims dims) {
     requireInScope(name(), argument);
     Node parameter = Graphs.parameter(this, argument.type(), dims);
     parameters.add(parameter);
@@ -74,7 +75,7 @@ public final class Tracing extends Trace {
   }
 
   /** The counter or the caller's round, then one for each argument, then for each reservation. */
-  List<Node> parameters() {
+  public List<Node> parameters() {
     return parameters;
   }
 
@@ -88,7 +89,7 @@ public final class Tracing extends Trace {
   }
 
   /** Runs the user's code, which may be done more than once. */
-  Template record(Supplier<List<Node>> function) {
+  public Template record(Supplier<List<Node>> function) {
     INNERMOST.set(this);
     running = true;
     try {
@@ -142,7 +143,15 @@ public final class Tracing extends Trace {
     return INNERMOST.get();
   }
 
-  private boolean isReplayed() {
+  @Override public boolean isDifferentiated() { return purpose == Purpose.DERIVATIVE || (outer != null && outer.isDifferentiated()); }
+
+/** Whether what this thread builds may be differentiated, now or in a replay. */
+public static boolean keepsRules() {
+  Tracing function = INNERMOST.get();
+  while (function != null && function.purpose != Purpose.DERIVATIVE && function.purpose != Purpose.COMPILE) { function = function.outer; }
+  return function != null;
+}
+private boolean isReplayed() {
     return purpose == Purpose.COMPILE || purpose == Purpose.PREPARE;
   }
 
@@ -159,7 +168,7 @@ public final class Tracing extends Trace {
   }
 
   /** The counters of all the loops being traced on this thread, as one rank-0 number. */
-  static Node round() {
+  public static Node round() {
     Tracing innermost = INNERMOST.get();
     return innermost == null ? Graphs.number(0) : innermost.ownRound();
   }

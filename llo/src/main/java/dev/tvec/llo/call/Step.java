@@ -1,4 +1,5 @@
 package dev.tvec.llo.call;
+import dev.tvec.llo.product.Layout;
 
 import dev.tvec.ir.Distribution;
 import dev.tvec.vip.Launcher;
@@ -76,7 +77,7 @@ public sealed interface Step {
    * Multiplies the box's rows of {@code left} by all of {@code right}. The box has whole rows of
    * the result.
    */
-  record Product(int left, Address leftAt, int right, int result, Address resultAt, long inner)
+  record Product(int left, Address leftAt, int right, int result, Address resultAt, Layout rightLayout)
       implements Step {}
 
   /** A step that runs others. */

@@ -1,4 +1,5 @@
 package dev.tvec.llo.call;
+import dev.tvec.llo.product.Layout;
 
 import dev.tvec.ir.Operation;
 import dev.tvec.mm.ElementType;
@@ -56,6 +57,6 @@ public sealed interface Task {
       int result)
       implements Task {}
 
-  record Product(int left, int right, int result, long rows, long inner, long columns)
+  record Product(int left, int right, int result, Layout leftLayout, Layout rightLayout)
       implements Task {}
 }

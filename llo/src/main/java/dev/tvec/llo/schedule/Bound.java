@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import dev.tvec.hlo.Stage;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Dims;
@@ -54,8 +55,13 @@ final class Bound {
   /** The scope of its collectives, with this geometry's count of keys; null if it has none. */
   final @Nullable Scope scope;
 
-  /** The inner length, if it multiplies matrices. */
-  final long inner;
+  /** Present if it multiplies matrices. */
+final @Nullable Factors factors;
+
+/** Their inner length, or else 0. */
+private final long inner;
+/** That of the buffer beneath the left one. */
+private final long leftLength;
 
   /** Its operation, if it answers questions of order. */
   final Operation.@Nullable Order order;
@@ -91,11 +97,10 @@ final class Bound {
             accesses,
             scope instanceof Scope.Axis along
                 ? along.axis()
-                : scope instanceof Scope.KeyedRows ? 0 : kind() == Kind.MATMUL ? 1 : Grid.NO_AXIS);
-    this.inner =
-        kind() == Kind.MATMUL
-            ? walk.form(consumers().getFirst().slot()).operand(0).dims().get(1)
-            : 0;
+                : scope instanceof Scope.KeyedRows ? 0 : kind() == Kind.MATMUL ? domain.rank() - 1 : Grid.NO_AXIS);
+    this.factors = kind() == Kind.MATMUL ? Factors.of(fusion, consumers().getFirst(), walk) : null;
+this.inner = factors == null ? 0 : factors.inner();
+this.leftLength = factors == null ? 0 : walk.form(fusion.viewsOf(consumers().getFirst(), 0).getLast().slot()).dims().length();
     this.order =
         kind() == Kind.ORDER
             ? (Operation.Order) walk.form(consumers().getFirst().slot()).operation()
@@ -131,8 +136,8 @@ final class Bound {
    * Whether it is a matrix product that had better not store its left operand or its result whole.
    */
   boolean isTallProduct() {
-    return inner > 0
-        && grid.lengths.length == 2
+    return factors != null && factors.left().isPlain() && grid.lengths[0] == factors.left().rows().count()
+ && grid.lengths[0] * inner == leftLength && grid.lengths.length == 2
         && grid.pinned == 1
         && operandBuffer(0) != operandBuffer(1)
         && grid.lengths[0] >= 16 * PRODUCT_ROWS
@@ -144,7 +149,22 @@ final class Bound {
     return Access.affine(new long[] {grid.lengths[0], inner}, new long[] {inner, 1});
   }
 
-  boolean loops() {
+  /** Whether each row of its grid writes just that row of a buffer, and all of it. */
+boolean writesRowsOf(Stage.Output output, long length) {
+  if (output.part() == Stage.Output.WHOLE) { return true; }
+  int parts = 0;
+  for (Stream stream : streams) {
+    if (stream.role() == Role.OUTPUT && stream.buffer() == output.buffer() && accessOf(stream).stride(0) * grid.lengths[0] == length) { parts++; }
+  }
+  return output.whole().kind() == Kind.CONCAT && parts == output.whole().arity();
+}
+
+/** Whether it stores a part of a concatenation or of an update. */
+boolean writesParts() {
+  for (Stage.Output output : phase.stage().outputs()) { if (output.part() != Stage.Output.WHOLE) { return true; } }
+  return false;
+}
+boolean loops() {
     return phase.region().depth() > 0;
   }
 
@@ -167,7 +187,7 @@ final class Bound {
 
   /** The buffer of an operand of the first consumer. */
   int operandBuffer(int index) {
-    return fusion.bufferOf(fusion.graph().operand(consumers().getFirst(), index));
+    return fusion.sourceOf(consumers().getFirst(), index);
   }
 
   /** The offsets of a segmented consumer, or the keys of its rows. */

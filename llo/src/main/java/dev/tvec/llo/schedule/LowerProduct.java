@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import java.util.Objects;
 
 import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
@@ -13,11 +14,12 @@ final class LowerProduct {
 
   static Lowered of(Setting setting) {
     Bound bound = setting.bound();
+Factors factors = Objects.requireNonNull(bound.factors);
     long[] lengths = bound.grid.lengths;
     Operand left =
         setting
             .space()
-            .operand(bound.operandBuffer(0), Access.affine(lengths, new long[] {bound.inner, 0}));
+            .operand(bound.operandBuffer(0), Access.affine(lengths, new long[] {factors.inner(), 0}));
     Operand result = setting.result(0, lengths, new long[] {lengths[1], 1});
     Cell whole = Cell.whole(lengths);
     Step product =
@@ -27,7 +29,7 @@ final class LowerProduct {
             setting.local(bound.operandBuffer(1)),
             result.buffer(),
             result.addressIn(whole),
-            bound.inner);
+            factors.right());
     return new Lowered(
         lengths,
         new Step.Tiles(Tiling.exact(lengths), new Address[0], new Step[] {product}),

@@ -52,15 +52,7 @@ final class LowerRows {
     if (bound.isEmpty()) {
       fillWithIdentities(setting);
       return null;
-    } else if (bound.kind() == Kind.MATMUL) {
-      int left = bound.operandBuffer(0);
-      return new Task.Product(
-          left,
-          bound.operandBuffer(1),
-          bound.result(0),
-          dims.get(0),
-          plan.length(left) / dims.get(0),
-          dims.get(1));
+    } else if (bound.factors != null) { return new Task.Product(bound.operandBuffer(0), bound.operandBuffer(1), bound.result(0), bound.factors.left(), bound.factors.right());
     } else if (bound.order != null) {
       return new Task.Order(
           bound.order,

@@ -132,10 +132,10 @@ final class RowChain implements Group {
   }
 
   /** Whether what it writes grows row by row, so that a window can hold it. */
-  static boolean writesRows(Bound bound) {
+  private boolean writesRows(Bound bound) {
     boolean whole = splits(bound);
     for (Stage.Output output : bound.phase.stage().outputs()) {
-      whole &= output.part() == Stage.Output.WHOLE;
+      whole = whole && bound.writesRowsOf(output, lengths[output.buffer()]);
     }
     return whole;
   }
@@ -250,7 +250,7 @@ final class RowChain implements Group {
     if (advance <= 0 || advance > LARGEST_WINDOW || first.length() / rows > LARGEST_WINDOW) {
       return false;
     }
-    boolean flat = advance % step != 0 && step > WINDOW && bound.consumers().isEmpty();
+    boolean flat = advance % step != 0 && step > WINDOW && bound.consumers().isEmpty() && !bound.writesParts();
     long factor = flat ? 1 : step / greatestCommonDivisor(step, advance);
     rows = flat ? bound.domain.length() : rows;
     Member member =

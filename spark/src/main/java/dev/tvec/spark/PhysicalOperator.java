@@ -1,4 +1,5 @@
 package dev.tvec.spark;
+import dev.tvec.spark.LogicalOperator.Extend;
 
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -14,10 +15,14 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
+/** Hides the physical operator from users. Spark copies nodes by reflection, so their classes must be public. */
+final class PhysicalOperator {
+private PhysicalOperator() {}
+
 /**
  * The physical form of {@link Extend}. It works on columns if its child does, and then copies none.
  */
-final class ExtendExec extends SparkPlan {
+public static final class ExtendExec extends SparkPlan {
   final Extension extension;
   final Seq<Attribute> inputs;
   final Seq<Attribute> added;
@@ -130,4 +135,5 @@ final class ExtendExec extends SparkPlan {
   public int hashCode() {
     return fields().hashCode();
   }
+}
 }

@@ -8,11 +8,15 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
+/** Hides the logical operator from users. Spark copies nodes by reflection, so their classes must be public. */
+final class LogicalOperator {
+private LogicalOperator() {}
+
 /**
  * The logical operator: its child's columns, and then those that a function computes from {@code
  * inputs}.
  */
-final class Extend extends LogicalPlan {
+public static final class Extend extends LogicalPlan {
   final Extension extension;
   final Seq<Attribute> inputs;
   final Seq<Attribute> added;
@@ -75,4 +79,5 @@ final class Extend extends LogicalPlan {
   public int hashCode() {
     return fields().hashCode();
   }
+}
 }

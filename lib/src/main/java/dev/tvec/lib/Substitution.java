@@ -1,0 +1,52 @@
+package dev.tvec.lib;
+import dev.tvec.Bool;
+import dev.tvec.I64;
+import dev.tvec.TVecs;
+import dev.tvec.Real;
+import dev.tvec.I32;
+import static dev.tvec.lib.Matrices.transposed;
+import static dev.tvec.lib.Matrices.block;
+import static dev.tvec.lib.Matrices.columns;
+import static dev.tvec.lib.Matrices.rows;
+
+/** Triangular solves. Halves are joined by a product, and the smallest are solved a row at a time. */
+final class Substitution {
+  /** Unknowns that stay in the first-level cache. */
+  private static final long FEW = 4096;
+
+  private Substitution() {}
+
+  /** It reads one triangle of {@code t}, and takes the diagonal for ones if {@code unit}. */
+  static <V extends Real<V>> V solve(V t, V b, boolean lower, boolean unit) {
+    long n = rows(t);
+    if (n <= Panel.WIDTH || n * columns(b) <= FEW) {
+      return byRows(t, b, lower, unit);
+    }
+    long middle = Matrices.half(n, Panel.WIDTH);
+    V upperLeft = block(t, 0, middle, 0, middle);
+    V lowerRight = block(t, middle, n, middle, n);
+    V top = b.slice(1, 0, middle);
+    V bottom = b.slice(1, middle, n);
+    if (lower) {
+      V first = solve(upperLeft, top, true, unit);
+      return first.concat(1, solve(lowerRight, bottom.sub(block(t, middle, n, 0, middle).matmul(first)), true, unit));
+    }
+    V last = solve(lowerRight, bottom, false, unit);
+    return solve(upperLeft, top.sub(block(t, 0, middle, middle, n).matmul(last)), false, unit).concat(1, last);
+  }
+
+  private static <V extends Real<V>> V byRows(V t, V b, boolean lower, boolean unit) {
+    long n = rows(t);
+    Panel panel = n <= Panel.WIDTH ? Panel.suiting(b) : Panel.PLAIN;
+    V triangle = panel.enter(t);
+    V given = panel.enter(b);
+    I32 places = Panel.numbers(given, panel.rows());
+    return panel.leave(TVecs.loop(n, b.scalar(0).broadcastTo(given.dims()), (round, x) -> {
+      I64 j = lower ? round : round.rsub(n - 1);
+      V row = panel.row(triangle, j);
+      Bool known = lower ? places.lt(j.toI32()) : places.gt(j.toI32());
+      V rest = panel.row(given, j).sub(panel.sumDown(known.select(panel.turned(row), 0).mul(x)));
+      return panel.withRow(x, j, unit ? rest : rest.div(panel.column(row, j)));
+    }));
+  }
+}
