@@ -6,8 +6,9 @@ module dev.tvec.frontend {
   exports dev.tvec.frontend.derive to
       dev.tvec,
       dev.tvec.engine;
-  exports dev.tvec.frontend.slope to dev.tvec;
-exports dev.tvec.frontend.trace to
+  exports dev.tvec.frontend.slope to
+      dev.tvec;
+  exports dev.tvec.frontend.trace to
       dev.tvec,
       dev.tvec.engine;
 }

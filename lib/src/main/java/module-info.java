@@ -1,8 +1,8 @@
 /** Linear algebra, transforms, sparse matrices, convolution and data files, built on tvec. */
 module dev.tvec.lib {
   requires transitive dev.tvec;
-requires ejml.core;
-requires ejml.ddense;
+  requires ejml.core;
+  requires ejml.ddense;
   requires static org.jspecify;
 
   exports dev.tvec.lib;

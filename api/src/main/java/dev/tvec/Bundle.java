@@ -99,12 +99,15 @@ final class Bundle<T> {
   }
 
   /** Other elements under each vector's own nesting and tolerance. */
-T withElements(List<Node> elements) {
-  List<TVec<?>> others = new ArrayList<>();
-  for (TVec<?> vector : vectors) { others.add(vector.with(elements.get(others.size()))); }
-  return with(others);
-}
-/** The elements, then the offsets and keys of the nestings; once, if several share them. */
+  T withElements(List<Node> elements) {
+    List<TVec<?>> others = new ArrayList<>();
+    for (TVec<?> vector : vectors) {
+      others.add(vector.with(elements.get(others.size())));
+    }
+    return with(others);
+  }
+
+  /** The elements, then the offsets and keys of the nestings; once, if several share them. */
   List<Node> nodes() {
     List<Node> nodes = elements();
     for (TVec<?> vector : vectors) {

@@ -1,6 +1,6 @@
 package dev.tvec;
-import dev.tvec.frontend.derive.Products;
 
+import dev.tvec.frontend.derive.Products;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import dev.tvec.mm.ElementType;
@@ -89,9 +89,12 @@ public final class I8 extends Integral<I8> {
     return toI32().and(0xFF);
   }
 
-/** {@link Real#matmul}, with products and sums in 32 bits, which wrap. */
-public I32 matmul(I8 other) {
-  Node left = Require.dense("matmul", "the matrix", this);
-  return new I32(Products.matmulBytes(left, Require.dense("matmul", "the other operand", other)), null, Permutations.tolerance(this, other));
-}
+  /** {@link Real#matmul}, with products and sums in 32 bits, which wrap. */
+  public I32 matmul(I8 other) {
+    Node left = Require.dense("matmul", "the matrix", this);
+    return new I32(
+        Products.matmulBytes(left, Require.dense("matmul", "the other operand", other)),
+        null,
+        Permutations.tolerance(this, other));
+  }
 }

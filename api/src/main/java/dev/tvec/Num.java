@@ -1,7 +1,7 @@
 package dev.tvec;
-import dev.tvec.frontend.derive.Triangles;
 
 import dev.tvec.frontend.derive.Sorting;
+import dev.tvec.frontend.derive.Triangles;
 import dev.tvec.frontend.derive.Uniques;
 import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
@@ -413,9 +413,13 @@ public abstract class Num<V extends Num<V>> extends TVec<V> {
         make(constant("clamp", low), null, null), make(constant("clamp", high), null, null));
   }
 
-/** Zeros above the diagonal of the last two axes, whatever was there. */
-public final V lowerTriangle() { return with(Triangles.triangle(Require.dense("lowerTriangle", "the vector", this), true)); }
+  /** Zeros above the diagonal of the last two axes, whatever was there. */
+  public final V lowerTriangle() {
+    return with(Triangles.triangle(Require.dense("lowerTriangle", "the vector", this), true));
+  }
 
-/** Zeros below the diagonal of the last two axes, whatever was there. */
-public final V upperTriangle() { return with(Triangles.triangle(Require.dense("upperTriangle", "the vector", this), false)); }
+  /** Zeros below the diagonal of the last two axes, whatever was there. */
+  public final V upperTriangle() {
+    return with(Triangles.triangle(Require.dense("upperTriangle", "the vector", this), false));
+  }
 }

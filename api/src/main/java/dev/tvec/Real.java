@@ -295,7 +295,11 @@ public abstract class Real<V extends Real<V>> extends Num<V> {
     return agreement.result(this, Nodes.apply(Operator.MUL, left, other.node)).addReduce();
   }
 
-  /** The matrix product, by NumPy's rule. Matrices are the last two axes, and the axes before them broadcast. A flat operand is a row on the left or a column on the right, and that axis is dropped. */
+  /**
+   * The matrix product, by NumPy's rule. Matrices are the last two axes, and the axes before them
+   * broadcast. A flat operand is a row on the left or a column on the right, and that axis is
+   * dropped.
+   */
   public final V matmul(V other) {
     Node left = Require.dense("matmul", "the matrix", this);
     Node product = Products.matmul(left, Require.dense("matmul", "the other operand", other));
@@ -385,6 +389,8 @@ public abstract class Real<V extends Real<V>> extends Num<V> {
     return summary(axis).std();
   }
 
-/** The same values, as constants to every {@link Autodiff derivative}. */
-public final V stopGradient() { return node.traces().isEmpty() ? cast(this) : with(Nodes.apply(Operator.HOLD, node)); }
+  /** The same values, as constants to every {@link Autodiff derivative}. */
+  public final V stopGradient() {
+    return node.traces().isEmpty() ? cast(this) : with(Nodes.apply(Operator.HOLD, node));
+  }
 }

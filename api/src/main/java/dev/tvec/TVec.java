@@ -1,9 +1,9 @@
 package dev.tvec;
-import dev.tvec.frontend.derive.Guards;
-import dev.tvec.frontend.derive.Triangles;
 
 import dev.tvec.engine.Evaluator;
+import dev.tvec.frontend.derive.Guards;
 import dev.tvec.frontend.derive.Slices;
+import dev.tvec.frontend.derive.Triangles;
 import dev.tvec.frontend.derive.Views;
 import dev.tvec.frontend.trace.Preparation;
 import dev.tvec.ir.Accuracy;
@@ -468,16 +468,24 @@ public abstract class TVec<V extends TVec<V>> {
     return getClass().getSimpleName() + node.dims() + (nesting == null ? "" : " in " + nesting);
   }
 
-/** The diagonal of the last two axes, which need not be equal. It takes their place. */
-public final V diagonal() { return with(Triangles.diagonal(Require.dense("diagonal", "the vector", this))); }
+  /** The diagonal of the last two axes, which need not be equal. It takes their place. */
+  public final V diagonal() {
+    return with(Triangles.diagonal(Require.dense("diagonal", "the vector", this)));
+  }
 
-/**
- * The same vector, with a lazy check. Evaluating it throws an {@link ArithmeticException} unless all of {@code holds} is true.
- *
- * @param holds of any shape
- * @param complaint the message. In it, <code>{0}</code>, <code>{1}</code> and so on stand for the coordinates of the first false element
- */
-public final V require(Bool holds, String complaint) {
-  return with(Guards.required(node, Require.present("require", "the condition", holds).node, Require.present("require", "the complaint", complaint)));
-}
+  /**
+   * The same vector, with a lazy check. Evaluating it throws an {@link ArithmeticException} unless
+   * all of {@code holds} is true.
+   *
+   * @param holds of any shape
+   * @param complaint the message. In it, <code>{0}</code>, <code>{1}</code> and so on stand for the
+   *     coordinates of the first false element
+   */
+  public final V require(Bool holds, String complaint) {
+    return with(
+        Guards.required(
+            node,
+            Require.present("require", "the condition", holds).node,
+            Require.present("require", "the complaint", complaint)));
+  }
 }

@@ -1,10 +1,10 @@
 package dev.tvec;
-import dev.tvec.frontend.derive.Einsum;
-import dev.tvec.ir.Accuracy;
 
 import dev.tvec.engine.Evaluator;
+import dev.tvec.frontend.derive.Einsum;
 import dev.tvec.frontend.trace.Mapping;
 import dev.tvec.frontend.trace.Preparation;
+import dev.tvec.ir.Accuracy;
 import dev.tvec.ir.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -203,21 +203,25 @@ public final class TVecs {
     return Orderings.joined("concat", axis, vectors, false);
   }
 
-/**
- * Sums of products in NumPy's notation, such as {@code "bij,bjk->bik"}. The arrow is required. A label that repeats within an operand takes its diagonal,
- * and {@code ...} stands for further axes, which broadcast. The order of the products follows from the shapes.
- */
-public static <V extends Real<V>> V einsum(String specification, List<V> operands) {
-  if (Require.present("einsum", "the operands", operands).isEmpty()) {
-    throw new IllegalArgumentException("einsum: there must be at least one operand");
+  /**
+   * Sums of products in NumPy's notation, such as {@code "bij,bjk->bik"}. The arrow is required. A
+   * label that repeats within an operand takes its diagonal, and {@code ...} stands for further
+   * axes, which broadcast. The order of the products follows from the shapes.
+   */
+  public static <V extends Real<V>> V einsum(String specification, List<V> operands) {
+    if (Require.present("einsum", "the operands", operands).isEmpty()) {
+      throw new IllegalArgumentException("einsum: there must be at least one operand");
+    }
+    List<Node> nodes = new ArrayList<>();
+    Accuracy tolerance = null;
+    for (TVec<V> operand : operands) {
+      nodes.add(Require.dense("einsum", "each operand", operand));
+      tolerance = Agreement.tighter(tolerance, operand.tolerance);
+    }
+    TVec<V> first = operands.getFirst();
+    return first.make(
+        Einsum.of(Require.present("einsum", "the specification", specification), nodes),
+        null,
+        tolerance);
   }
-  List<Node> nodes = new ArrayList<>();
-  Accuracy tolerance = null;
-  for (TVec<V> operand : operands) {
-    nodes.add(Require.dense("einsum", "each operand", operand));
-    tolerance = Agreement.tighter(tolerance, operand.tolerance);
-  }
-  TVec<V> first = operands.getFirst();
-  return first.make(Einsum.of(Require.present("einsum", "the specification", specification), nodes), null, tolerance);
-}
 }

@@ -23,6 +23,7 @@ class DifferentialTest {
     "90, sample=2 nests=1",
     "25, sample=1 nests=1 large=1 seed=1000000",
     "40, sample=2 nests=2",
+    "12, sample=12 derivatives=1",
     "5, sample=1 nests=2 large=1 seed=1000000"
   })
   void generatedProgramsAgreeWithPlainJavaOnEveryBackend(long each, String arguments) {

@@ -49,7 +49,8 @@ final class Draw {
           RecurrenceSteps.RULES,
           StreamSteps.RULES,
           SummarySteps.RULES,
-          OrderSteps.RULES);
+          OrderSteps.RULES,
+          MatrixSteps.RULES);
 
   /** Two long lengths, and two whose product is about as much. */
   final int[] lengths;

@@ -35,7 +35,9 @@ public final class Fuzz {
           // With 1, programs come from Generator.NESTS, and with 2 from Generator.RAGGED.
           entry("nests", 0L),
           // With 1, the only generating backend is "vector".
-          entry("widest", 0L));
+          entry("widest", 0L),
+          // With 1, it checks the derivatives of the programs that have some.
+          entry("derivatives", 0L));
 
   private static final List<Integer> THREADS = List.of(1, 2, 3, 8);
 
@@ -78,11 +80,18 @@ public final class Fuzz {
             && failures < option("failures")
             && (option("each") == 0 || fallsShort());
         seed++) {
+      Optional<DerivativeCheck> derivatives =
+          option("derivatives") > 0 ? DerivativeCheck.of(draw(seed, 0, 0)) : Optional.empty();
+      if (option("derivatives") > 0 && derivatives.isEmpty()) {
+        continue;
+      }
       programs++;
       // Plans are cached, so other lengths, or other offsets and data, meet the first run's.
-      if (!passes(seed, 0, 0)
-          || (seed % 5 == 0 && !passes(seed, 1, 0))
-          || (seed % 5 == 1 && !passes(seed, 0, 1))) {
+      if (derivatives.isPresent()
+          ? !passes(seed, derivatives.get())
+          : !passes(seed, 0, 0)
+              || (seed % 5 == 0 && !passes(seed, 1, 0))
+              || (seed % 5 == 1 && !passes(seed, 0, 1))) {
         failures++;
       } else {
         configurations(seed).stream()
@@ -136,20 +145,27 @@ public final class Fuzz {
     return chosen;
   }
 
-  private boolean passes(long seed, int variant, int twist) {
+  private Script draw(long seed, int variant, int twist) {
     Generator generator = Generator.values()[(int) option("nests")];
-    List<Integer> lengths = generator.lengths(seed, variant, option("large") > 0);
+    return generator.draw(seed, generator.lengths(seed, variant, option("large") > 0), twist);
+  }
+
+  private boolean passes(long seed, DerivativeCheck derivatives) {
+    try {
+      derivatives.check(configurations(seed));
+      return true;
+    } catch (RuntimeException | AssertionError failure) {
+      report.accept("// seed " + seed + "\n" + derivatives + describe(failure));
+      return false;
+    }
+  }
+
+  private boolean passes(long seed, int variant, int twist) {
     Script program;
     try {
-      program = generator.draw(seed, lengths, twist);
+      program = draw(seed, variant, twist);
     } catch (RuntimeException | AssertionError failure) {
-      report.accept(
-          "// seed "
-              + seed
-              + ", lengths "
-              + lengths
-              + ": one step alone failed\n"
-              + describe(failure));
+      report.accept("// seed " + seed + ": one step alone failed\n" + describe(failure));
       return false;
     }
     for (Configuration configuration : configurations(seed)) {

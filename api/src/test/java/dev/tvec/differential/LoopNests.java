@@ -35,6 +35,8 @@ final class LoopNests {
           LoopNests::fold,
           LoopNests::fold,
           LoopNests::shortProduct,
+          LoopNests::stacked,
+          d -> MatrixSteps.einsum(d, true),
           LoopNests::slicesByGroup,
           LoopGathers::draw);
 
@@ -144,6 +146,26 @@ final class LoopNests {
   private static Line slicesByGroup(Draw d) {
     Line x = view(d, number(d), longAmongShort(d, d.oneOf(2, 2, 3)), d.below(3));
     return CollectiveSteps.sumSlices(d, d.chance(50) ? PermutationSteps.take(d, x) : x);
+  }
+
+  /**
+   * A stack of rearrangements of one vector, and work on its rows, as in a stage of a Fourier
+   * transform.
+   */
+  private static Line stacked(Draw d) {
+    Line x = view(d, number(d), longAmongShort(d, d.oneOf(2, 3)), d.below(2));
+    for (int stage = d.between(1, 2); stage > 0; stage--) {
+      List<Line> parts =
+          List.of(
+              ElementwiseSteps.binary(d, x, "add", x),
+              ViewSteps.reverse(d, x, x.shape().rank() - 1));
+      Line both = OrderSteps.join(d, parts, false, d.axis(x));
+      int axis = d.axis(both);
+      x =
+          ViewSteps.slice(
+              d, both, axis, 0, both.shape().dims[axis], d.chance(60) && axis > 0 ? 2 : 1);
+    }
+    return ElementwiseSteps.binary(d, x, "sub", data(d, x.type(), x.shape()));
   }
 
   private static Line shortProduct(Draw d) {

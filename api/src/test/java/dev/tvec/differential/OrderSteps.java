@@ -219,6 +219,12 @@ final class OrderSteps {
     for (int more = d.below(4); more > 0; more--) {
       parts.add(d.exactly(x.type(), x.shape()));
     }
+    return join(d, parts, stacks, axis);
+  }
+
+  /** The parts have one shape. */
+  static Line join(Draw d, List<Line> parts, boolean stacks, int axis) {
+    Line x = parts.getFirst();
     List<Integer> dims = new ArrayList<>(Arrays.stream(x.shape().dims).boxed().toList());
     int run = dims.subList(axis, dims.size()).stream().reduce(1, (a, b) -> a * b);
     if (stacks) {

@@ -162,7 +162,7 @@ class CollectiveTest {
     holds(F64.constant(1, 2, 0).matmul(F64.of()), 0, 0);
     refuses(() -> matrix.matmul(F64.of(1)), "matmul", "[2, 3]", "[1]");
     refuses(() -> matrix.matmul(matrix), "matmul", "[2, 3]");
-    refuses(() -> vector.matmul(matrix), "matmul", "rank");
+    refuses(() -> vector.addReduce().matmul(matrix), "matmul", "rank");
     refuses(() -> vector.dot(F64.of(1)), "dot", "[3]", "[1]");
     refuses(() -> matrix.dot(matrix), "dot", "matmul");
   }

@@ -233,6 +233,7 @@ public final class Evaluator implements AutoCloseable {
 
   @Override
   public void close() {
-    runner.close(); resolver.clear();
+    runner.close();
+    resolver.clear();
   }
 }

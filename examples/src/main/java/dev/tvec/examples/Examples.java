@@ -30,6 +30,20 @@ public final class Examples {
           new Example("garch", "[RETURNS]", "filters volatility by a recurrence", Garch::run),
           new Example("ticks", "[TRADES]", "makes bars, and joins trades to quotes", Ticks::run),
           new Example("similarity", "[ITEMS]", "finds the ten nearest embeddings", Similarity::run),
+          new Example(
+              "risk",
+              "[ASSETS] [SCENARIOS]",
+              "finds a portfolio's value at risk",
+              ValueAtRisk::run),
+          new Example(
+              "spectrogram",
+              "[WINDOWS] [OUT.png]",
+              "draws a signal's frequencies",
+              Spectrogram::run),
+          new Example(
+              "basket", "[PATHS] [ASSETS]", "finds a basket's Greeks by one gradient", Basket::run),
+          new Example(
+              "smile", "[QUOTES]", "fits volatilities to prices by Gauss-Newton", Smile::run),
           new Example("blur", "[IN.png] [OUT.png] [SIGMA]", "blurs an image", Blur::run),
           new Example("heat", "[SIDE] [STEPS]", "diffuses heat with a 27-point stencil", Heat::run),
           new Example("matmul", "[SIDE]", "multiplies dense matrices", Matmul::run),

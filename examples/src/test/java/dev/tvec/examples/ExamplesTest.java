@@ -77,6 +77,10 @@ class ExamplesTest {
       ticks 2e4             | The index stood
       similarity 3          | The nearest are
       similarity 2000       | The nearest are
+      risk 20 500               | On one day in a hundred
+      spectrogram 9 @out.png    | out.png
+      basket 2000 3             | has delta
+      smile 30                  | 0.2200 -0.1500 k +0.4000
           heat 9 3                  | The peak
       matmul 37                 | GFLOP/s
       spmv @a.mtx               | [7.0, 10.0]

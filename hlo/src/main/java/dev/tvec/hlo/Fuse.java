@@ -1,8 +1,8 @@
 package dev.tvec.hlo;
-import dev.tvec.ir.Detail;
 
 import dev.tvec.hlo.Stage.Output;
 import dev.tvec.ir.CombinerCode;
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fuse {
   private static final int MOST_CONSUMERS = 16;
-private static final int MOST_PARTS = 32;
+  private static final int MOST_PARTS = 32;
   private static final String RESULT = "it is a result";
 
   /** What the users of a term ask of it. */
@@ -145,7 +145,7 @@ private static final int MOST_PARTS = 32;
       case REDUCE, SCAN -> collect(term, demand);
       case PACK, SCATTER -> permute(term, demand);
       case MATMUL -> multiply(term, demand);
-case SORT, ORDER -> {
+      case SORT, ORDER -> {
         Stage stage = consume(term, demand, term);
         for (int operand : term.operands()) {
           readWhole(operand, stage, "a " + term.label() + " reads all of it");
@@ -234,22 +234,27 @@ case SORT, ORDER -> {
     }
     for (int i = 0; i < term.arity(); i++) {
       Output part = new Output(graph.operand(term, i), buffer, term, i);
- write(stageForPart(level, part.value()), part);
+      write(stageForPart(level, part.value()), part);
     }
   }
 
   /** Parts of one shape share a stage, and so the work that they have in common. */
-private Stage stageForPart(int level, Term part) {
-  for (Stage stage : stagesAt(level).reversed()) {
-    List<Output> outputs = stage.outputs();
-    if (fuses && stage.domain().isShapedLike(part) && !outputs.isEmpty() && outputs.size() < MOST_PARTS
-        && outputs.getFirst().part() != Output.WHOLE && outputs.getFirst().whole().kind() == Kind.CONCAT) {
-      return stage;
+  private Stage stageForPart(int level, Term part) {
+    for (Stage stage : stagesAt(level).reversed()) {
+      List<Output> outputs = stage.outputs();
+      if (fuses
+          && stage.domain().isShapedLike(part)
+          && !outputs.isEmpty()
+          && outputs.size() < MOST_PARTS
+          && outputs.getFirst().part() != Output.WHOLE
+          && outputs.getFirst().whole().kind() == Kind.CONCAT) {
+        return stage;
+      }
     }
+    return newStage(level, part, false);
   }
-  return newStage(level, part, false);
-}
-/**
+
+  /**
    * Has an update's base, which is that operand, in its buffer before the {@code stage} that
    * changes it.
    */
@@ -323,34 +328,40 @@ private Stage stageForPart(int level, Term part) {
   }
 
   private void multiply(Term term, Demand demand) {
-  Stage stage = consume(term, demand, term);
-  List<List<Term>> factors = List.of(viewsOf(graph.operand(term, 0)), viewsOf(graph.operand(term, 1)));
-  fusion.readThrough(term, factors);
-  for (List<Term> views : factors) {
-    readWhole(views.getLast().slot(), stage, "a matmul reads all of it");
-  }
-}
-
-/** An operand, and what lies beneath it as far as strides can say where its elements are. */
-private List<Term> viewsOf(Term operand) {
-  List<Term> views = new ArrayList<>(List.of(operand));
-  for (Term view = operand; hasStrides(view) && !inPlace.isStoredEarly(graph.beneathReshapes(view)); view = views.getLast()) {
-    views.add(graph.operand(view, 0));
-  }
-  Kind base = graph.beneathReshapes(views.getLast()).kind();
-  for (int i = 0; base != Kind.INPUT && !base.isAlwaysStored() && i < views.size(); i++) {
-    if (views.get(i).kind() == Kind.SLICE) {
-      // Only so much of it need be computed.
-      return views.subList(0, i + 1);
+    Stage stage = consume(term, demand, term);
+    List<List<Term>> factors =
+        List.of(viewsOf(graph.operand(term, 0)), viewsOf(graph.operand(term, 1)));
+    fusion.readThrough(term, factors);
+    for (List<Term> views : factors) {
+      readWhole(views.getLast().slot(), stage, "a matmul reads all of it");
     }
   }
-  return views;
-}
 
-private static boolean hasStrides(Term term) {
-  return term.kind() == Kind.RESHAPE ? term.has(Detail.Flag.KEEPS_AXES) : term.kind().isView() && term.kind() != Kind.SHIFT;
-}
-private Stage consume(Term term, Demand demand, Term domain) {
+  /** An operand, and what lies beneath it as far as strides can say where its elements are. */
+  private List<Term> viewsOf(Term operand) {
+    List<Term> views = new ArrayList<>(List.of(operand));
+    for (Term view = operand;
+        hasStrides(view) && !inPlace.isStoredEarly(graph.beneathReshapes(view));
+        view = views.getLast()) {
+      views.add(graph.operand(view, 0));
+    }
+    Kind base = graph.beneathReshapes(views.getLast()).kind();
+    for (int i = 0; base != Kind.INPUT && !base.isAlwaysStored() && i < views.size(); i++) {
+      if (views.get(i).kind() == Kind.SLICE) {
+        // Only so much of it need be computed.
+        return views.subList(0, i + 1);
+      }
+    }
+    return views;
+  }
+
+  private static boolean hasStrides(Term term) {
+    return term.kind() == Kind.RESHAPE
+        ? term.has(Detail.Flag.KEEPS_AXES)
+        : term.kind().isView() && term.kind() != Kind.SHIFT;
+  }
+
+  private Stage consume(Term term, Demand demand, Term domain) {
     Stage stage = newStage(demand.levelBeforeUses(), domain, false);
     stage.consumers().add(term);
     fusion.store(term, term.type(), null, reasonFor(demand, "the " + term.label() + " ends here"));
@@ -362,9 +373,11 @@ private Stage consume(Term term, Demand demand, Term domain) {
   }
 
   private Stage write(int level, Output output) {
-    return write(newStage(level, output.value(), false), output);}
+    return write(newStage(level, output.value(), false), output);
+  }
 
-private Stage write(Stage stage, Output output) { stage.outputs().add(output);
+  private Stage write(Stage stage, Output output) {
+    stage.outputs().add(output);
     demands[output.value().slot()].paths.add(stage.identity());
     return stage;
   }

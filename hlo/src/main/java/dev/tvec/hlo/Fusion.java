@@ -1,5 +1,4 @@
 package dev.tvec.hlo;
-import java.util.Objects;
 
 import dev.tvec.ir.Graph;
 import dev.tvec.ir.Kind;
@@ -11,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A graph cut into stages, and the buffers between them. */
@@ -32,7 +32,7 @@ public final class Fusion {
   private final @Nullable Stage[] homes;
   private final BitSet[] loops;
   private final Map<Integer, Integer> lent = new HashMap<>();
-private final Map<Integer, List<List<Term>>> factors = new HashMap<>();
+  private final Map<Integer, List<List<Term>>> factors = new HashMap<>();
 
   Fusion(Graph graph) {
     this.graph = graph;
@@ -92,12 +92,25 @@ private final Map<Integer, List<List<Term>>> factors = new HashMap<>();
    * The buffer of an operand that a term indexes; {@link #NOT_STORED} for the numbers of segments.
    */
   public int sourceOf(Term term, int operand) {
-    return isNumbering(term, operand) ? NOT_STORED : bufferOf(term.kind() == Kind.MATMUL ? viewsOf(term, operand).getLast() : graph.operand(term, operand)); }
+    return isNumbering(term, operand)
+        ? NOT_STORED
+        : bufferOf(
+            term.kind() == Kind.MATMUL
+                ? viewsOf(term, operand).getLast()
+                : graph.operand(term, operand));
+  }
 
-/** A product's operand, the views beneath it that the product reads through, and last the stored term. */
-public List<Term> viewsOf(Term product, int operand) { return Objects.requireNonNull(factors.get(product.slot())).get(operand); }
+  /**
+   * A product's operand, the views beneath it that the product reads through, and last the stored
+   * term.
+   */
+  public List<Term> viewsOf(Term product, int operand) {
+    return Objects.requireNonNull(factors.get(product.slot())).get(operand);
+  }
 
-void readThrough(Term product, List<List<Term>> views) { factors.put(product.slot(), views); }
+  void readThrough(Term product, List<List<Term>> views) {
+    factors.put(product.slot(), views);
+  }
 
   /**
    * Whether that operand is the numbers of the segments that a term distributes, which take no

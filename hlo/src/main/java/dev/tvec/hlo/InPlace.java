@@ -80,11 +80,16 @@ final class InPlace {
   }
 
   /** Whether a term is stored because an update overwrites what it reads. */
-boolean isStoredEarly(Term term) {
-  for (Set<Term> stored : earlier.values()) { if (stored.contains(term)) { return true; } }
-  return false;
-}
-private void consider(Term update, Fusion fusion) {
+  boolean isStoredEarly(Term term) {
+    for (Set<Term> stored : earlier.values()) {
+      if (stored.contains(term)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void consider(Term update, Fusion fusion) {
     Term base = baseOf(update, graph);
     boolean shares = base.kind() == Kind.RESULT && graph.operand(base, 0).kind() != Kind.LOOP;
     if (shares

@@ -52,8 +52,10 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
           collective.scope().code(),
           collective instanceof Operation.Scan scan && scan.exclusive());
     }
-    if (term.detail() instanceof Detail.Multiplies(Operation.MatMul product)) { return product.inner(); }
-return term.kind() == Kind.RANDOM
+    if (term.detail() instanceof Detail.Multiplies(Operation.MatMul product)) {
+      return product.inner();
+    }
+    return term.kind() == Kind.RANDOM
         ? term.distribution()
         : term.kind() == Kind.RESULT ? term.component() : term.detail();
   }

@@ -35,8 +35,10 @@ final class Simplify implements Pass, Graph.Rule {
     Operator operator = term.apply().operator();
     Term first = graph.operand(term, 0);
     Term last = graph.term(term.operands().getLast());
-    if (operator == Operator.HOLD) { return first; }
-if (operator.has(Trait.UNDOES_ITSELF) && first.applies(operator)) {
+    if (operator == Operator.HOLD) {
+      return first;
+    }
+    if (operator.has(Trait.UNDOES_ITSELF) && first.applies(operator)) {
       return graph.operand(first, 0);
     }
     if (operator.has(Trait.IDEMPOTENT) && first.applies(operator)) {

@@ -85,18 +85,25 @@ public sealed interface AwaitsShapes extends Operation.Pending {
       List<Promise> results)
       implements AwaitsShapes {}
 
-/**
- * A function with derivatives of its own. It stays whole while it may yet be differentiated. Operands: the caller's round and the arguments, which are the
- * function's parameters; then its captures.
- */
-record Ruled(Subgraph function, OwnRules rules, List<Promise> results) implements AwaitsShapes {
-  @Override public String name() { return "withRules"; }
-}
+  /**
+   * A function with derivatives of its own. It stays whole while it may yet be differentiated.
+   * Operands: the caller's round and the arguments, which are the function's parameters; then its
+   * captures.
+   */
+  record Ruled(Subgraph function, OwnRules rules, List<Promise> results) implements AwaitsShapes {
+    @Override
+    public String name() {
+      return "withRules";
+    }
+  }
 
-/** How a {@link Ruled} function is differentiated. Each list has a node for every argument, or for every result. */
-interface OwnRules {
-  List<Node> forward(List<Node> at, List<Node> values, List<Node> tangents);
+  /**
+   * How a {@link Ruled} function is differentiated. Each list has a node for every argument, or for
+   * every result.
+   */
+  interface OwnRules {
+    List<Node> forward(List<Node> at, List<Node> values, List<Node> tangents);
 
-  List<Node> backward(List<Node> at, List<Node> values, List<Node> weights);
-}
+    List<Node> backward(List<Node> at, List<Node> values, List<Node> weights);
+  }
 }

@@ -101,14 +101,17 @@ public sealed interface AwaitsValues extends Operation.Pending {
   }
 
   /**
-   * A compiled function that runs as a plan of its own. Its operands, the arguments, have the same shapes at every node that shares this operation.
+   * A compiled function that runs as a plan of its own. Its operands, the arguments, have the same
+   * shapes at every node that shares this operation.
    *
    * @param captured the function's captures; they depend on no trace, and a call need not visit
    *     them
-   * @param loops whether it has loops of several kernels. If not, its arguments are stored or constant
- * @param plan where an engine keeps its plan for these shapes
+   * @param loops whether it has loops of several kernels. If not, its arguments are stored or
+   *     constant
+   * @param plan where an engine keeps its plan for these shapes
    */
-  record Call(Subgraph function, List<Node> captured, List<Promise> results, boolean loops, Memo plan)
+  record Call(
+      Subgraph function, List<Node> captured, List<Promise> results, boolean loops, Memo plan)
       implements AwaitsValues {
     @Override
     public String name() {

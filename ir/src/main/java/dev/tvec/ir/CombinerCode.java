@@ -114,16 +114,21 @@ public record CombinerCode(
   }
 
   /** Its results on nodes of any shapes that broadcast together. */
-public List<Node> apply(List<Node> left, List<Node> right, List<Node> captures) {
-  List<Node> values = new ArrayList<>(left);
-  values.addAll(right);
-  values.addAll(captures);
-  for (Step step : steps) {
-    values.add(Node.of(step.apply(), step.type(), step.operands().stream().map(values::get).toArray(Node[]::new)));
+  public List<Node> apply(List<Node> left, List<Node> right, List<Node> captures) {
+    List<Node> values = new ArrayList<>(left);
+    values.addAll(right);
+    values.addAll(captures);
+    for (Step step : steps) {
+      values.add(
+          Node.of(
+              step.apply(),
+              step.type(),
+              step.operands().stream().map(values::get).toArray(Node[]::new)));
+    }
+    return results.stream().map(values::get).toList();
   }
-  return results.stream().map(values::get).toList();
-}
-public int width() {
+
+  public int width() {
     return types.size();
   }
 

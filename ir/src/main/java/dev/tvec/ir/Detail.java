@@ -30,7 +30,8 @@ public sealed interface Detail {
   record Collects(Operation.Collective collective) implements Detail {}
 
   record Asks(Operation.Question question) implements Detail {}
-record Multiplies(Operation.MatMul product) implements Detail {}
+
+  record Multiplies(Operation.MatMul product) implements Detail {}
 
   record Drawn(Distribution distribution) implements Detail {}
 

@@ -1,7 +1,8 @@
 package dev.tvec.ir;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to report a mistake in the data, as in "gather: index 77 at position 1 is out of range".
@@ -9,10 +10,15 @@ import static java.util.Objects.requireNonNull;
  * @param operator the API method that the user called
  * @param noun what the offending value is, such as "index"
  * @param complaint what is wrong with it, such as "is out of range"
- * @param places if present, the complaint is the whole message, and {@code {0}} in it is the first coordinate in this shape
+ * @param places if present, the complaint is the whole message, and {@code {0}} in it is the first
+ *     coordinate in this shape
  */
-public record Fault(Kind kind, String operator, String noun, String complaint, Site site, @Nullable Dims places) {
-  public Fault(Kind kind, String operator, String noun, String complaint, Site site) { this(kind, operator, noun, complaint, site, null); }
+public record Fault(
+    Kind kind, String operator, String noun, String complaint, Site site, @Nullable Dims places) {
+  public Fault(Kind kind, String operator, String noun, String complaint, Site site) {
+    this(kind, operator, noun, complaint, site, null);
+  }
+
   /** The exception that a fault becomes. */
   public enum Kind {
     INDEX,
@@ -30,11 +36,17 @@ public record Fault(Kind kind, String operator, String noun, String complaint, S
 
   /** The exception for {@code value} at {@code position}; {@code detail} follows the complaint. */
   public RuntimeException at(long position, long value, String detail) {
-    String message = places == null ? "%s: %s %s at position %s %s%s".formatted(operator, noun, value, position, complaint, detail) : complaint;
- for (int axis = 0; places != null && axis < places.rank(); axis++) {
-   message = message.replace("{" + axis + "}", Long.toString(position / places.stride(axis) % places.get(axis)));
- }
- message += " (called at " + site + ")";
+    String message =
+        places == null
+            ? "%s: %s %s at position %s %s%s"
+                .formatted(operator, noun, value, position, complaint, detail)
+            : complaint;
+    for (int axis = 0; places != null && axis < places.rank(); axis++) {
+      message =
+          message.replace(
+              "{" + axis + "}", Long.toString(position / places.stride(axis) % places.get(axis)));
+    }
+    message += " (called at " + site + ")";
     return switch (kind) {
       case INDEX -> new IndexOutOfBoundsException(message);
       case ARITHMETIC -> new ArithmeticException(message);

@@ -9,16 +9,22 @@ import org.jspecify.annotations.Nullable;
  * what they are likely to add.
  *
  * @param weight roughly the nodes beneath it; always more than any operand's
- * @param bytes the stored bytes beneath it
- * @param arrays how many stored operands those bytes are in
- * @param newest the serial number of the youngest of them
- * @param owned whether the youngest is the engine's, so that probably only this graph holds it
+ * @param stored the arrays beneath it
+ * @param buffers the results that its evaluation would hold at once, as a sum of many products does
  * @param pinned whether it must not be evaluated early, since it reads confined memory or a stream
  */
-public record Footprint(
-    int weight, long bytes, int arrays, long newest, boolean owned, boolean pinned) {
-  private static final Footprint LEAF = new Footprint(1, 0, 0, 0, false, false);
+public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
+  /**
+   * Some arrays.
+   *
+   * @param newest the serial number of the youngest
+   * @param owned whether the youngest is the engine's, so that probably only this graph holds it
+   */
+  public record Held(long bytes, int count, long newest, boolean owned) {
+    static final Held NONE = new Held(0, 0, 0, false);
+  }
 
+  private static final Footprint LEAF = new Footprint(1, Held.NONE, Held.NONE, false);
   private static final long START = System.nanoTime() - 1;
 
   /** The most that a lighter operand adds: beyond a few nodes, it is likely to be shared. */
@@ -26,6 +32,24 @@ public record Footprint(
 
   /** A smaller array takes no more than a few nodes do, so their weight accounts for it. */
   private static final int SMALL_BYTES = 1024;
+
+  public long bytes() {
+    return stored.bytes + buffers.bytes;
+  }
+
+  public int arrays() {
+    return stored.count + buffers.count;
+  }
+
+  /** Whether its youngest array is the engine's. */
+  public boolean owned() {
+    return stored.owned && stored.newest > buffers.newest;
+  }
+
+  /** As if it had nothing beneath it. */
+  Footprint forgotten() {
+    return new Footprint(1, Held.NONE, Held.NONE, pinned);
+  }
 
   /**
    * Later than any that this thread has made. A clock, because a counter would be memory that all
@@ -35,7 +59,6 @@ public record Footprint(
     return System.nanoTime() - START;
   }
 
-  /** A sum of many such results would hold them all at once, so they count as stored already. */
   private static boolean needsBuffer(Operation operation) {
     return !(operation instanceof Operation.Apply)
         && (operation instanceof Operation.MatMul
@@ -54,48 +77,70 @@ public record Footprint(
       boolean confined = stored.storage().isConfined();
       return bytes < SMALL_BYTES && !confined
           ? LEAF
-          : new Footprint(1, bytes, 1, serial(), stored.owned(), confined);
+          : new Footprint(1, new Held(bytes, 1, serial(), stored.owned()), Held.NONE, confined);
     }
     if (form.arity() == 0 && form.isSettled()) {
       return LEAF;
     }
     Footprint heaviest = LEAF;
-    Footprint largest = LEAF;
     int sides = 0;
+    int arrays = 0;
     boolean pinned = form.operation() instanceof AwaitsValues.Streamed;
     for (int i = 0; i < form.arity(); i++) {
       Footprint operand = form.operand(i).footprint();
       heaviest = operand.weight > heaviest.weight ? operand : heaviest;
-      largest = operand.bytes > largest.bytes ? operand : largest;
       sides += Math.min(operand.weight, SIDE_WEIGHT);
+      arrays |= operand.arrays();
       pinned |= operand.pinned;
+    }
+    Held buffers;
+    if (needsBuffer(form.operation()) && form.dims().length() >= SMALL_BYTES) {
+      // The buffers beneath it are free again once it is computed. With a new serial number, it
+      // would seem to hold already every one made since.
+      buffers =
+          new Held(
+              form.dims().length() * type.bytes(),
+              1,
+              earlier == null ? serial() : Math.max(earlier.buffers.newest, 1),
+              false);
+    } else {
+      buffers = arrays == 0 ? Held.NONE : union(form, heaviest, true);
+    }
+    int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
+    return new Footprint(
+        Math.min(weight, 1 << 30),
+        arrays == 0 ? Held.NONE : union(form, heaviest, false),
+        buffers,
+        pinned);
+  }
+
+  private Held part(boolean ofBuffers) {
+    return ofBuffers ? buffers : stored;
+  }
+
+  private static Held union(Form form, Footprint heaviestOperand, boolean ofBuffers) {
+    Held heaviest = heaviestOperand.part(ofBuffers);
+    Held largest = Held.NONE;
+    for (int i = 0; i < form.arity(); i++) {
+      Held operand = form.operand(i).footprint().part(ofBuffers);
+      largest = operand.bytes > largest.bytes ? operand : largest;
     }
     // A loop's accumulator is the heaviest, but may be no larger than the fresh array beside it.
     boolean accumulates =
         heaviest.newest < largest.newest
-            && heaviest.bytes + largest.bytes / largest.arrays > largest.bytes;
-    Footprint base = accumulates ? heaviest : largest;
-    long bytes = base.bytes;
-    int arrays = base.arrays;
-    long newest = base.newest;
-    boolean owned = base.owned;
+            && heaviest.bytes + largest.bytes / largest.count > largest.bytes;
+    Held all = accumulates ? heaviest : largest;
     for (int i = 0; i < form.arity(); i++) {
-      Footprint operand = form.operand(i).footprint();
-      if (operand.newest > newest) {
-        bytes += operand.bytes / operand.arrays;
-        arrays++;
-        newest = operand.newest;
-        owned = operand.owned;
+      Held operand = form.operand(i).footprint().part(ofBuffers);
+      if (operand.newest > all.newest) {
+        all =
+            new Held(
+                all.bytes + operand.bytes / operand.count,
+                all.count + 1,
+                operand.newest,
+                operand.owned);
       }
     }
-    if (needsBuffer(form.operation()) && form.dims().length() >= SMALL_BYTES) {
-      bytes += form.dims().length() * type.bytes();
-      arrays++;
-      // With a new serial number, it would seem to hold already every array made since.
-      newest = earlier == null ? serial() : Math.max(Math.max(newest, earlier.newest), 1);
-      owned = false;
-    }
-    int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
-    return new Footprint(Math.min(weight, 1 << 30), bytes, arrays, newest, owned, pinned);
+    return all;
   }
 }

@@ -70,7 +70,7 @@ public final class Node {
 
   /** Starts the estimate afresh, where evaluating early has not made the graph smaller. */
   public void forgetFootprint() {
-    footprint = new Footprint(1, 0, 0, 0, false, footprint.pinned());
+    footprint = footprint.forgotten();
   }
 
   /** A measure of how often evaluations have computed this node without keeping it. */

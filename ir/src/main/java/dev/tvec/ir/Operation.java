@@ -43,9 +43,13 @@ public sealed interface Operation {
    * the fault, or gives zero if there is none. Offsets as a third operand promise that an index
    * matters only if it lies in the same segment as its own position.
    *
-   * @param runs whether a run of consecutive indices is either valid or not wanted at all, so that it may be loaded in one piece
- * @param distinct whether it is known that no index repeats
- */ record Gather(@Nullable Fault fault, boolean runs, boolean distinct) implements Operation { public Gather(@Nullable Fault fault) { this(fault, false, false);
+   * @param runs whether a run of consecutive indices is either valid or not wanted at all, so that
+   *     it may be loaded in one piece
+   * @param distinct whether it is known that no index repeats
+   */
+  record Gather(@Nullable Fault fault, boolean runs, boolean distinct) implements Operation {
+    public Gather(@Nullable Fault fault) {
+      this(fault, false, false);
     }
   }
 
@@ -132,9 +136,14 @@ public sealed interface Operation {
   /**
    * Operands: values, {@code I32} or {@code I64} indices of their shape, and a flat base. A bad
    * index is skipped, so check them.
- *
- * @param distinct as for a {@link Gather}
- */ record Scatter(boolean distinct) implements Operation { public Scatter() { this(false); } }
+   *
+   * @param distinct as for a {@link Gather}
+   */
+  record Scatter(boolean distinct) implements Operation {
+    public Scatter() {
+      this(false);
+    }
+  }
 
   /**
    * Sorts along the last axis; or, given valid {@code I64} offsets as a second operand, each
@@ -180,12 +189,13 @@ public sealed interface Operation {
   }
 
   /**
- * Matrix products whose indices may each be several axes. The operands' axes are {@code [batch, rows, inner]} and {@code [batch, inner, columns]},
- * and the result's {@code [batch, rows, columns]}. Only the batch may have none.
- *
- * @param batch the number of those axes, as is {@code inner}
- */
-record MatMul(int batch, int inner) implements Operation {}
+   * Matrix products whose indices may each be several axes. The operands' axes are {@code [batch,
+   * rows, inner]} and {@code [batch, inner, columns]}, and the result's {@code [batch, rows,
+   * columns]}. Only the batch may have none.
+   *
+   * @param batch the number of those axes, as is {@code inner}
+   */
+  record MatMul(int batch, int inner) implements Operation {}
 
   /** An argument of a traced function. It is substituted before anything is evaluated. */
   record Parameter(Trace trace, Dims dims) implements Operation {}

@@ -49,12 +49,15 @@ public enum Operator {
    * and -0 before 0.
    */
   RANK(1, Domain.REALS, 5),
-  /** A product that is 0 if either factor is, whatever the other. Otherwise it is {@code fma(a, b, 0)}. */
-SCALE(2, Domain.REALS, 2, Trait.COMMUTES),
-/** Its operand, as a constant to derivatives. */
-HOLD(1, Domain.REALS, 0),
+  /**
+   * A product that is 0 if either factor is, whatever the other. Otherwise it is {@code fma(a, b,
+   * 0)}.
+   */
+  SCALE(2, Domain.REALS, 2, Trait.COMMUTES),
+  /** Its operand, as a constant to derivatives. */
+  HOLD(1, Domain.REALS, 0),
 
-RSQRT(1, Domain.REALS, 12, Trait.APPROXIMATES),
+  RSQRT(1, Domain.REALS, 12, Trait.APPROXIMATES),
   CBRT(1, Domain.REALS, 40, Trait.APPROXIMATES),
   EXP(1, Domain.REALS, 20, Trait.APPROXIMATES),
   EXPM1(1, Domain.REALS, 30, Trait.APPROXIMATES),

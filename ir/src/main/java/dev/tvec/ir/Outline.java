@@ -155,7 +155,7 @@ public final class Outline {
       case COUNTER, STATE, LOOP -> new Detail.InLoop(code);
       case ORDER -> new Detail.Asks(((Operation.Order) operation).question());
       case MATMUL -> new Detail.Multiplies((MatMul) operation);
-case RESULT -> new Detail.Component(code);
+      case RESULT -> new Detail.Component(code);
       case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT, WINDOWS ->
           FLAGS[code];
       case INDEX,
@@ -167,13 +167,14 @@ case RESULT -> new Detail.Component(code);
           TRANSPOSE,
           CONCAT,
           REPLACE,
-          PACK, TUPLE ->
+          PACK,
+          TUPLE ->
           Flag.NONE;
     };
   }
 
   /** Whether storing so many elements is the last resort. */
-public static boolean isHuge(Dims dims) {
+  public static boolean isHuge(Dims dims) {
     return dims.length() >= HUGE_LENGTH;
   }
 
@@ -310,7 +311,8 @@ public static boolean isHuge(Dims dims) {
         geometry.add(order.width());
         yield with(order.question().ordinal(), Kind.ORDER);
       }
-      case MatMul product -> with(product.batch() * Dims.MAXIMUM_RANK + product.inner(), Kind.MATMUL);
+      case MatMul product ->
+          with(product.batch() * Dims.MAXIMUM_RANK + product.inner(), Kind.MATMUL);
       case Counter counter -> with(numberOf(counter.trace()), Kind.COUNTER);
       case State state -> with(numberOf(state.trace()), Kind.STATE);
       case Loop loop -> with(numberOf(loop.trace()), Kind.LOOP);

@@ -1,5 +1,4 @@
 package dev.tvec.ir;
-import java.util.Arrays;
 
 import static dev.tvec.ir.Dims.UNKNOWN;
 
@@ -38,6 +37,7 @@ import dev.tvec.ir.Operation.Transpose;
 import dev.tvec.ir.Operation.Tuple;
 import dev.tvec.ir.Operation.Windows;
 import dev.tvec.mm.Storage;
+import java.util.Arrays;
 
 /** The shape of each operation's result. A check that needs an unknown length waits for it. */
 public final class Shapes {
@@ -174,14 +174,14 @@ public final class Shapes {
   }
 
   private static Dims product(MatMul product, Dims left, Dims right) {
- int kept = left.rank() - product.inner();
- int skipped = product.batch() + product.inner();
- long[] lengths = Arrays.copyOf(left.toArray(), kept + right.rank() - skipped);
- System.arraycopy(right.toArray(), skipped, lengths, kept, right.rank() - skipped);
- return Dims.of(lengths);
-}
+    int kept = left.rank() - product.inner();
+    int skipped = product.batch() + product.inner();
+    long[] lengths = Arrays.copyOf(left.toArray(), kept + right.rank() - skipped);
+    System.arraycopy(right.toArray(), skipped, lengths, kept, right.rank() - skipped);
+    return Dims.of(lengths);
+  }
 
-private static Dims component(Form tuple, int index) {
+  private static Dims component(Form tuple, int index) {
     if (tuple.operation() instanceof Pending pending) {
       return pending.results().get(index).dims();
     }

@@ -14,8 +14,8 @@ public final class Site {
 
   // A throwable keeps its frames undecoded until a message needs them.
   private final @Nullable Throwable stack;
-// Racy on purpose: every thread finds the same.
-private @Nullable String place;
+  // Racy on purpose: every thread finds the same.
+  private @Nullable String place;
 
   private Site(@Nullable Throwable stack) {
     this.stack = stack;
@@ -46,16 +46,23 @@ private @Nullable String place;
   }
 
   /** The file and line of the first frame outside the library and the JDK. */
-  @Override public String toString() {
- String known = place;
- return known != null ? known : (place = find());
-}
+  @Override
+  public String toString() {
+    String known = place;
+    return known != null ? known : (place = find());
+  }
 
-@Override public boolean equals(@Nullable Object other) { return other instanceof Site site && toString().equals(site.toString()); }
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Site site && toString().equals(site.toString());
+  }
 
-@Override public int hashCode() { return toString().hashCode(); }
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
 
-private String find() {
+  private String find() {
     for (StackTraceElement frame :
         stack == null ? new StackTraceElement[0] : stack.getStackTrace()) {
       String name = frame.getClassName();

@@ -13,9 +13,11 @@ public class Trace {
   }
 
   /** Whether what depends on it is about to be differentiated. */
-public boolean isDifferentiated() { return false; }
+  public boolean isDifferentiated() {
+    return false;
+  }
 
-public String name() {
+  public String name() {
     return name;
   }
 }

@@ -1,12 +1,14 @@
 package dev.tvec.lib;
+
 import dev.tvec.Bool;
-import java.util.Objects;
-import dev.tvec.Real;
 import dev.tvec.F32;
+import dev.tvec.Real;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /**
- * Complex numbers, as two real vectors that broadcast together. Every operator is lazy and element-wise.
+ * Complex numbers, as two real vectors that broadcast together. Every operator is lazy and
+ * element-wise.
  *
  * @param re the real parts
  * @param im the imaginary parts
@@ -20,14 +22,19 @@ public record Complex<V extends Real<V>>(V re, V im) {
   }
 
   /** The sum. */
-  public Complex<V> add(Complex<V> other) { return new Complex<>(re.add(other.re), im.add(other.im)); }
+  public Complex<V> add(Complex<V> other) {
+    return new Complex<>(re.add(other.re), im.add(other.im));
+  }
 
   /** The difference. */
-  public Complex<V> sub(Complex<V> other) { return new Complex<>(re.sub(other.re), im.sub(other.im)); }
+  public Complex<V> sub(Complex<V> other) {
+    return new Complex<>(re.sub(other.re), im.sub(other.im));
+  }
 
   /** The product. */
   public Complex<V> mul(Complex<V> other) {
-    return new Complex<>(re.mul(other.re).sub(im.mul(other.im)), re.mul(other.im).add(im.mul(other.re)));
+    return new Complex<>(
+        re.mul(other.re).sub(im.mul(other.im)), re.mul(other.im).add(im.mul(other.re)));
   }
 
   /** The quotient, by Smith's method. It overflows only where its value does. */
@@ -43,35 +50,49 @@ public record Complex<V extends Real<V>>(V re, V im) {
     V length = lesser.fma(ratio, greater);
     V turned = along.neg().fma(ratio, across).div(length);
     V back = down.div(up);
-    return new Complex<>(across.fma(ratio, along).div(length).mul(back), steep.select(turned.neg(), turned).mul(back));
+    return new Complex<>(
+        across.fma(ratio, along).div(length).mul(back),
+        steep.select(turned.neg(), turned).mul(back));
   }
 
   /** A power of two that takes both parts away from the ends of the range. */
   private V moderation() {
     boolean single = re instanceof F32;
     V size = re.abs().max(im.abs());
-    return size.gt(single ? 0x1p126 : 0x1p1022).select(0.25, size.lt(single ? 0x1p-100 : 0x1p-960).select(re.scalar(0x1p60), 1));
+    return size.gt(single ? 0x1p126 : 0x1p1022)
+        .select(0.25, size.lt(single ? 0x1p-100 : 0x1p-960).select(re.scalar(0x1p60), 1));
   }
 
   /** With the imaginary part negated. */
-  public Complex<V> conjugate() { return new Complex<>(re, im.neg()); }
+  public Complex<V> conjugate() {
+    return new Complex<>(re, im.neg());
+  }
 
   /** The magnitude. It overflows only where its value does. */
-  public V abs() { return re.hypot(im); }
+  public V abs() {
+    return re.hypot(im);
+  }
 
   /** The angle, from −π to π. */
-  public V arg() { return im.atan2(re); }
+  public V arg() {
+    return im.atan2(re);
+  }
 
   /** The exponential. */
   public Complex<V> exp() {
     V size = re.exp();
-    return new Complex<>(size.mul(im.cos()), im.eq(0).and(size.isFinite().not()).select(im, size.mul(im.sin())));
+    return new Complex<>(
+        size.mul(im.cos()), im.eq(0).and(size.isFinite().not()).select(im, size.mul(im.sin())));
   }
 
-  Complex<V> each(UnaryOperator<V> change) { return new Complex<>(change.apply(re), change.apply(im)); }
+  Complex<V> each(UnaryOperator<V> change) {
+    return new Complex<>(change.apply(re), change.apply(im));
+  }
 
   /** The parts exchanged. A transform between two of these is the inverse one, times its length. */
-  Complex<V> swapped() { return new Complex<>(im, re); }
+  Complex<V> swapped() {
+    return new Complex<>(im, re);
+  }
 
   /** The product with fewer roundings, which no longer commutes. */
   Complex<V> turnedBy(Complex<V> root) {
@@ -79,5 +100,7 @@ public record Complex<V extends Real<V>>(V re, V im) {
   }
 
   /** Times −i. */
-  Complex<V> clockwise() { return new Complex<>(im, re.neg()); }
+  Complex<V> clockwise() {
+    return new Complex<>(im, re.neg());
+  }
 }

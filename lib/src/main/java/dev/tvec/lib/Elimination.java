@@ -1,55 +1,118 @@
 package dev.tvec.lib;
-import dev.tvec.Bool;
-import dev.tvec.I64;
-import dev.tvec.TVecs;
-import dev.tvec.Real;
-import dev.tvec.TVec;
-import dev.tvec.I32;
-import static dev.tvec.lib.Matrices.transposed;
+
 import static dev.tvec.lib.Matrices.block;
 import static dev.tvec.lib.Matrices.columns;
 import static dev.tvec.lib.Matrices.rows;
+import static dev.tvec.lib.Matrices.transposed;
+
+import dev.tvec.Bool;
+import dev.tvec.I32;
+import dev.tvec.I64;
+import dev.tvec.Real;
+import dev.tvec.TVec;
+import dev.tvec.TVecs;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * LU with partial pivoting, by Toledo's recursion on halves of the columns. A column without a pivot stays zero.
+ * Right-looking LU with partial pivoting, by wide blocks of columns that are factored by narrow
+ * ones. A column without a pivot stays zero.
  *
  * @param packed the upper factor, with the lower one's multipliers below it
  * @param order for each of its rows, which row of the matrix it came from; a column for each matrix
  * @param sign that of the permutation, with one row and one column
  */
 record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
-  private static final int WIDTH = 16;
+  private static final int WIDTH = Panel.WIDTH;
+
+  /** Each block rewrites all the columns after it, so a large matrix takes wider ones. */
+  private static final int WIDENING = 8;
 
   /** A panel's rows stay where they are, and only their places are exchanged. */
   private record State<V extends Real<V>>(V columns, I32 places, V sign) {}
 
   /** Of matrices that are at least as tall as wide. */
   static <V extends Real<V>> Elimination<V> of(V a) {
-    long m = rows(a);
+
     long n = columns(a);
-    if (n <= WIDTH) { return ofPanel(a); }
-    long middle = Matrices.half(n, WIDTH);
-    Elimination<V> left = of(a.slice(2, 0, middle));
-    V right = permuted(a, left.order).slice(2, middle, n);
-    V upper = Substitution.solve(left.packed.slice(1, 0, middle), right.slice(1, 0, middle), true, true);
-    Elimination<V> rest = of(right.slice(1, middle, m).sub(left.packed.slice(1, middle, m).matmul(upper)));
-    I32 order = I32.index(middle).reshape(middle, 1).broadcastTo(a.dims()[0], middle, 1).concat(1, rest.order.add(middle));
-    V packed = permuted(left.packed, order).concat(2, upper.concat(1, rest.packed));
-    return new Elimination<>(packed, permuted(left.order, order), left.sign.mul(rest.sign));
+    if (n <= WIDTH) {
+      return ofPanel(a);
+    }
+    long width = WIDTH;
+    while (width * WIDENING < n) {
+      width *= WIDENING;
+    }
+    List<Elimination<V>> blocks = new ArrayList<>();
+    List<V> uppers = new ArrayList<>();
+    for (V rest = a; columns(rest) > 0; ) {
+      long size = Math.min(width, columns(rest));
+      Elimination<V> block = of(rest.slice(2, 0, size));
+      V upper = permuted(rest, block.order.slice(1, 0, size)).slice(2, size, columns(rest));
+      V lower =
+          permuted(rest, block.order.slice(1, size, rows(rest))).slice(2, size, columns(rest));
+      upper =
+          columns(upper) == 0
+              ? upper
+              : Substitution.solve(block.packed.slice(1, 0, size), upper, true, true);
+      rest = lower.sub(block.packed.slice(1, size, rows(rest)).matmul(upper));
+      blocks.add(block);
+      uppers.add(upper);
+    }
+    return joined(blocks, uppers);
   }
 
-  /** The rows of each matrix in that order. */
+  /**
+   * From the last block to the first, so that each one's rows move once, by all the later exchanges
+   * together.
+   */
+  private static <V extends Real<V>> Elimination<V> joined(
+      List<Elimination<V>> blocks, List<V> uppers) {
+    long width = columns(blocks.getFirst().packed);
+    long count = uppers.getFirst().dims()[0];
+    I32 order = blocks.getLast().order;
+    V sign = blocks.getLast().sign;
+    List<V> strips = new ArrayList<>();
+    for (int i = blocks.size() - 1; i >= 0; i--) {
+      Elimination<V> block = blocks.get(i);
+      V lower = block.packed;
+      if (i < blocks.size() - 1) {
+        I32 later =
+            I32.index(width).expand(1).broadcastTo(count, width, 1).concat(1, order.add(width));
+        lower = permuted(lower, later);
+        order = permuted(block.order, later);
+        sign = sign.mul(block.sign);
+      }
+      List<V> parts = new ArrayList<>();
+      for (int above = 0; above < i; above++) {
+        long from = (i - above - 1) * width;
+        parts.add(uppers.get(above).slice(2, from, from + columns(lower)));
+      }
+      parts.add(lower);
+      strips.addFirst(TVecs.concat(1, parts));
+    }
+    return new Elimination<>(TVecs.concat(2, strips), order, sign);
+  }
+
+  /** Those rows of each matrix. */
   static <W extends TVec<W>> W permuted(W matrices, I32 order) {
-    return matrices.reshape(order.length(), columns(matrices)).take(0, flat(order)).reshape(matrices.dims());
+    long count = order.dims()[0];
+    return matrices
+        .reshape(count * rows(matrices), columns(matrices))
+        .take(0, flat(order, rows(matrices)))
+        .reshape(count, rows(order), columns(matrices));
   }
 
   /** The inverse permutation. */
   static I32 inverse(I32 order) {
     I32 numbers = Panel.numbers(order, 1).broadcastTo(order.dims()).flatten();
-    return numbers.scatter(flat(order), I32.constant(0, order.length())).reshape(order.dims());
+    return numbers
+        .scatter(flat(order, rows(order)), I32.constant(0, order.length()))
+        .reshape(order.dims());
   }
 
-  private static I32 flat(I32 order) { return order.add(Panel.numbers(order, 0).mul(rows(order))).flatten(); }
+  private static I32 flat(I32 order, long rows) {
+    return order.add(Panel.numbers(order, 0).mul(rows)).flatten();
+  }
 
   private static <V extends Real<V>> Elimination<V> ofPanel(V a) {
     Panel panel = Panel.suiting(transposed(a));
@@ -59,7 +122,8 @@ record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
     State<V> start = new State<>(given, places, panel.enter(a.scalar(1).broadcastTo(count, 1, 1)));
     State<V> end = TVecs.loop(columns(a), start, (j, state) -> eliminate(panel, j, state));
     I32 order = inverse(transposed(panel.leave(end.places)));
-    return new Elimination<>(permuted(transposed(panel.leave(end.columns)), order), order, panel.leave(end.sign));
+    return new Elimination<>(
+        permuted(transposed(panel.leave(end.columns)), order), order, panel.leave(end.sign));
   }
 
   private static <V extends Real<V>> State<V> eliminate(Panel panel, I64 round, State<V> state) {
@@ -78,14 +142,27 @@ record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
     V pivot = panel.columns(column, chosen);
     V multipliers = column.div(pivot.eq(0).select(1, pivot));
     I32 steps = Panel.numbers(state.columns, panel.rows());
-    V updated = steps.gt(j).select(state.columns.sub(panel.columns(state.columns, chosen).mul(multipliers)), steps.eq(j).select(multipliers, state.columns));
-    return new State<>(places.gt(j).select(updated, state.columns), places, former.eq(j).select(state.sign, state.sign.neg()));
+    V updated =
+        steps
+            .gt(j)
+            .select(
+                state.columns.sub(panel.columns(state.columns, chosen).mul(multipliers)),
+                steps.eq(j).select(multipliers, state.columns));
+    return new State<>(
+        places.gt(j).select(updated, state.columns),
+        places,
+        former.eq(j).select(state.sign, state.sign.neg()));
   }
 
-  V solve(V b) { return Substitution.solve(packed, Substitution.solve(packed, permuted(b, order), true, true), false, false); }
+  V solve(V b) {
+    return Substitution.solve(
+        packed, Substitution.solve(packed, permuted(b, order), true, true), false, false);
+  }
 
   V solveTransposed(V b) {
     V turned = transposed(packed);
-    return permuted(Substitution.solve(turned, Substitution.solve(turned, b, true, false), false, true), inverse(order));
+    return permuted(
+        Substitution.solve(turned, Substitution.solve(turned, b, true, false), false, true),
+        inverse(order));
   }
 }

@@ -1,13 +1,13 @@
 package dev.tvec.lib;
-import java.util.Objects;
-import dev.tvec.Real;
-import dev.tvec.F32;
 
 import dev.tvec.Bool;
+import dev.tvec.F32;
 import dev.tvec.I64;
 import dev.tvec.Integral;
+import dev.tvec.Real;
 import dev.tvec.TVec;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Checks of arguments, with messages that name the caller's operator and not the library's. */
 final class Operands {
@@ -73,7 +73,9 @@ final class Operands {
     return vector.toI64().slice(position, position + 1).item();
   }
 
-/** The values in the element type of {@code example}. */
-@SuppressWarnings("unchecked") // V is the class of the example.
-static <V extends Real<V>> V like(V example, Real<?> values) { return (V) (example instanceof F32 ? values.toF32() : values.toF64()); }
+  /** The values in the element type of {@code example}. */
+  @SuppressWarnings("unchecked") // V is the class of the example.
+  static <V extends Real<V>> V like(V example, Real<?> values) {
+    return (V) (example instanceof F32 ? values.toF32() : values.toF64());
+  }
 }

@@ -1,11 +1,15 @@
 package dev.tvec.lib;
-import java.util.List;
-import dev.tvec.TVecs;
-import dev.tvec.Real;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
 
-/** Stockham's transform of each column of {@code [outer, n, lanes]}. Every stage reads and writes whole rows, and the last leaves them in order. */
+import dev.tvec.Real;
+import dev.tvec.TVecs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Stockham's transform of each column of {@code [outer, n, lanes]}. Every stage reads and writes
+ * whole rows, and the last leaves them in order.
+ */
 final class Stockham {
   private static final List<Integer> RADICES = List.of(4, 2, 3, 5, 7, 11, 13);
 
@@ -15,7 +19,9 @@ final class Stockham {
   static boolean suits(long n) {
     long rest = n;
     for (int radix : RADICES) {
-      while (rest % radix == 0) { rest /= radix; }
+      while (rest % radix == 0) {
+        rest /= radix;
+      }
     }
     return rest == 1;
   }
@@ -33,17 +39,22 @@ final class Stockham {
   }
 
   /** Joins {@code radix} transforms of length {@code done} into one. */
-  private static <V extends Real<V>> Complex<V> stage(Complex<V> z, long outer, long done, int radix) {
+  private static <V extends Real<V>> Complex<V> stage(
+      Complex<V> z, long outer, long done, int radix) {
     Complex<V> split = z.each(part -> part.reshape(outer, done, radix, -1).expand(1));
-    Complex<V> roots = Twiddles.table(z.re(), done * radix, done, radix).each(part -> part.expand(2));
+    Complex<V> roots =
+        Twiddles.table(z.re(), done * radix, done, radix).each(part -> part.expand(2));
     List<Complex<V>> terms = new ArrayList<>();
     for (int i = 0; i < radix; i++) {
       int p = i;
       Complex<V> term = split.each(part -> part.slice(3, p, p + 1));
-      terms.add(p == 0 || done == 1 ? term : term.turnedBy(roots.each(part -> part.slice(1, p, p + 1))));
+      terms.add(
+          p == 0 || done == 1 ? term : term.turnedBy(roots.each(part -> part.slice(1, p, p + 1))));
     }
     List<Complex<V>> sums = butterfly(terms);
-    return new Complex<>(TVecs.concat(1, sums.stream().map(Complex::re).toList()), TVecs.concat(1, sums.stream().map(Complex::im).toList()));
+    return new Complex<>(
+        TVecs.concat(1, sums.stream().map(Complex::re).toList()),
+        TVecs.concat(1, sums.stream().map(Complex::im).toList()));
   }
 
   private static <V extends Real<V>> List<Complex<V>> butterfly(List<Complex<V>> x) {
@@ -53,7 +64,11 @@ final class Stockham {
       List<Complex<V>> even = butterfly(List.of(x.get(0), x.get(2)));
       List<Complex<V>> odd = butterfly(List.of(x.get(1), x.get(3)));
       Complex<V> turned = odd.get(1).clockwise();
-      return List.of(even.get(0).add(odd.get(0)), even.get(1).add(turned), even.get(0).sub(odd.get(0)), even.get(1).sub(turned));
+      return List.of(
+          even.get(0).add(odd.get(0)),
+          even.get(1).add(turned),
+          even.get(0).sub(odd.get(0)),
+          even.get(1).sub(turned));
     }
     return oddButterfly(x);
   }
@@ -61,10 +76,14 @@ final class Stockham {
   /** Opposite terms have equal cosines and opposite sines, which halves the work twice. */
   private static <V extends Real<V>> List<Complex<V>> oddButterfly(List<Complex<V>> x) {
     int n = x.size();
-    List<Complex<V>> sums = IntStream.rangeClosed(1, n / 2).mapToObj(p -> x.get(p).add(x.get(n - p))).toList();
-    List<Complex<V>> differences = IntStream.rangeClosed(1, n / 2).mapToObj(p -> x.get(p).sub(x.get(n - p))).toList();
-    List<V> cosines = IntStream.range(0, n).mapToObj(k -> x.getFirst().re().scalar(Twiddles.cos(k, n))).toList();
-    List<V> sines = IntStream.range(0, n).mapToObj(k -> x.getFirst().re().scalar(Twiddles.sin(k, n))).toList();
+    List<Complex<V>> sums =
+        IntStream.rangeClosed(1, n / 2).mapToObj(p -> x.get(p).add(x.get(n - p))).toList();
+    List<Complex<V>> differences =
+        IntStream.rangeClosed(1, n / 2).mapToObj(p -> x.get(p).sub(x.get(n - p))).toList();
+    List<V> cosines =
+        IntStream.range(0, n).mapToObj(k -> x.getFirst().re().scalar(Twiddles.cos(k, n))).toList();
+    List<V> sines =
+        IntStream.range(0, n).mapToObj(k -> x.getFirst().re().scalar(Twiddles.sin(k, n))).toList();
     List<Complex<V>> results = new ArrayList<>(x);
     results.set(0, sums.stream().reduce(x.getFirst(), Complex::add));
     for (int q = 1; q <= n / 2; q++) {

@@ -1,15 +1,18 @@
 package dev.tvec.lib;
-import dev.tvec.Bool;
-import dev.tvec.I64;
-import dev.tvec.TVecs;
-import dev.tvec.Real;
-import dev.tvec.I32;
-import static dev.tvec.lib.Matrices.transposed;
+
 import static dev.tvec.lib.Matrices.block;
 import static dev.tvec.lib.Matrices.columns;
 import static dev.tvec.lib.Matrices.rows;
 
-/** Triangular solves. Halves are joined by a product, and the smallest are solved a row at a time. */
+import dev.tvec.Bool;
+import dev.tvec.I32;
+import dev.tvec.I64;
+import dev.tvec.Real;
+import dev.tvec.TVecs;
+
+/**
+ * Triangular solves. Halves are joined by a product, and the smallest are solved a row at a time.
+ */
 final class Substitution {
   /** Unknowns that stay in the first-level cache. */
   private static final long FEW = 4096;
@@ -29,10 +32,13 @@ final class Substitution {
     V bottom = b.slice(1, middle, n);
     if (lower) {
       V first = solve(upperLeft, top, true, unit);
-      return first.concat(1, solve(lowerRight, bottom.sub(block(t, middle, n, 0, middle).matmul(first)), true, unit));
+      return first.concat(
+          1,
+          solve(lowerRight, bottom.sub(block(t, middle, n, 0, middle).matmul(first)), true, unit));
     }
     V last = solve(lowerRight, bottom, false, unit);
-    return solve(upperLeft, top.sub(block(t, 0, middle, middle, n).matmul(last)), false, unit).concat(1, last);
+    return solve(upperLeft, top.sub(block(t, 0, middle, middle, n).matmul(last)), false, unit)
+        .concat(1, last);
   }
 
   private static <V extends Real<V>> V byRows(V t, V b, boolean lower, boolean unit) {
@@ -41,12 +47,17 @@ final class Substitution {
     V triangle = panel.enter(t);
     V given = panel.enter(b);
     I32 places = Panel.numbers(given, panel.rows());
-    return panel.leave(TVecs.loop(n, b.scalar(0).broadcastTo(given.dims()), (round, x) -> {
-      I64 j = lower ? round : round.rsub(n - 1);
-      V row = panel.row(triangle, j);
-      Bool known = lower ? places.lt(j.toI32()) : places.gt(j.toI32());
-      V rest = panel.row(given, j).sub(panel.sumDown(known.select(panel.turned(row), 0).mul(x)));
-      return panel.withRow(x, j, unit ? rest : rest.div(panel.column(row, j)));
-    }));
+    return panel.leave(
+        TVecs.loop(
+            n,
+            b.scalar(0).broadcastTo(given.dims()),
+            (round, x) -> {
+              I64 j = lower ? round : round.rsub(n - 1);
+              V row = panel.row(triangle, j);
+              Bool known = lower ? places.lt(j.toI32()) : places.gt(j.toI32());
+              V rest =
+                  panel.row(given, j).sub(panel.sumDown(known.select(panel.turned(row), 0).mul(x)));
+              return panel.withRow(x, j, unit ? rest : rest.div(panel.column(row, j)));
+            }));
   }
 }

@@ -45,7 +45,9 @@ public final class Phase {
       ports.add(keys);
     }
     for (Stage.Output output : stage.outputs()) {
-      if (!written.contains(output.buffer())) { written.add(output.buffer()); }
+      if (!written.contains(output.buffer())) {
+        written.add(output.buffer());
+      }
     }
     for (Term term : stage.fused()) {
       for (int i = 0; i < term.arity(); i++) {
@@ -71,7 +73,8 @@ public final class Phase {
       if (i < streamed) {
         ports.add(operand);
       } else if (!permutes && !(folds && operand.kind() == Kind.CONSTANT)) {
-        readWhole.add(fusion.sourceOf(consumer, i)); seeds.add(fusion.sourceOf(consumer, i));
+        readWhole.add(fusion.sourceOf(consumer, i));
+        seeds.add(fusion.sourceOf(consumer, i));
       }
     }
     for (int i = 0; i < results; i++) {

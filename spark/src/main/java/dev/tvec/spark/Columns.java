@@ -1,9 +1,9 @@
 package dev.tvec.spark;
-import dev.tvec.spark.LogicalOperator.Extend;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.TVec;
+import dev.tvec.spark.LogicalOperator.Extend;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Column;

@@ -1,7 +1,7 @@
 package dev.tvec.spark;
-import dev.tvec.spark.PhysicalOperator.ExtendExec;
-import dev.tvec.spark.LogicalOperator.Extend;
 
+import dev.tvec.spark.LogicalOperator.Extend;
+import dev.tvec.spark.PhysicalOperator.ExtendExec;
 import java.util.List;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,19 +1,28 @@
 package dev.tvec.engine.matmul;
+
 import dev.tvec.llo.product.Layout;
 import dev.tvec.mm.Storage;
 import org.jspecify.annotations.Nullable;
 
 /** An operand of a product, from the matrix that starts at {@code at} on. */
 public record Factor(Storage storage, Layout layout, long at) {
-  public Factor(Storage storage, Layout layout) { this(storage, layout, layout.offset()); }
+  public Factor(Storage storage, Layout layout) {
+    this(storage, layout, layout.offset());
+  }
 
   /** That matrix of the batch. */
-  Factor item(long item) { return new Factor(storage, layout, at + layout.batch().offsetOf(item)); }
+  Factor item(long item) {
+    return new Factor(storage, layout, at + layout.batch().offsetOf(item));
+  }
 
   /** Its array, if a kernel can read that in place. */
-  @Nullable Object arrayOfRows() { return layout.liesInRows() ? storage.array() : null; }
+  @Nullable Object arrayOfRows() {
+    return layout.liesInRows() ? storage.array() : null;
+  }
 
-  long positionOf(long row, long column) { return at + layout.rows().offsetOf(row) + layout.columns().offsetOf(column); }
+  long positionOf(long row, long column) {
+    return at + layout.rows().offsetOf(row) + layout.columns().offsetOf(column);
+  }
 
   /** Copies the rectangle with this corner to rows of {@code into} that are {@code gap} apart. */
   void read(long top, long left, int height, int width, Object into, int intoAt, int gap) {
@@ -23,7 +32,15 @@ public record Factor(Storage storage, Layout layout, long at) {
       down = (int) Math.min(height - row, rows.runFrom(top + row));
       for (int column = 0, across; column < width; column += across) {
         across = (int) Math.min(width - column, columns.runFrom(left + column));
-        storage.read(positionOf(top + row, left + column), rows.stride(), columns.stride(), into, intoAt + row * gap + column, gap, down, across);
+        storage.read(
+            positionOf(top + row, left + column),
+            rows.stride(),
+            columns.stride(),
+            into,
+            intoAt + row * gap + column,
+            gap,
+            down,
+            across);
       }
     }
   }

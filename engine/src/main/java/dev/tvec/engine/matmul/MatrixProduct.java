@@ -1,14 +1,13 @@
 package dev.tvec.engine.matmul;
-import dev.tvec.llo.product.Layout;
 
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.codecache.TieredKernel;
 import dev.tvec.llo.product.Blocking;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.llo.product.Tile;
 import dev.tvec.llo.product.TileKernel;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
-import dev.tvec.mm.Storage;
 import dev.tvec.trt.Workers;
 import dev.tvec.vip.Launcher;
 import java.util.List;
@@ -32,8 +31,9 @@ public final class MatrixProduct {
   private static final long STAND_IN_WORK = 1 << 27;
 
   private static final double WORTH_SHARING = 1 << 19;
-/** With so many in a batch, threads take whole matrices. */
-private static final int MATRICES_PER_THREAD = 4;
+
+  /** With so many in a batch, threads take whole matrices. */
+  private static final int MATRICES_PER_THREAD = 4;
 
   private final Workers workers;
   private final BufferPool pool;
@@ -49,94 +49,131 @@ private static final int MATRICES_PER_THREAD = 4;
     this.kernels = kernels;
   }
 
-  /** The rows from {@code top} below {@code bottom}, in {@code count} matrices from number {@code first} on. */
-private record Share(Product product, long first, long count, long top, long bottom) {
-  long rows() { return bottom - top; }
-
-  double work() { return (double) count * (double) rows() * (double) product.inner() * (double) product.columns(); }
-}
-
-/** All three are of one real type. Any of the sizes may be 0. */
-public void multiply(Product product, boolean onCallerOnly) {
-  long items = product.items();
-  long rows = product.rows();
-  if (new Share(product, 0, items, 0, rows).work() <= MOST_PLAIN) {
-    for (long item = 0; item < items; item++) { PlainProduct.compute(product.item(item), workers); }
-    return;
-  }
-  long standInNanos = 0;
-  // The rows of all the matrices count together.
-  for (long done = 0; done < items * rows; ) {
-    int bits = kernels.knownVectorBits(standInNanos);
-    Tile tile = bits < 0 ? null : Tile.choose(product.result().type(), bits, rows, product.columns());
-    TieredKernel kernel = tile == null ? null : kernelFor(tile);
-    Share share;
-    if (tile != null && kernel != null && !kernel.interprets()) {
-      share = next(product, done, Long.MAX_VALUE);
-      byTiles(share, tile, kernel, onCallerOnly);
-      standInNanos = 0;
-    } else {
-      long bands = Math.ceilDiv(STAND_IN_WORK / RowMultiplier.HEIGHT, product.inner() * product.columns());
-      share = next(product, done, Math.max(bands, workers.threads()) * RowMultiplier.HEIGHT);
-      standInNanos = byRows(share, onCallerOnly);
-      if (kernel != null) { kernel.countStandIn(standInNanos, (long) share.work()); }
+  /**
+   * The rows from {@code top} below {@code bottom}, in {@code count} matrices from number {@code
+   * first} on.
+   */
+  private record Share(Product product, long first, long count, long top, long bottom) {
+    long rows() {
+      return bottom - top;
     }
-    done += share.count() * share.rows();
-  }
-  kernels.knownVectorBits(standInNanos);
-}
 
-/** At most so many of the rows that are left: whole matrices, or else part of one. */
-private static Share next(Product product, long done, long most) {
-  long rows = product.rows();
-  long item = done / rows;
-  long top = done % rows;
-  return top == 0 && most >= rows
-      ? new Share(product, item, Math.min(product.items() - item, most / rows), 0, rows)
-      : new Share(product, item, 1, top, top + Math.min(rows - top, most));
-}
-
-/** The kernel that a product needs, if any. */
-public List<Launcher> kernelsFor(ElementType type, long rows, Layout right) {
-  long columns = right.columns().count();
-  return (double) right.batch().count() * rows * right.rows().count() * columns <= MOST_PLAIN
-      ? List.of() : List.of(kernelFor(Tile.choose(type, kernels.vectorBits(), rows, columns)));
-}
-
-/** Returns the nanoseconds that its threads took together. */
-private long byRows(Share share, boolean onCallerOnly) {
-  Product product = share.product();
-  long across = Math.ceilDiv(product.columns(), RowMultiplier.WIDTH);
-  long blocks = across * Math.ceilDiv(share.rows(), RowMultiplier.HEIGHT);
-  LongAdder nanos = new LongAdder();
-  workers.bulk(share.count() * blocks, false, onCallerOnly || share.work() < WORTH_SHARING, claims -> {
-    long start = System.nanoTime();
-    RowMultiplier multiplier = new RowMultiplier(product, claims);
-    for (long block = claims.next(); block >= 0; block = claims.next()) {
-      long row = share.top() + block % blocks / across * RowMultiplier.HEIGHT;
-      multiplier.block(product.item(share.first() + block / blocks), row, (int) Math.min(RowMultiplier.HEIGHT, share.bottom() - row), block % across * RowMultiplier.WIDTH);
+    double work() {
+      return (double) count
+          * (double) rows()
+          * (double) product.inner()
+          * (double) product.columns();
     }
-    nanos.add(System.nanoTime() - start);
-  });
-  return nanos.sum();
-}
+  }
 
-private void byTiles(Share share, Tile tile, TieredKernel kernel, boolean onCallerOnly) {
-  Product product = share.product();
-  int threads = onCallerOnly || share.count() >= (long) MATRICES_PER_THREAD * workers.threads() ? 1 : workers.threads();
-  Blocking blocking = Blocking.of(tile, share.rows(), product.inner(), product.columns(), threads);
-  long down = Math.ceilDiv(share.rows(), blocking.height());
-  long blocks = down * Math.ceilDiv(product.columns(), blocking.width());
-  workers.bulk(share.count() * blocks, false, onCallerOnly || (blocks == 1 && share.work() < WORTH_SHARING), claims -> {
-    try (Multiplier multiplier = new Multiplier(product, tile, blocking, kernel, pool, claims)) {
-      for (long block = claims.next(); block >= 0; block = claims.next()) {
-        multiplier.block(share.first() + block / blocks, share.top() + block % down * blocking.height(), block % blocks / down * blocking.width());
+  /** All three are of one real type. Any of the sizes may be 0. */
+  public void multiply(Product product, boolean onCallerOnly) {
+    long items = product.items();
+    long rows = product.rows();
+    if (new Share(product, 0, items, 0, rows).work() <= MOST_PLAIN) {
+      for (long item = 0; item < items; item++) {
+        PlainProduct.compute(product.item(item), workers);
       }
+      return;
     }
-  });
-}
+    long standInNanos = 0;
+    // The rows of all the matrices count together.
+    for (long done = 0; done < items * rows; ) {
+      int bits = kernels.knownVectorBits(standInNanos);
+      Tile tile =
+          bits < 0 ? null : Tile.choose(product.result().type(), bits, rows, product.columns());
+      TieredKernel kernel = tile == null ? null : kernelFor(tile);
+      Share share;
+      if (tile != null && kernel != null && !kernel.interprets()) {
+        share = next(product, done, Long.MAX_VALUE);
+        byTiles(share, tile, kernel, onCallerOnly);
+        standInNanos = 0;
+      } else {
+        long bands =
+            Math.ceilDiv(STAND_IN_WORK / RowMultiplier.HEIGHT, product.inner() * product.columns());
+        share = next(product, done, Math.max(bands, workers.threads()) * RowMultiplier.HEIGHT);
+        standInNanos = byRows(share, onCallerOnly);
+        if (kernel != null) {
+          kernel.countStandIn(standInNanos, (long) share.work());
+        }
+      }
+      done += share.count() * share.rows();
+    }
+    kernels.knownVectorBits(standInNanos);
+  }
 
-private TieredKernel kernelFor(Tile tile) {
+  /** At most so many of the rows that are left: whole matrices, or else part of one. */
+  private static Share next(Product product, long done, long most) {
+    long rows = product.rows();
+    long item = done / rows;
+    long top = done % rows;
+    return top == 0 && most >= rows
+        ? new Share(product, item, Math.min(product.items() - item, most / rows), 0, rows)
+        : new Share(product, item, 1, top, top + Math.min(rows - top, most));
+  }
+
+  /** The kernel that a product needs, if any. */
+  public List<Launcher> kernelsFor(ElementType type, long rows, Layout right) {
+    long columns = right.columns().count();
+    return (double) right.batch().count() * rows * right.rows().count() * columns <= MOST_PLAIN
+        ? List.of()
+        : List.of(kernelFor(Tile.choose(type, kernels.vectorBits(), rows, columns)));
+  }
+
+  /** Returns the nanoseconds that its threads took together. */
+  private long byRows(Share share, boolean onCallerOnly) {
+    Product product = share.product();
+    long across = Math.ceilDiv(product.columns(), RowMultiplier.WIDTH);
+    long blocks = across * Math.ceilDiv(share.rows(), RowMultiplier.HEIGHT);
+    LongAdder nanos = new LongAdder();
+    workers.bulk(
+        share.count() * blocks,
+        false,
+        onCallerOnly || share.work() < WORTH_SHARING,
+        claims -> {
+          long start = System.nanoTime();
+          RowMultiplier multiplier = new RowMultiplier(product, claims);
+          for (long block = claims.next(); block >= 0; block = claims.next()) {
+            long row = share.top() + block % blocks / across * RowMultiplier.HEIGHT;
+            multiplier.block(
+                product.item(share.first() + block / blocks),
+                row,
+                (int) Math.min(RowMultiplier.HEIGHT, share.bottom() - row),
+                block % across * RowMultiplier.WIDTH);
+          }
+          nanos.add(System.nanoTime() - start);
+        });
+    return nanos.sum();
+  }
+
+  private void byTiles(Share share, Tile tile, TieredKernel kernel, boolean onCallerOnly) {
+    Product product = share.product();
+    int threads =
+        onCallerOnly || share.count() >= (long) MATRICES_PER_THREAD * workers.threads()
+            ? 1
+            : workers.threads();
+    Blocking blocking =
+        Blocking.of(tile, share.rows(), product.inner(), product.columns(), threads);
+    long down = Math.ceilDiv(share.rows(), blocking.height());
+    long blocks = down * Math.ceilDiv(product.columns(), blocking.width());
+    workers.bulk(
+        share.count() * blocks,
+        false,
+        onCallerOnly || (blocks == 1 && share.work() < WORTH_SHARING),
+        claims -> {
+          try (Multiplier multiplier =
+              new Multiplier(product, tile, blocking, kernel, pool, claims)) {
+            for (long block = claims.next(); block >= 0; block = claims.next()) {
+              multiplier.block(
+                  share.first() + block / blocks,
+                  share.top() + block % down * blocking.height(),
+                  block % blocks / down * blocking.width());
+            }
+          }
+        });
+  }
+
+  private TieredKernel kernelFor(Tile tile) {
     TieredKernel kernel = known.get(tile.number());
     if (kernel == null) {
       kernel = kernels.get(TileKernel.of(tile));

@@ -37,7 +37,7 @@ final class Multiplier implements AutoCloseable {
 
   // The current matrix, the current slice of the inner index, and the current block's columns.
   private Product product;
-private long start;
+  private long start;
   private int depth;
   private long firstColumn;
   private int width;
@@ -49,7 +49,8 @@ private long start;
       TieredKernel kernel,
       BufferPool pool,
       Claims claims) {
-    this.whole = product; this.product = product;
+    this.whole = product;
+    this.product = product;
     this.tile = tile;
     this.blocking = blocking;
     this.kernel = kernel;
@@ -58,8 +59,8 @@ private long start;
   }
 
   /** Computes the block that has this corner, in that matrix of the batch. */
-void block(long item, long top, long column) {
-product = whole.item(item);
+  void block(long item, long top, long column) {
+    product = whole.item(item);
     long bottom = Math.min(top + blocking.height(), product.rows());
     firstColumn = column;
     width = (int) Math.min(blocking.width(), product.columns() - column);
@@ -80,19 +81,35 @@ product = whole.item(item);
   /** Copies the slice of the right operand into panels, from a column of the block on. */
   private void pack(int from) {
     // Where the rows are runs, a few at a time go to every panel, so that the reads follow them.
-int step = width - from > tile.width() && product.right().layout().columns().stride() == 1 ? PACKED_ROWS : depth;
-for (int k = 0; k < depth; k += step) {
-  for (int column = from; column < width; column += tile.width()) {
-    product.right().read(start + k, firstColumn + column, Math.min(step, depth - k), Math.min(tile.width(), width - column), panels(), column * depth + k * tile.width(), tile.width());
+    int step =
+        width - from > tile.width() && product.right().layout().columns().stride() == 1
+            ? PACKED_ROWS
+            : depth;
+    for (int k = 0; k < depth; k += step) {
+      for (int column = from; column < width; column += tile.width()) {
+        product
+            .right()
+            .read(
+                start + k,
+                firstColumn + column,
+                Math.min(step, depth - k),
+                Math.min(tile.width(), width - column),
+                panels(),
+                column * depth + k * tile.width(),
+                tile.width());
+      }
+    }
   }
-}
-}
 
-private void bindLeft(long row, int rows) {
-    
+  private void bindLeft(long row, int rows) {
+
     Object array = product.left().arrayOfRows();
     if (array != null) {
-      bind(LEFT, array, product.left().positionOf(row, start), product.left().layout().rows().stride());
+      bind(
+          LEFT,
+          array,
+          product.left().positionOf(row, start),
+          product.left().layout().rows().stride());
     } else {
       Object copy = scratch(LEFT, blocking.band() * blocking.depth());
       product.left().read(row, start, rows, depth, copy, 0, depth);
@@ -103,7 +120,11 @@ private void bindLeft(long row, int rows) {
   private void bindRight(int column, boolean full) {
     Object array = product.right().arrayOfRows();
     if (array != null && full && !tile.packed()) {
-      bind(RIGHT, array, product.right().positionOf(start, firstColumn + column), product.right().layout().rows().stride());
+      bind(
+          RIGHT,
+          array,
+          product.right().positionOf(start, firstColumn + column),
+          product.right().layout().rows().stride());
       scalars[TileKernel.PANEL_STRIDE] = tile.width();
     } else {
       bind(RIGHT, panels(), (long) column * depth, tile.width());

@@ -13,14 +13,16 @@ final class PlainProduct {
 
   static void compute(Product product, Workers workers) {
     boolean single = product.result().type() == ElementType.F32;
-    Factor left = product.left(); Factor right = product.right();
-long inner = product.inner();
+    Factor left = product.left();
+    Factor right = product.right();
+    long inner = product.inner();
     long columns = product.columns();
     long count = product.rows() * columns;
     for (long at = 0, row = 0, column = 0; at < count; at++) {
       long sum = 0;
       for (long k = 0; k < inner; k++) {
-        long factor = left.storage().get(left.positionOf(row, k)); sum = fma(single, factor, right.storage().get(right.positionOf(k, column)), sum);
+        long factor = left.storage().get(left.positionOf(row, k));
+        sum = fma(single, factor, right.storage().get(right.positionOf(k, column)), sum);
       }
       product.result().set(product.resultAt() + at, sum);
       if (++column == columns) {

@@ -17,7 +17,6 @@ final class RowMultiplier {
   private static final int DEPTH = 64;
   private static final int TERMS = 4;
 
-  
   private final Claims claims;
   private final Object[] sums;
   private final Object[] right;
@@ -31,7 +30,7 @@ final class RowMultiplier {
   RowMultiplier(Product product, Claims claims) {
     ElementType type = product.result().type();
     int width = (int) Math.min(WIDTH, product.columns());
-    
+
     this.claims = claims;
     this.sums = new Object[(int) Math.min(HEIGHT, product.rows() + 1)];
     this.right = new Object[(int) Math.min(DEPTH, product.inner() + TERMS)];

@@ -1,6 +1,6 @@
 package dev.tvec.engine.resolve;
-import dev.tvec.engine.plan.Worth;
 
+import dev.tvec.engine.plan.Worth;
 import dev.tvec.frontend.trace.Template;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
@@ -37,7 +37,9 @@ public final class Invariants {
       for (int i = 0; i < count; i++) {
         int capture = definition.operands()[i] - subgraph.parameters();
         // A product reads windows and broadcasts where they lie.
-if (capture >= 0 && capture < subgraph.captures() && !(count == 2 && Worth.isInflated(function.captured().get(capture)))) {
+        if (capture >= 0
+            && capture < subgraph.captures()
+            && !(count == 2 && Worth.isInflated(function.captured().get(capture)))) {
           whole.add(Updates.elementsOf(function.captured().get(capture)));
         }
       }

@@ -51,7 +51,7 @@ public final class Resolver implements Values {
   private static final int MOST_ROOTS = 128;
 
   private final Runner runner;
-private final LoopingCalls calls;
+  private final LoopingCalls calls;
 
   /** Evaluates what settling needs, which is no wish of the user's; it is its own helper. */
   private final Resolver helper;
@@ -65,14 +65,17 @@ private final LoopingCalls calls;
 
   private Resolver(Runner runner, @Nullable Resolver helper, @Nullable Consumer<String> observer) {
     this.runner = runner;
-this.calls = helper == null ? new LoopingCalls() : helper.calls;
+    this.calls = helper == null ? new LoopingCalls() : helper.calls;
     this.helper = helper == null ? this : helper;
     this.observer = observer;
   }
 
   /** Drops the routines that it has kept. */
-public void clear() { calls.clear(); }
-Resolver observedBy(Consumer<String> observer) {
+  public void clear() {
+    calls.clear();
+  }
+
+  Resolver observedBy(Consumer<String> observer) {
     return new Resolver(runner, helper, observer);
   }
 
@@ -270,9 +273,11 @@ Resolver observedBy(Consumer<String> observer) {
       }
       case Rounds _, Recurrence _ -> run(form);
       case Call call -> {
-  runner.requireOpen();
-  yield call.loops() ? calls.run(helper, call, operands, observer) : Calls.expand(helper, call, operands);
-}
+        runner.requireOpen();
+        yield call.loops()
+            ? calls.run(helper, call, operands, observer)
+            : Calls.expand(helper, call, operands);
+      }
       case Streamed streamed -> {
         // Whatever asks for values has read its streams first, so this is a wish for the shape.
         streamed.feed().requireUnread();

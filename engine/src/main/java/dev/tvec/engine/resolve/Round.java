@@ -103,16 +103,43 @@ final class Round implements Routine {
         .toList();
   }
 
-  /** What remains to be computed of the roots, short of {@code more} values. */
-  private Walk remaining(List<Node> roots, Collection<Node> more) {
-    return Walk.of(
-        roots,
-        node -> !node.traces().isEmpty() && !atHand.containsKey(node) && !more.contains(node));
+  /** What remains to be computed of the round. */
+  private Walk remaining() {
+    return Walk.of(next, node -> !node.traces().isEmpty() && !atHand.containsKey(node));
+  }
+
+  /**
+   * The slots that the roots need, short of those that are {@code done}. A round may have hundreds
+   * of inner loops, so this hashes nothing.
+   */
+  private static BitSet beneath(Walk rest, Collection<Node> roots, BitSet done) {
+    BitSet needed = slotsOf(rest, roots);
+    for (int slot = needed.length() - 1; slot >= 0; slot = needed.previousSetBit(slot - 1)) {
+      if (!done.get(slot)) {
+        mark(needed, rest, slot);
+      }
+    }
+    return needed;
+  }
+
+  /** Sets the slots of that slot's operands. */
+  private static void mark(BitSet slots, Walk rest, int slot) {
+    for (int i = 0; i < rest.form(slot).arity(); i++) {
+      if (rest.operand(slot, i) >= 0) {
+        slots.set(rest.operand(slot, i));
+      }
+    }
+  }
+
+  private static BitSet slotsOf(Walk rest, Collection<Node> nodes) {
+    BitSet slots = new BitSet();
+    nodes.stream().mapToInt(rest::indexOf).filter(slot -> slot >= 0).forEach(slots::set);
+    return slots;
   }
 
   private boolean planAll(Planner planner) {
     while (true) {
-      Walk rest = remaining(next, Set.of());
+      Walk rest = remaining();
       Node inner =
           IntStream.range(0, rest.size())
               .filter(i -> !rest.form(i).isSettled())
@@ -135,14 +162,15 @@ final class Round implements Routine {
     }
     List<Node> passed = passedTo(form).stream().map(this::own).toList();
     Set<Node> wanted = new LinkedHashSet<>(passed);
-    wanted.addAll(neededLater(rest, remaining(passed, Set.of()), inner));
+    wanted.addAll(neededLater(rest, beneath(rest, passed, new BitSet()), inner));
     wanted.removeAll(atHand.keySet());
-    Set<Node> awaited = neededAfter(wanted);
+    Set<Node> awaited = neededAfter(rest, wanted);
     awaited.addAll(passed);
     if (!planPart(List.copyOf(wanted), awaited)) {
       return false;
     }
-    Set<Node> needed = neededAfter(Set.of(inner));
+    wanted.add(inner);
+    Set<Node> needed = neededAfter(rest, wanted);
     boolean[] spent = new boolean[passed.size()];
     for (int i = 0; i < spent.length; i++) {
       Node node = passed.get(i);
@@ -167,24 +195,24 @@ final class Round implements Routine {
   }
 
   /** What the operands of an inner loop have beneath them that the rest of the round uses too. */
-  private Set<Node> neededLater(Walk rest, Walk before, Node inner) {
-    List<Node> used = new ArrayList<>(next);
-    for (int i = 0; i < rest.size(); i++) {
-      if (before.indexOf(rest.node(i)) < 0 && !rest.node(i).equals(inner)) {
-        used.addAll(rest.form(i).operands());
+  private Set<Node> neededLater(Walk rest, BitSet before, Node inner) {
+    BitSet used = slotsOf(rest, next);
+    for (int slot = before.nextClearBit(0);
+        slot < rest.size();
+        slot = before.nextClearBit(slot + 1)) {
+      if (!rest.node(slot).equals(inner)) {
+        mark(used, rest, slot);
       }
     }
+    used.and(before);
     Set<Node> later = new LinkedHashSet<>();
-    for (Node node : used) {
-      Node source = node;
-      while (source.form().operation() instanceof Operation.View
-          || source.form().operation() instanceof Operation.Copy) {
-        source = source.form().operand(0);
-      }
-      if (before.indexOf(source) >= 0
-          && source.traces().equals(List.of(trace))
-          && !Worth.isTuple(source.form())) {
-        later.add(source);
+    for (int slot = used.length() - 1; slot >= 0; slot = used.previousSetBit(slot - 1)) {
+      Form form = rest.form(slot);
+      if (form.operation() instanceof Operation.View
+          || form.operation() instanceof Operation.Copy) {
+        mark(used, rest, slot);
+      } else if (rest.node(slot).traces().equals(List.of(trace)) && !Worth.isTuple(form)) {
+        later.add(rest.node(slot));
       }
     }
     return later;
@@ -211,11 +239,20 @@ final class Round implements Routine {
   }
 
   /** The values that the round still needs once {@code done} are at hand. */
-  private Set<Node> neededAfter(Collection<Node> done) {
-    Walk rest = remaining(next, done);
+  private Set<Node> neededAfter(Walk rest, Collection<Node> done) {
+    BitSet stops = slotsOf(rest, done);
+    BitSet left = beneath(rest, next, stops);
     Set<Node> needed = new HashSet<>(next);
-    for (int i = 0; i < rest.size(); i++) {
-      needed.addAll(rest.form(i).operands());
+    for (int slot = left.nextSetBit(0); slot >= 0; slot = left.nextSetBit(slot + 1)) {
+      Form form = rest.form(slot);
+      if (stops.get(slot)) {
+        needed.add(rest.node(slot));
+      }
+      for (int i = 0; !stops.get(slot) && i < form.arity(); i++) {
+        if (rest.operand(slot, i) < 0 && !form.operand(i).traces().isEmpty()) {
+          needed.add(form.operand(i));
+        }
+      }
     }
     return needed;
   }

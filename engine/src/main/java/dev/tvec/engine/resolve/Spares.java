@@ -12,8 +12,9 @@ import java.util.List;
  */
 final class Spares {
   /** Before it allocates, it drops the free buffers beyond this fraction of the memory limit. */
-private static final int IDLE_SHARE = 16;
-final Resources resources;
+  private static final int IDLE_SHARE = 16;
+
+  final Resources resources;
   private final List<Storage> free = new ArrayList<>();
   private double bytes;
 
@@ -28,8 +29,10 @@ final Resources resources;
       }
     }
     // Work on ever smaller parts leaves buffers that nothing will fit again.
- while (freeBytes() > resources.memoryLimit() / IDLE_SHARE) { bytes -= free.removeFirst().bytes(); }
- bytes += (double) length * type.bytes();
+    while (freeBytes() > resources.memoryLimit() / IDLE_SHARE) {
+      bytes -= free.removeFirst().bytes();
+    }
+    bytes += (double) length * type.bytes();
     resources.requireMemory(bytes);
     return Storage.allocate(type, length);
   }
@@ -53,12 +56,16 @@ final Resources resources;
     }
   }
 
-/** Stops counting the buffers that have become results. */
-void forgetTaken() { bytes = freeBytes(); }
+  /** Stops counting the buffers that have become results. */
+  void forgetTaken() {
+    bytes = freeBytes();
+  }
 
-private double freeBytes() {
-  double sum = 0;
-  for (Storage storage : free) { sum += storage.bytes(); }
-  return sum;
-}
+  private double freeBytes() {
+    double sum = 0;
+    for (Storage storage : free) {
+      sum += storage.bytes();
+    }
+    return sum;
+  }
 }

@@ -34,7 +34,9 @@ final class Launchers {
       case Task.Product it ->
           found.addAll(
               products.kernelsFor(
-                  calls.types().get(it.result()), it.leftLayout().rows().count(), it.rightLayout()));
+                  calls.types().get(it.result()),
+                  it.leftLayout().rows().count(),
+                  it.rightLayout()));
       case Task.Sort _, Task.Order _ -> {}
     }
   }

@@ -1,9 +1,9 @@
 package dev.tvec.engine.run;
-import dev.tvec.engine.matmul.Factor;
-import dev.tvec.engine.matmul.Product;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.engine.matmul.Factor;
+import dev.tvec.engine.matmul.Product;
 import dev.tvec.engine.sort.Questions;
 import dev.tvec.engine.sort.Ranges;
 import dev.tvec.engine.sort.Sorter;
@@ -330,7 +330,13 @@ final class Run implements AutoCloseable {
       case Task.Product it ->
           resources
               .products()
-              .multiply(new Product(new Factor(storage(it.left()), it.leftLayout()), new Factor(storage(it.right()), it.rightLayout()), storage(it.result()), 0), confined);
+              .multiply(
+                  new Product(
+                      new Factor(storage(it.left()), it.leftLayout()),
+                      new Factor(storage(it.right()), it.rightLayout()),
+                      storage(it.result()),
+                      0),
+                  confined);
     }
   }
 

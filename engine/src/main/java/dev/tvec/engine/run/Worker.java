@@ -1,11 +1,11 @@
 package dev.tvec.engine.run;
-import dev.tvec.engine.matmul.Factor;
-import dev.tvec.llo.product.Layout;
 
+import dev.tvec.engine.matmul.Factor;
 import dev.tvec.engine.matmul.Product;
 import dev.tvec.ir.Dims;
 import dev.tvec.llo.call.Box;
 import dev.tvec.llo.call.Step;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Claims;
 import java.util.ArrayList;
@@ -145,8 +145,13 @@ final class Worker implements AutoCloseable {
               .products()
               .multiply(
                   new Product(
- new Factor(frame.storage(it.left()), Layout.plain(box.extent(0), it.rightLayout().rows().count()), frame.address(it.leftAt(), box)),
- new Factor(frame.storage(it.right()), it.rightLayout()), frame.storage(it.result()), frame.address(it.resultAt(), box)),
+                      new Factor(
+                          frame.storage(it.left()),
+                          Layout.plain(box.extent(0), it.rightLayout().rows().count()),
+                          frame.address(it.leftAt(), box)),
+                      new Factor(frame.storage(it.right()), it.rightLayout()),
+                      frame.storage(it.result()),
+                      frame.address(it.resultAt(), box)),
                   true);
       case Step.InTurn turn -> {
         job.await(turn.number(), block, claims);

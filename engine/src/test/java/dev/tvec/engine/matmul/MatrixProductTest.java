@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tvec.codecache.KernelCache;
 import dev.tvec.ir.Dump;
 import dev.tvec.llo.product.Blocking;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.llo.product.Tile;
 import dev.tvec.llo.product.TileKernel;
 import dev.tvec.mm.BufferPool;
@@ -97,7 +98,7 @@ class MatrixProductTest {
     Arrays.fill(result, Double.NaN);
     try (KernelCache kernels = new KernelCache("interpreter", 16, Dump.NONE)) {
       new MatrixProduct(workers, pool, kernels)
-          .multiply(doubles(left), doubles(right), doubles(result), side, side, side, false);
+          .multiply(plain(doubles(left), doubles(right), doubles(result), side, side, side), false);
     }
     double[] expected = new double[side * side];
     Arrays.fill(expected, 0, side, Double.NaN);
@@ -151,7 +152,7 @@ class MatrixProductTest {
   }
 
   @Test
-  void anInterruptStopsItAndAShortOperandIsRefused() {
+  void anInterruptStopsIt() {
     Storage square = doubles(new double[400]);
     Storage result = doubles(new double[400]);
     try (KernelCache kernels = new KernelCache("interpreter", 16, Dump.NONE)) {
@@ -159,15 +160,18 @@ class MatrixProductTest {
       Thread.currentThread().interrupt();
       assertThrows(
           CancellationException.class,
-          () -> product.multiply(square, square, result, 20, 20, 20, true));
+          () -> product.multiply(plain(square, square, result, 20, 20, 20), true));
       assertTrue(Thread.interrupted());
-      String message =
-          assertThrows(
-                  IllegalArgumentException.class,
-                  () -> product.multiply(square, square, result, 20, 21, 20, true))
-              .getMessage();
-      assertTrue(message.contains("[20, 21]"), message);
     }
+  }
+
+  private static Product plain(
+      Storage left, Storage right, Storage result, long rows, long inner, long columns) {
+    return new Product(
+        new Factor(left, Layout.plain(rows, inner)),
+        new Factor(right, Layout.plain(inner, columns)),
+        result,
+        0);
   }
 
   private void check(
@@ -190,12 +194,13 @@ class MatrixProductTest {
     Storage result = store(type, values(type, expected.length), segments);
     new MatrixProduct(workers, pool, kernels)
         .multiply(
-            store(type, left, segments),
-            store(type, right, segments),
-            result,
-            rows,
-            inner,
-            columns,
+            plain(
+                store(type, left, segments),
+                store(type, right, segments),
+                result,
+                rows,
+                inner,
+                columns),
             false);
     assertArrayEquals(
         expected,

@@ -160,17 +160,26 @@ public final class Algebra {
     return Nodes.pending(new AwaitsShapes.Derived(name, results, whole), operands);
   }
 
-/** {@link Operator#SCALE}, or the cheaper operator that gives its bits. */
-public static Node scale(Node left, Node right) {
-  return isOrdinary(left) || isOrdinary(right) ? Nodes.apply(Operator.FMA, left, right, number(left.type(), 0)) : Nodes.apply(Operator.SCALE, left, right);
-}
+  /** {@link Operator#SCALE}, or the cheaper operator that gives its bits. */
+  public static Node scale(Node left, Node right) {
+    return isOrdinary(left) || isOrdinary(right)
+        ? Nodes.apply(Operator.FMA, left, right, number(left.type(), 0))
+        : Nodes.apply(Operator.SCALE, left, right);
+  }
 
-private static boolean isOrdinary(Node node) {
-  Long bits = constantBits(node);
-  double value = bits == null ? 0 : node.type() == ElementType.F32 ? Float.intBitsToFloat(bits.intValue()) : Double.longBitsToDouble(bits);
-  return value != 0 && Double.isFinite(value);
-}
+  private static boolean isOrdinary(Node node) {
+    Long bits = constantBits(node);
+    double value =
+        bits == null
+            ? 0
+            : node.type() == ElementType.F32
+                ? Float.intBitsToFloat(bits.intValue())
+                : Double.longBitsToDouble(bits);
+    return value != 0 && Double.isFinite(value);
+  }
 
-/** Zeros of its type and shape. */
-public static Node zerosLike(Node node) { return Views.spreadLike(number(node.type(), 0), node); }
+  /** Zeros of its type and shape. */
+  public static Node zerosLike(Node node) {
+    return Views.spreadLike(number(node.type(), 0), node);
+  }
 }

@@ -1,17 +1,24 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Nodes;
-import java.util.List;
-import java.util.ArrayList;
+
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Nodes;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Sums of products in Einstein's notation, as products of two operands at a time. */
 public final class Einsum {
   private Einsum() {}
 
   public static Node of(String specification, List<Node> operands) {
-    Subscripts subscripts = Subscripts.of(specification, operands.stream().map(Node::dims).toList());
+    Subscripts subscripts =
+        Subscripts.of(specification, operands.stream().map(Node::dims).toList());
     if (!Nodes.areShaped(operands)) {
-      return Algebra.later("einsum", operands.getFirst().type(), subscripts.result(), in -> of(specification, in), operands.toArray(new Node[0]));
+      return Algebra.later(
+          "einsum",
+          operands.getFirst().type(),
+          subscripts.result(),
+          in -> of(specification, in),
+          operands.toArray(new Node[0]));
     }
     String output = subscripts.output();
     List<Labelled> open = new ArrayList<>();
@@ -35,7 +42,9 @@ public final class Einsum {
       if (first < axis) {
         int last = labels.length() - 1;
         String rest = new StringBuilder(labels).deleteCharAt(axis).deleteCharAt(first).toString();
-        return diagonals(Triangles.diagonal(Views.moved(Views.moved(node, axis, last), first, last)), rest + labels.charAt(axis));
+        return diagonals(
+            Triangles.diagonal(Views.moved(Views.moved(node, axis, last), first, last)),
+            rest + labels.charAt(axis));
       }
     }
     return new Labelled(node, labels);
@@ -45,7 +54,10 @@ public final class Einsum {
   private static String needed(List<Labelled> open, String output, int one, int other) {
     String labels = output;
     for (int i = 0; i < open.size(); i++) {
-      labels = i == one || i == other ? labels : Labelled.those(open.get(i).labels(), labels, false) + labels;
+      labels =
+          i == one || i == other
+              ? labels
+              : Labelled.those(open.get(i).labels(), labels, false) + labels;
     }
     return labels;
   }
@@ -60,7 +72,8 @@ public final class Einsum {
         Labelled left = open.get(i);
         Labelled right = open.get(k);
         double added = right.lengthOf(Labelled.those(right.labels(), left.labels(), false));
-        double kept = left.lengthOf(Labelled.those(left.labels(), needed(open, output, i, k), true));
+        double kept =
+            left.lengthOf(Labelled.those(left.labels(), needed(open, output, i, k), true));
         double cost = added * (left.lengthOf(left.labels()) + kept);
         if (cost < least) {
           least = cost;
@@ -72,12 +85,19 @@ public final class Einsum {
     String needed = needed(open, output, one, other);
     Labelled right = open.remove(other);
     Labelled left = open.get(one);
-    // The lanes run along the right operand's columns, so it should be the one with the result's last axis.
+    // The lanes run along the right operand's columns, so it should be the one with the result's
+    // last axis.
     boolean swaps = lastOwn(left, right, needed) > lastOwn(right, left, needed);
-    open.set(one, swaps ? Products.contract(right, left, needed) : Products.contract(left, right, needed));
+    open.set(
+        one,
+        swaps ? Products.contract(right, left, needed) : Products.contract(left, right, needed));
   }
 
   private static int lastOwn(Labelled operand, Labelled other, String order) {
-    return Labelled.those(operand.labels(), other.labels(), false).chars().map(order::indexOf).max().orElse(-1);
+    return Labelled.those(operand.labels(), other.labels(), false)
+        .chars()
+        .map(order::indexOf)
+        .max()
+        .orElse(-1);
   }
 }

@@ -1,13 +1,13 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Dims;
-import dev.tvec.mm.ElementType;
 
 import dev.tvec.frontend.derive.Aggregates.Over;
+import dev.tvec.ir.Dims;
 import dev.tvec.ir.Fault;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
 import dev.tvec.ir.Operator;
 import dev.tvec.ir.Site;
+import dev.tvec.mm.ElementType;
 
 /** Checks on the data that an operator makes besides its work. */
 public final class Guards {
@@ -58,15 +58,23 @@ public final class Guards {
     return Algebra.select(guard, Algebra.number(node.type(), 0), node);
   }
 
-/** {@code node}, which faults with the user's complaint unless all of {@code holds} is true. */
-public static Node required(Node node, Node holds, String complaint) {
-  Site site = Site.ofCaller();
-  Node guard = Algebra.later("require", ElementType.BOOL, Dims.SCALAR, in -> {
-     Node bad = Nodes.apply(Operator.NOT, in.getFirst());
-     Fault fault = new Fault(Fault.Kind.ARITHMETIC, "require", "", complaint, site, bad.dims());
-     Node checked = Algebra.checked(Nodes.convert(bad, ElementType.I32), bad, fault);
-     return Aggregates.reduce(Operator.OR, Algebra.apply(Operator.LT, checked, 0), Over.ALL);
-  }, holds);
-  return guarded(guard, node);
-}
+  /** {@code node}, which faults with the user's complaint unless all of {@code holds} is true. */
+  public static Node required(Node node, Node holds, String complaint) {
+    Site site = Site.ofCaller();
+    Node guard =
+        Algebra.later(
+            "require",
+            ElementType.BOOL,
+            Dims.SCALAR,
+            in -> {
+              Node bad = Nodes.apply(Operator.NOT, in.getFirst());
+              Fault fault =
+                  new Fault(Fault.Kind.ARITHMETIC, "require", "", complaint, site, bad.dims());
+              Node checked = Algebra.checked(Nodes.convert(bad, ElementType.I32), bad, fault);
+              return Aggregates.reduce(
+                  Operator.OR, Algebra.apply(Operator.LT, checked, 0), Over.ALL);
+            },
+            holds);
+    return guarded(guard, node);
+  }
 }

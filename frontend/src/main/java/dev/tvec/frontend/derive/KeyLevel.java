@@ -227,8 +227,11 @@ public final class KeyLevel implements Level {
   }
 
   /** The inverse of {@link #grouped}. */
-public Node ungrouped(Node values) { return lookUp(values, destinations()); }
-@Override
+  public Node ungrouped(Node values) {
+    return lookUp(values, destinations());
+  }
+
+  @Override
   public Node groupwise(
       String operator, Node values, ElementType type, BiFunction<Node, SegmentLevel, Node> work) {
     List<Promise> results = List.of(new Promise(type, values.dims()));

@@ -1,18 +1,25 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Operator;
+
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Operator;
 
 /** A node of known shape with a distinct letter for each axis, as in Einstein's notation. */
 record Labelled(Node node, String labels) {
-  boolean has(char label) { return labels.indexOf(label) >= 0; }
+  boolean has(char label) {
+    return labels.indexOf(label) >= 0;
+  }
 
-  long lengthOf(char label) { return node.dims().get(labels.indexOf(label)); }
+  long lengthOf(char label) {
+    return node.dims().get(labels.indexOf(label));
+  }
 
   /** The number of positions along these axes together. */
   long lengthOf(String some) {
     long length = 1;
-    for (char label : some.toCharArray()) { length *= lengthOf(label); }
+    for (char label : some.toCharArray()) {
+      length *= lengthOf(label);
+    }
     return length;
   }
 
@@ -20,7 +27,9 @@ record Labelled(Node node, String labels) {
   static String those(String labels, String others, boolean among) {
     StringBuilder chosen = new StringBuilder();
     for (char label : labels.toCharArray()) {
-      if ((others.indexOf(label) >= 0) == among) { chosen.append(label); }
+      if ((others.indexOf(label) >= 0) == among) {
+        chosen.append(label);
+      }
     }
     return chosen.toString();
   }
@@ -32,7 +41,9 @@ record Labelled(Node node, String labels) {
     for (int i = 0, own = 0; i < lengths.length; i++) {
       int axis = labels.indexOf(order.charAt(i));
       lengths[i] = axis < 0 ? 1 : node.dims().get(axis);
-      if (axis >= 0) { axes[own++] = axis; }
+      if (axis >= 0) {
+        axes[own++] = axis;
+      }
     }
     return Views.reshaped(Views.transpose(node, axes), Dims.of(lengths));
   }
@@ -48,18 +59,26 @@ record Labelled(Node node, String labels) {
 
   Labelled at(char label, long position) {
     int axis = labels.indexOf(label);
-    return without(label, Views.reshaped(Slices.slice(node, axis, position, position + 1, 1), node.dims().without(axis)));
+    return without(
+        label,
+        Views.reshaped(
+            Slices.slice(node, axis, position, position + 1, 1), node.dims().without(axis)));
   }
 
   /** Summed over all but these axes. The longest goes first, and leaves the least to store. */
   Labelled summedTo(String kept) {
     String summed = those(labels, kept, false);
-    if (summed.isEmpty()) { return this; }
+    if (summed.isEmpty()) {
+      return this;
+    }
     char longest = summed.charAt(0);
     for (char label : summed.toCharArray()) {
       longest = lengthOf(label) > lengthOf(longest) ? label : longest;
     }
-    return without(longest, Aggregates.reduce(Operator.ADD, node, Aggregates.Over.axis(labels.indexOf(longest)))).summedTo(kept);
+    return without(
+            longest,
+            Aggregates.reduce(Operator.ADD, node, Aggregates.Over.axis(labels.indexOf(longest))))
+        .summedTo(kept);
   }
 
   private Labelled without(char label, Node rest) {

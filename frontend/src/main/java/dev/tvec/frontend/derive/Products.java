@@ -1,11 +1,12 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Operation;
-import dev.tvec.ir.Node;
+
 import dev.tvec.ir.Dims;
-import dev.tvec.mm.ElementType;
+import dev.tvec.ir.Node;
 import dev.tvec.ir.Nodes;
-import dev.tvec.ir.Shapes;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Operator;
+import dev.tvec.ir.Shapes;
+import dev.tvec.mm.ElementType;
 
 /** Products of matrices, and of any two operands over the axes that they share. */
 public final class Products {
@@ -34,22 +35,35 @@ public final class Products {
     }
     String leftLabels = labels(first, "mk");
     String rightLabels = second.rank() == 1 ? "k" : labels(second, "kn");
-    String result = labels(first.rank() > second.rank() ? first : second, "mk").replaceAll("[mk]", "") + (first.rank() > 1 ? "m" : "") + (second.rank() > 1 ? "n" : "");
+    String result =
+        labels(first.rank() > second.rank() ? first : second, "mk").replaceAll("[mk]", "")
+            + (first.rank() > 1 ? "m" : "")
+            + (second.rank() > 1 ? "n" : "");
     long[] lengths = new long[result.length()];
     for (char label : (result + "k").toCharArray()) {
       long one = leftLabels.indexOf(label) < 0 ? 1 : first.get(leftLabels.indexOf(label));
       long other = rightLabels.indexOf(label) < 0 ? 1 : second.get(rightLabels.indexOf(label));
       boolean differ = one != other && one != Dims.UNKNOWN && other != Dims.UNKNOWN;
       if (differ && (label == 'k' || (one != 1 && other != 1))) {
-        throw Shapes.mismatch("matmul", first, second, label == 'k' ? "differ in their inner lengths" : "have batches that do not broadcast");
+        throw Shapes.mismatch(
+            "matmul",
+            first,
+            second,
+            label == 'k' ? "differ in their inner lengths" : "have batches that do not broadcast");
       } else if (label != 'k') {
-        lengths[result.indexOf(label)] = one == 1 || (one == Dims.UNKNOWN && other != 1) ? other : one;
+        lengths[result.indexOf(label)] =
+            one == 1 || (one == Dims.UNKNOWN && other != 1) ? other : one;
       }
     }
     if (!first.isKnown() || !second.isKnown()) {
-      return Algebra.later("matmul", left.type(), Dims.of(lengths), in -> matmul(in.get(0), in.get(1)), left, right);
+      return Algebra.later(
+          "matmul", left.type(), Dims.of(lengths), in -> matmul(in.get(0), in.get(1)), left, right);
     }
-    return contract(new Labelled(left, leftLabels).squeezed(BATCH), new Labelled(right, rightLabels).squeezed(BATCH), result).as(result);
+    return contract(
+            new Labelled(left, leftLabels).squeezed(BATCH),
+            new Labelled(right, rightLabels).squeezed(BATCH),
+            result)
+        .as(result);
   }
 
   private static String labels(Dims dims, String matrix) {
@@ -66,7 +80,10 @@ public final class Products {
     return Nodes.convert(narrow ? sums : Nodes.convert(sums, ElementType.I64), ElementType.I32);
   }
 
-  /** The product, summed over the shared axes that are not {@code kept}. It has the order of those where that is free. */
+  /**
+   * The product, summed over the shared axes that are not {@code kept}. It has the order of those
+   * where that is free.
+   */
   static Labelled contract(Labelled left, Labelled right, String kept) {
     String shared = Labelled.those(left.labels(), right.labels(), true);
     String inner = Labelled.those(shared, kept, false);
@@ -77,8 +94,10 @@ public final class Products {
     boolean matrices = !rows.isEmpty() && !columns.isEmpty();
     if (inner.isEmpty()) {
       return new Labelled(Algebra.mul(left.as(result), right.as(result)), result);
-    } else if (terms > 0 && terms <= (matrices ? MOST_UNROLLED : inner.length() > 1 ? MOST_UNROLLED_TAPS : 0)) {
-      return new Labelled(unrolled(left, right, inner, result, Algebra.number(left.node().type(), 0)), result);
+    } else if (terms > 0
+        && terms <= (matrices ? MOST_UNROLLED : inner.length() > 1 ? MOST_UNROLLED_TAPS : 0)) {
+      return new Labelled(
+          unrolled(left, right, inner, result, Algebra.number(left.node().type(), 0)), result);
     } else if (!matrices) {
       String all = (rows.isEmpty() ? right : left).labels();
       return new Labelled(Algebra.mul(left.as(all), right.as(all)), all).summedTo(kept);
@@ -86,12 +105,18 @@ public final class Products {
     String batch = Labelled.those(result, shared, true);
     rows = Labelled.those(result, rows, true);
     columns = Labelled.those(result, columns, true);
-    Node product = Node.of(new Operation.MatMul(batch.length(), inner.length()), left.node().type(), left.as(batch + rows + inner), right.as(batch + inner + columns));
+    Node product =
+        Node.of(
+            new Operation.MatMul(batch.length(), inner.length()),
+            left.node().type(),
+            left.as(batch + rows + inner),
+            right.as(batch + inner + columns));
     return new Labelled(product, batch + rows + columns);
   }
 
   /** The same chain of fused multiply-adds as {@link Operation.MatMul}, and so the same bits. */
-  private static Node unrolled(Labelled left, Labelled right, String inner, String result, Node start) {
+  private static Node unrolled(
+      Labelled left, Labelled right, String inner, String result, Node start) {
     if (inner.isEmpty()) {
       return Nodes.apply(Operator.FMA, left.as(result), right.as(result), start);
     }

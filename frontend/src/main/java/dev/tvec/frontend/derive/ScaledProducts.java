@@ -104,7 +104,8 @@ final class ScaledProducts {
     Node size = Nodes.apply(Operator.ABS, number);
     Node large = Nodes.apply(Operator.GT, size, upper);
     // Scaling a zero would change no product, but its slope would overflow.
-Node small = Algebra.and(Nodes.apply(Operator.LT, size, lower), Algebra.apply(Operator.GT, size, 0));
+    Node small =
+        Algebra.and(Nodes.apply(Operator.LT, size, lower), Algebra.apply(Operator.GT, size, 0));
     return List.of(
         Algebra.mul(number, factor(large, small)),
         select(

@@ -1,12 +1,12 @@
 package dev.tvec.frontend.derive;
-import dev.tvec.ir.Operator;
-import dev.tvec.ir.Trace;
 
 import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
+import dev.tvec.ir.Operator;
+import dev.tvec.ir.Trace;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,7 +55,7 @@ final class ShortAxis {
     Dims domain = operands.getFirst().dims();
     if (!domain.isKnown()
         || losesItsRule(combiner, operands.getFirst())
-|| domain.get(axis) < 2
+        || domain.get(axis) < 2
         || domain.get(axis) > LONGEST
         || domain.length() / domain.get(axis) < SMALLEST_PLANE) {
       return null;
@@ -72,12 +72,15 @@ final class ShortAxis {
   }
 
   /** A chain of maxima would share a slope unequally among ties. */
-private static boolean losesItsRule(CombinerCode combiner, Node values) {
-  boolean differentiated = false;
-  for (Trace trace : values.traces()) { differentiated |= trace.isDifferentiated(); }
-  return differentiated && combiner.isBuiltIn() && combiner.operator() != Operator.ADD;
-}
-private boolean admits(Node node, long room) {
+  private static boolean losesItsRule(CombinerCode combiner, Node values) {
+    boolean differentiated = false;
+    for (Trace trace : values.traces()) {
+      differentiated |= trace.isDifferentiated();
+    }
+    return differentiated && combiner.isBuiltIn() && combiner.operator() != Operator.ADD;
+  }
+
+  private boolean admits(Node node, long room) {
     if (repeated.containsKey(node) || leaves.contains(node)) {
       return true;
     }

@@ -40,7 +40,8 @@ public final class Slabs {
     }
     Node positions = positions(dims, axis, Gathers.within(operator, index, dims.get(axis), site));
     // With nothing after the axis, a run of the user's indices could be only partly valid.
-    return Views.reshaped(read(source, positions, dims.stride(axis) > 1, index.dims().length() == 1), result);
+    return Views.reshaped(
+        read(source, positions, dims.stride(axis) > 1, index.dims().length() == 1), result);
   }
 
   /** {@code length} slices from a rank-0 position on. */
@@ -106,7 +107,10 @@ public final class Slabs {
 
   private static Node read(Node source, Node positions, boolean runs, boolean distinct) {
     return Node.of(
-        new Operation.Gather(null, runs, distinct), source.type(), Views.flatten(source), positions);
+        new Operation.Gather(null, runs, distinct),
+        source.type(),
+        Views.flatten(source),
+        positions);
   }
 
   /** The flat position of each element of the slices, at the rank of {@code dims}. */

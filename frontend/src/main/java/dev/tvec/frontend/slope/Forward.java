@@ -1,10 +1,11 @@
 package dev.tvec.frontend.slope;
+
+import dev.tvec.ir.Node;
 import dev.tvec.ir.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tvec.ir.Node;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,21 +14,30 @@ final class Forward {
   private Forward() {}
 
   /** The function's values, and then the tangent of each. */
-  static List<@Nullable Node> of(UnaryOperator<List<Node>> function, List<Node> at, List<@Nullable Node> tangents) {
-    return Sweep.over(function, at, Lists.places(tangents), sweep -> Lists.joined(sweep.values, push(sweep, tangents)));
+  static List<@Nullable Node> of(
+      UnaryOperator<List<Node>> function, List<Node> at, List<@Nullable Node> tangents) {
+    return Sweep.over(
+        function,
+        at,
+        Lists.places(tangents),
+        sweep -> Lists.joined(sweep.values, push(sweep, tangents)));
   }
 
   /** Just the tangents, with zeros for null. */
-  static List<Node> tangentsOf(UnaryOperator<List<Node>> function, List<Node> at, List<@Nullable Node> tangents) {
+  static List<Node> tangentsOf(
+      UnaryOperator<List<Node>> function, List<Node> at, List<@Nullable Node> tangents) {
     List<@Nullable Node> both = of(function, at, tangents);
-    return Lists.filled(Lists.from(both, both.size() / 2), Lists.present(both.subList(0, both.size() / 2)));
+    return Lists.filled(
+        Lists.from(both, both.size() / 2), Lists.present(both.subList(0, both.size() / 2)));
   }
 
   /** The tangents of a sweep's values. */
   static List<@Nullable Node> push(Sweep sweep, List<@Nullable Node> seeds) {
     Map<Node, List<@Nullable Node>> known = new HashMap<>();
     for (int i = 0; i < seeds.size(); i++) {
-      if (sweep.isActive(sweep.arguments.get(i))) { known.put(sweep.arguments.get(i), seeds.subList(i, i + 1)); }
+      if (sweep.isActive(sweep.arguments.get(i))) {
+        known.put(sweep.arguments.get(i), seeds.subList(i, i + 1));
+      }
     }
     for (Node node : sweep.steps) {
       if (node.form().operation() instanceof Operation.Result result) {
@@ -37,12 +47,15 @@ final class Forward {
       }
       Rule rule = Rule.of(node);
       List<@Nullable Node> tangents = lookUp(rule.operands(), known);
-      if (!Lists.places(tangents).isEmpty()) { known.put(node, rule.forward(tangents)); }
+      if (!Lists.places(tangents).isEmpty()) {
+        known.put(node, rule.forward(tangents));
+      }
     }
     return lookUp(sweep.values, known);
   }
 
-  private static List<@Nullable Node> lookUp(List<Node> nodes, Map<Node, List<@Nullable Node>> known) {
+  private static List<@Nullable Node> lookUp(
+      List<Node> nodes, Map<Node, List<@Nullable Node>> known) {
     List<@Nullable Node> tangents = new ArrayList<>();
     for (Node node : nodes) {
       List<@Nullable Node> found = known.get(node);

@@ -1,12 +1,13 @@
 package dev.tvec.frontend.slope;
-import dev.tvec.ir.AwaitsValues;
-import dev.tvec.ir.Nodes;
+
 import dev.tvec.ir.AwaitsShapes;
-import dev.tvec.ir.Operation;
+import dev.tvec.ir.AwaitsValues;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Node;
-import org.jspecify.annotations.Nullable;
+import dev.tvec.ir.Nodes;
+import dev.tvec.ir.Operation;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The derivatives of one node, which may be a tuple. */
 interface Rule {
@@ -16,7 +17,10 @@ interface Rule {
   /** A tangent for each result, from one for each operand. Not all of those are null. */
   List<@Nullable Node> forward(List<@Nullable Node> tangents);
 
-  /** Adds to the weights of the operands that are active, from a weight for each result. Not all of those are null. */
+  /**
+   * Adds to the weights of the operands that are active, from a weight for each result. Not all of
+   * those are null.
+   */
   void backward(List<@Nullable Node> weights, Weights into);
 
   static Rule of(Node node) {
@@ -30,7 +34,8 @@ interface Rule {
       case AwaitsShapes _ -> new DeferredRule(node);
       case Operation.Loop _, AwaitsValues.Rounds _ -> new LoopRule(node);
       case AwaitsValues.Recurrence recurrence -> new RecurrenceRule(node, recurrence);
-      case Operation.Collective collective when !Tangents.covers(collective) -> new FoldRule(node, collective);
+      case Operation.Collective collective when !Tangents.covers(collective) ->
+          new FoldRule(node, collective);
       default -> new PrimitiveRule(node);
     };
   }

@@ -33,11 +33,17 @@ public final class ElementWise implements Template.NodeMaker {
     this.drawsEach = drawsEach;
   }
 
-  /** A function of rank-0 values, on arguments that broadcast to {@code shape}. Each result has that shape. */
-public static List<Node> widely(Template function, List<Node> arguments, Dims shape) {
-  return function.apply(arguments, new ElementWise(shape, false)).stream().map(result -> Graphs.broadcast(result, shape)).toList();
-}
-/**
+  /**
+   * A function of rank-0 values, on arguments that broadcast to {@code shape}. Each result has that
+   * shape.
+   */
+  public static List<Node> widely(Template function, List<Node> arguments, Dims shape) {
+    return function.apply(arguments, new ElementWise(shape, false)).stream()
+        .map(result -> Graphs.broadcast(result, shape))
+        .toList();
+  }
+
+  /**
    * Whether {@code body} has only what a {@link Loop} may have.
    *
    * @param varying the leaves that differ between elements, which no seed may depend on

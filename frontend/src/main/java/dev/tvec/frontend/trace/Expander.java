@@ -35,7 +35,11 @@ public final class Expander {
       case Mapped mapped -> Mapping.expand(mapped, operands);
       case Recur recur -> Recurrences.expand(recur, operands);
       case Repeat repeat -> LoopBody.expand(repeat, operands);
-case AwaitsShapes.Ruled ruled -> { int given = ruled.function().parameters(); yield Template.capturing(ruled.function(), operands, given).apply(operands.subList(0, given)); }
+      case AwaitsShapes.Ruled ruled -> {
+        int given = ruled.function().parameters();
+        yield Template.capturing(ruled.function(), operands, given)
+            .apply(operands.subList(0, given));
+      }
     };
   }
 

@@ -1,7 +1,6 @@
 package dev.tvec.frontend.trace;
-import dev.tvec.ir.Operator;
-import dev.tvec.frontend.derive.Algebra;
 
+import dev.tvec.frontend.derive.Algebra;
 import dev.tvec.ir.AwaitsShapes;
 import dev.tvec.ir.AwaitsValues.Rounds;
 import dev.tvec.ir.Dims;
@@ -20,6 +19,7 @@ import dev.tvec.ir.Operation.Reshape;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.State;
 import dev.tvec.ir.Operation.Tuple;
+import dev.tvec.ir.Operator;
 import dev.tvec.ir.ShapeRules;
 import dev.tvec.ir.Trace;
 import dev.tvec.ir.Walk;
@@ -66,9 +66,15 @@ public final class Graphs {
   /** The operation on other operands; if it waited for their shapes, perhaps its expansion. */
   public static Node rebuild(Operation operation, ElementType type, Node[] operands) {
     if (operation instanceof Apply apply) {
-  if (apply.operator() == Operator.HOLD && operands[0].traces().isEmpty()) { return operands[0]; }
-  return apply.operator() == Operator.SCALE ? Algebra.scale(operands[0], operands[1]) : Node.of(operation, type, operands);
-} else if (operation instanceof AwaitsShapes waiting && Nodes.areShaped(List.of(operands)) && !(waiting instanceof AwaitsShapes.Ruled && Tracing.keepsRules())) {
+      if (apply.operator() == Operator.HOLD && operands[0].traces().isEmpty()) {
+        return operands[0];
+      }
+      return apply.operator() == Operator.SCALE
+          ? Algebra.scale(operands[0], operands[1])
+          : Node.of(operation, type, operands);
+    } else if (operation instanceof AwaitsShapes waiting
+        && Nodes.areShaped(List.of(operands))
+        && !(waiting instanceof AwaitsShapes.Ruled && Tracing.keepsRules())) {
       List<Node> results = Expander.expand(waiting, List.of(operands));
       return results.size() == 1
           ? results.getFirst()

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recording {
   /** Takes the caller's round, the arguments, and the first draw of each reservation. */
   private final Shortcuts shortcuts;
+
   private final List<Tracing.Reservation> reservations;
   private final @Nullable Dims[] askedLengths;
 

@@ -108,6 +108,4 @@ public record Template(Subgraph subgraph, List<Node> captured) {
     }
     return built;
   }
-
-
 }

@@ -42,8 +42,9 @@ public final class Tracing extends Trace {
     COMPILE,
     /** The same, and the memory that it wraps is its parameters. */
     PREPARE,
-/** As for a map; and what it builds is differentiated. */
-DERIVATIVE }
+    /** As for a map; and what it builds is differentiated. */
+    DERIVATIVE
+  }
 
   private final Purpose purpose;
   private final @Nullable Tracing outer = INNERMOST.get();
@@ -143,15 +144,23 @@ DERIVATIVE }
     return INNERMOST.get();
   }
 
-  @Override public boolean isDifferentiated() { return purpose == Purpose.DERIVATIVE || (outer != null && outer.isDifferentiated()); }
+  @Override
+  public boolean isDifferentiated() {
+    return purpose == Purpose.DERIVATIVE || (outer != null && outer.isDifferentiated());
+  }
 
-/** Whether what this thread builds may be differentiated, now or in a replay. */
-public static boolean keepsRules() {
-  Tracing function = INNERMOST.get();
-  while (function != null && function.purpose != Purpose.DERIVATIVE && function.purpose != Purpose.COMPILE) { function = function.outer; }
-  return function != null;
-}
-private boolean isReplayed() {
+  /** Whether what this thread builds may be differentiated, now or in a replay. */
+  public static boolean keepsRules() {
+    Tracing function = INNERMOST.get();
+    while (function != null
+        && function.purpose != Purpose.DERIVATIVE
+        && function.purpose != Purpose.COMPILE) {
+      function = function.outer;
+    }
+    return function != null;
+  }
+
+  private boolean isReplayed() {
     return purpose == Purpose.COMPILE || purpose == Purpose.PREPARE;
   }
 

@@ -1,7 +1,7 @@
 package dev.tvec.llo.call;
-import dev.tvec.llo.product.Layout;
 
 import dev.tvec.ir.Distribution;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.vip.Launcher;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +77,8 @@ public sealed interface Step {
    * Multiplies the box's rows of {@code left} by all of {@code right}. The box has whole rows of
    * the result.
    */
-  record Product(int left, Address leftAt, int right, int result, Address resultAt, Layout rightLayout)
+  record Product(
+      int left, Address leftAt, int right, int result, Address resultAt, Layout rightLayout)
       implements Step {}
 
   /** A step that runs others. */

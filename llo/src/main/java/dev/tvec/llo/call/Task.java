@@ -1,7 +1,7 @@
 package dev.tvec.llo.call;
-import dev.tvec.llo.product.Layout;
 
 import dev.tvec.ir.Operation;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.mm.ElementType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

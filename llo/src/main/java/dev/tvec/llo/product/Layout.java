@@ -1,9 +1,13 @@
 package dev.tvec.llo.product;
+
 import java.util.Arrays;
 
 /** Where the elements of a batch of matrices lie in their buffer. Immutable. */
 public record Layout(long offset, Axes batch, Axes rows, Axes columns) {
-  /** Some axes that count as one index, in row-major order. There is at least one, and no two could merge. */
+  /**
+   * Some axes that count as one index, in row-major order. There is at least one, and no two could
+   * merge.
+   */
   public record Axes(long[] lengths, long[] strides) {
     /** The axes from {@code from} below {@code to}. */
     public static Axes of(long[] lengths, long[] strides, int from, int to) {
@@ -26,7 +30,9 @@ public record Layout(long offset, Axes batch, Axes rows, Axes columns) {
 
     public long count() {
       long count = 1;
-      for (long length : lengths) { count *= length; }
+      for (long length : lengths) {
+        count *= length;
+      }
       return count;
     }
 
@@ -46,10 +52,14 @@ public record Layout(long offset, Axes batch, Axes rows, Axes columns) {
       return isEven() ? length - index : length - index % length;
     }
 
-    public long stride() { return strides[strides.length - 1]; }
+    public long stride() {
+      return strides[strides.length - 1];
+    }
 
     /** Whether one stride serves for all. */
-    public boolean isEven() { return lengths.length == 1; }
+    public boolean isEven() {
+      return lengths.length == 1;
+    }
   }
 
   /** One matrix, in row-major order. */
@@ -58,12 +68,21 @@ public record Layout(long offset, Axes batch, Axes rows, Axes columns) {
   }
 
   /** The rows are the axes from {@code firstRow} below {@code firstColumn}. */
-  public static Layout of(long offset, long[] lengths, long[] strides, int firstRow, int firstColumn) {
-    return new Layout(offset, Axes.of(lengths, strides, 0, firstRow), Axes.of(lengths, strides, firstRow, firstColumn), Axes.of(lengths, strides, firstColumn, lengths.length));
+  public static Layout of(
+      long offset, long[] lengths, long[] strides, int firstRow, int firstColumn) {
+    return new Layout(
+        offset,
+        Axes.of(lengths, strides, 0, firstRow),
+        Axes.of(lengths, strides, firstRow, firstColumn),
+        Axes.of(lengths, strides, firstColumn, lengths.length));
   }
 
-  /** Whether each row is a run, and the rows are evenly spaced. A kernel can then read it in place. */
-  public boolean liesInRows() { return rows.isEven() && columns.isEven() && columns.stride() == 1; }
+  /**
+   * Whether each row is a run, and the rows are evenly spaced. A kernel can then read it in place.
+   */
+  public boolean liesInRows() {
+    return rows.isEven() && columns.isEven() && columns.stride() == 1;
+  }
 
   /** Whether it is what {@link #plain} gives. */
   public boolean isPlain() {

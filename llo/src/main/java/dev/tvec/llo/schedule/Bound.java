@@ -1,7 +1,7 @@
 package dev.tvec.llo.schedule;
-import dev.tvec.hlo.Stage;
 
 import dev.tvec.hlo.Fusion;
+import dev.tvec.hlo.Stage;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
@@ -56,12 +56,13 @@ final class Bound {
   final @Nullable Scope scope;
 
   /** Present if it multiplies matrices. */
-final @Nullable Factors factors;
+  final @Nullable Factors factors;
 
-/** Their inner length, or else 0. */
-private final long inner;
-/** That of the buffer beneath the left one. */
-private final long leftLength;
+  /** Their inner length, or else 0. */
+  private final long inner;
+
+  /** That of the buffer beneath the left one. */
+  private final long leftLength;
 
   /** Its operation, if it answers questions of order. */
   final Operation.@Nullable Order order;
@@ -97,10 +98,15 @@ private final long leftLength;
             accesses,
             scope instanceof Scope.Axis along
                 ? along.axis()
-                : scope instanceof Scope.KeyedRows ? 0 : kind() == Kind.MATMUL ? domain.rank() - 1 : Grid.NO_AXIS);
+                : scope instanceof Scope.KeyedRows
+                    ? 0
+                    : kind() == Kind.MATMUL ? domain.rank() - 1 : Grid.NO_AXIS);
     this.factors = kind() == Kind.MATMUL ? Factors.of(fusion, consumers().getFirst(), walk) : null;
-this.inner = factors == null ? 0 : factors.inner();
-this.leftLength = factors == null ? 0 : walk.form(fusion.viewsOf(consumers().getFirst(), 0).getLast().slot()).dims().length();
+    this.inner = factors == null ? 0 : factors.inner();
+    this.leftLength =
+        factors == null
+            ? 0
+            : walk.form(fusion.viewsOf(consumers().getFirst(), 0).getLast().slot()).dims().length();
     this.order =
         kind() == Kind.ORDER
             ? (Operation.Order) walk.form(consumers().getFirst().slot()).operation()
@@ -136,8 +142,11 @@ this.leftLength = factors == null ? 0 : walk.form(fusion.viewsOf(consumers().get
    * Whether it is a matrix product that had better not store its left operand or its result whole.
    */
   boolean isTallProduct() {
-    return factors != null && factors.left().isPlain() && grid.lengths[0] == factors.left().rows().count()
- && grid.lengths[0] * inner == leftLength && grid.lengths.length == 2
+    return factors != null
+        && factors.left().isPlain()
+        && grid.lengths[0] == factors.left().rows().count()
+        && grid.lengths[0] * inner == leftLength
+        && grid.lengths.length == 2
         && grid.pinned == 1
         && operandBuffer(0) != operandBuffer(1)
         && grid.lengths[0] >= 16 * PRODUCT_ROWS
@@ -150,21 +159,32 @@ this.leftLength = factors == null ? 0 : walk.form(fusion.viewsOf(consumers().get
   }
 
   /** Whether each row of its grid writes just that row of a buffer, and all of it. */
-boolean writesRowsOf(Stage.Output output, long length) {
-  if (output.part() == Stage.Output.WHOLE) { return true; }
-  int parts = 0;
-  for (Stream stream : streams) {
-    if (stream.role() == Role.OUTPUT && stream.buffer() == output.buffer() && accessOf(stream).stride(0) * grid.lengths[0] == length) { parts++; }
+  boolean writesRowsOf(Stage.Output output, long length) {
+    if (output.part() == Stage.Output.WHOLE) {
+      return true;
+    }
+    int parts = 0;
+    for (Stream stream : streams) {
+      if (stream.role() == Role.OUTPUT
+          && stream.buffer() == output.buffer()
+          && accessOf(stream).stride(0) * grid.lengths[0] == length) {
+        parts++;
+      }
+    }
+    return output.whole().kind() == Kind.CONCAT && parts == output.whole().arity();
   }
-  return output.whole().kind() == Kind.CONCAT && parts == output.whole().arity();
-}
 
-/** Whether it stores a part of a concatenation or of an update. */
-boolean writesParts() {
-  for (Stage.Output output : phase.stage().outputs()) { if (output.part() != Stage.Output.WHOLE) { return true; } }
-  return false;
-}
-boolean loops() {
+  /** Whether it stores a part of a concatenation or of an update. */
+  boolean writesParts() {
+    for (Stage.Output output : phase.stage().outputs()) {
+      if (output.part() != Stage.Output.WHOLE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean loops() {
     return phase.region().depth() > 0;
   }
 

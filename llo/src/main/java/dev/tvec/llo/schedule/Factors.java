@@ -1,14 +1,15 @@
 package dev.tvec.llo.schedule;
-import java.util.Arrays;
-import dev.tvec.ir.Form;
-import java.util.List;
-import dev.tvec.ir.Dims;
-import dev.tvec.llo.product.Layout;
-import dev.tvec.ir.Operation;
-import dev.tvec.ir.Walk;
+
 import dev.tvec.hlo.Fusion;
-import dev.tvec.llo.address.Grid;
+import dev.tvec.ir.Dims;
+import dev.tvec.ir.Form;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Term;
+import dev.tvec.ir.Walk;
+import dev.tvec.llo.address.Grid;
+import dev.tvec.llo.product.Layout;
+import java.util.Arrays;
+import java.util.List;
 
 /** Where a product finds its operands, with the lengths of one run. */
 record Factors(Layout left, Layout right) {
@@ -17,10 +18,13 @@ record Factors(Layout left, Layout right) {
     List<Term> left = fusion.viewsOf(term, 0);
     return new Factors(
         layoutOf(left, walk, product.batch(), left.getFirst().shape().rank() - product.inner()),
-        layoutOf(fusion.viewsOf(term, 1), walk, product.batch(), product.batch() + product.inner()));
+        layoutOf(
+            fusion.viewsOf(term, 1), walk, product.batch(), product.batch() + product.inner()));
   }
 
-  long inner() { return left.columns().count(); }
+  long inner() {
+    return left.columns().count();
+  }
 
   private static Layout layoutOf(List<Term> views, Walk walk, int firstRow, int firstColumn) {
     Dims dims = walk.form(views.getLast().slot()).dims();
@@ -41,22 +45,28 @@ record Factors(Layout left, Layout right) {
     long[] strides = Arrays.copyOf(beneath, dims.rank());
     switch (view) {
       case Operation.Slice slice -> strides[slice.axis()] *= slice.step();
-      case Operation.Transpose transpose -> Arrays.setAll(strides, axis -> beneath[transpose.axes().get(axis)]);
+      case Operation.Transpose transpose ->
+          Arrays.setAll(strides, axis -> beneath[transpose.axes().get(axis)]);
       case Operation.Windows windows -> {
         strides[dims.rank() - 1] = beneath[windows.axis()];
         strides[windows.axis()] *= windows.step();
       }
       case Operation.Broadcast _ -> {
         int added = dims.rank() - operand.rank();
-        Arrays.setAll(strides, axis -> axis < added || operand.get(axis - added) == 1 ? 0 : beneath[axis - added]);
+        Arrays.setAll(
+            strides,
+            axis -> axis < added || operand.get(axis - added) == 1 ? 0 : beneath[axis - added]);
       }
       case Operation.Reshape _ -> {
         for (int axis = 0, from = 0; axis < strides.length; axis++) {
-          while (dims.get(axis) != 1 && operand.get(from) == 1) { from++; }
+          while (dims.get(axis) != 1 && operand.get(from) == 1) {
+            from++;
+          }
           strides[axis] = dims.get(axis) == 1 ? 0 : beneath[from++];
         }
       }
-      case Operation.Shift _, Operation.Pad _ -> throw new AssertionError("a border has no strides");
+      case Operation.Shift _, Operation.Pad _ ->
+          throw new AssertionError("a border has no strides");
     }
     return strides;
   }

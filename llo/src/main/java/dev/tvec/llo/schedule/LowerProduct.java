@@ -1,5 +1,4 @@
 package dev.tvec.llo.schedule;
-import java.util.Objects;
 
 import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
@@ -7,6 +6,7 @@ import dev.tvec.llo.call.Address;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Tiling;
 import dev.tvec.llo.nest.Operand;
+import java.util.Objects;
 
 /** A matrix product in a chain, which gets a block of rows at a time. */
 final class LowerProduct {
@@ -14,12 +14,13 @@ final class LowerProduct {
 
   static Lowered of(Setting setting) {
     Bound bound = setting.bound();
-Factors factors = Objects.requireNonNull(bound.factors);
+    Factors factors = Objects.requireNonNull(bound.factors);
     long[] lengths = bound.grid.lengths;
     Operand left =
         setting
             .space()
-            .operand(bound.operandBuffer(0), Access.affine(lengths, new long[] {factors.inner(), 0}));
+            .operand(
+                bound.operandBuffer(0), Access.affine(lengths, new long[] {factors.inner(), 0}));
     Operand result = setting.result(0, lengths, new long[] {lengths[1], 1});
     Cell whole = Cell.whole(lengths);
     Step product =

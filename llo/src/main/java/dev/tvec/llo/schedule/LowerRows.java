@@ -52,7 +52,13 @@ final class LowerRows {
     if (bound.isEmpty()) {
       fillWithIdentities(setting);
       return null;
-    } else if (bound.factors != null) { return new Task.Product(bound.operandBuffer(0), bound.operandBuffer(1), bound.result(0), bound.factors.left(), bound.factors.right());
+    } else if (bound.factors != null) {
+      return new Task.Product(
+          bound.operandBuffer(0),
+          bound.operandBuffer(1),
+          bound.result(0),
+          bound.factors.left(),
+          bound.factors.right());
     } else if (bound.order != null) {
       return new Task.Order(
           bound.order,

@@ -250,7 +250,8 @@ final class RowChain implements Group {
     if (advance <= 0 || advance > LARGEST_WINDOW || first.length() / rows > LARGEST_WINDOW) {
       return false;
     }
-    boolean flat = advance % step != 0 && step > WINDOW && bound.consumers().isEmpty() && !bound.writesParts();
+    boolean flat =
+        advance % step != 0 && step > WINDOW && bound.consumers().isEmpty() && !bound.writesParts();
     long factor = flat ? 1 : step / greatestCommonDivisor(step, advance);
     rows = flat ? bound.domain.length() : rows;
     Member member =

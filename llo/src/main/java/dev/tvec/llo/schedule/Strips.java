@@ -32,7 +32,9 @@ record Strips(long width, List<Reach> reaches) {
     for (Member member : group.members) {
       long[] grid = member.bound().grid.lengths;
       Reach reach =
-          member.flat() || (member.bound().writesParts() && !reaches.isEmpty()) || !member.bound().consumers().isEmpty()
+          member.flat()
+                  || (member.bound().writesParts() && !reaches.isEmpty())
+                  || !member.bound().consumers().isEmpty()
                   || grid.length < 2
                   || grid[1] < last[1]
               ? null

@@ -67,8 +67,8 @@ public final class Expansions {
           case IS_FINITE -> first.abs().lt(Double.POSITIVE_INFINITY);
           case FLUSH_TO_ZERO -> ExactOperators.flushToZero(first);
           case RANK -> ExactOperators.rank(first);
-case SCALE -> first.fma(last, first.constant(0)).unless(first.eq(0).or(last.eq(0)), 0);
-case HOLD -> first;
+          case SCALE -> first.fma(last, first.constant(0)).unless(first.eq(0).or(last.eq(0)), 0);
+          case HOLD -> first;
           case RSQRT -> Roots.rsqrt(first, accuracy);
           case CBRT -> Roots.cbrt(first);
           case HYPOT -> Roots.hypot(first, last, accuracy);
