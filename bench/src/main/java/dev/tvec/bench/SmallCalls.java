@@ -1,4 +1,5 @@
 package dev.tvec.bench;
+import org.openjdk.jmh.annotations.Setup;
 
 import dev.tvec.Compiled;
 import dev.tvec.F32;
@@ -31,8 +32,9 @@ public class SmallCalls {
   private final float[] weights = Data.floats(FEATURES, 1);
   private final float[] features = Data.floats(FEATURES, 2);
   private final float[] score = new float[1];
-  private final Compiled<F32, F32> compiled = TVecs.compile(this::model);
-  private final Prepared prepared = TVecs.prepare(this::ordinary);
+  private Compiled<F32, F32> compiled; private Prepared prepared;
+
+@Setup public void prepare() { compiled = TVecs.compile(this::model); prepared = TVecs.prepare(this::ordinary); }
 
   private F32 model(F32 x) {
     return x.sub(0.5).mul(2).dot(F32.wrap(weights)).neg().exp().add(1).rdiv(1);

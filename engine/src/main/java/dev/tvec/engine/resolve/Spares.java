@@ -29,7 +29,7 @@ final class Spares {
       }
     }
     // Work on ever smaller parts leaves buffers that nothing will fit again.
-    while (freeBytes() > resources.memoryLimit() / IDLE_SHARE) {
+    while (freeBytes() > (double) resources.memoryLimit() / IDLE_SHARE) {
       bytes -= free.removeFirst().bytes();
     }
     bytes += (double) length * type.bytes();

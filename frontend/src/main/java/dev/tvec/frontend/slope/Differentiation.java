@@ -135,7 +135,7 @@ public final class Differentiation {
     List<Operation.Promise> promises = new ArrayList<>(results);
     promises.addAll(derivatives);
     Transformation it = new Transformation(name, mode, function, at.size(), derivatives.size());
-    Signature signature = new Signature(function);
+    SubgraphKey structure = new SubgraphKey(function);
     return Algebra.laterAll(
         name,
         promises,
@@ -143,7 +143,7 @@ public final class Differentiation {
         inputs -> {
           List<Object> key =
               List.of(
-                  signature, it.name(), it.arguments(), it.derivatives(), Lists.promises(inputs));
+                  structure, it.name(), it.arguments(), it.derivatives(), Lists.promises(inputs));
           Shortcuts known = KEPT.get(key);
           if (known == null) {
             known = new Shortcuts(Tracing.apart(() -> it.on(inputs)));

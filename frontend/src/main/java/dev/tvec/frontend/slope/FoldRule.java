@@ -58,7 +58,7 @@ record FoldRule(Node node, Operation.Collective collective) implements Rule {
     List<Node> duals =
         Graphs.join(
             identities,
-            Lists.picked(Lists.filled(Lists.from(tangents, width), identities), carried));
+            Lists.picked(Lists.filled(Lists.tail(tangents, width), identities), carried));
 
     Trace trace = new Trace("a derivative");
     List<Node> left = Graphs.parametersLike(trace, duals);
@@ -81,7 +81,7 @@ record FoldRule(Node node, Operation.Collective collective) implements Rule {
             left,
             right,
             Graphs.join(
-                combined, Lists.picked(Lists.filled(Lists.from(both, width), combined), carried)),
+                combined, Lists.picked(Lists.filled(Lists.tail(both, width), combined), carried)),
             collective.combiner().commutes());
 
     List<Node> all =

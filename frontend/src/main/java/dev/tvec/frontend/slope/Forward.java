@@ -28,7 +28,7 @@ final class Forward {
       UnaryOperator<List<Node>> function, List<Node> at, List<@Nullable Node> tangents) {
     List<@Nullable Node> both = of(function, at, tangents);
     return Lists.filled(
-        Lists.from(both, both.size() / 2), Lists.present(both.subList(0, both.size() / 2)));
+        Lists.tail(both, both.size() / 2), Lists.present(both.subList(0, both.size() / 2)));
   }
 
   /** The tangents of a sweep's values. */

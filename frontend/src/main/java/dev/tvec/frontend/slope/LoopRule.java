@@ -112,7 +112,7 @@ final class LoopRule implements Rule {
                         for (int i = 0; i < directions.size(); i++) {
                           List<@Nullable Node> seeds =
                               Lists.joined(
-                                  tangents.get(1 + i), Lists.from(directions.get(i), width));
+                                  tangents.get(1 + i), Lists.tail(directions.get(i), width));
                           next.addAll(
                               Lists.picked(
                                   Lists.filled(Forward.push(sweep, seeds), sweep.values),

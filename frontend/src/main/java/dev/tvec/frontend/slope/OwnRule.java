@@ -32,7 +32,7 @@ record OwnRule(Node node, AwaitsShapes.Ruled ruled) implements Rule {
     List<Node> changes =
         ruled
             .rules()
-            .forward(arguments(), values, Lists.filled(Lists.from(tangents, 1), arguments()));
+            .forward(arguments(), values, Lists.filled(Lists.tail(tangents, 1), arguments()));
     return Lists.placed(Lists.picked(changes, reals), reals, values.size());
   }
 

@@ -140,11 +140,11 @@ final class RecurrenceRule implements Rule {
                           Lists.placed(Lists.from(singles, width), carried, width),
                           Lists.placed(
                               Lists.from(inputs, own - width), Lists.places(given), own - width)),
-                      Lists.from(tangents, own));
+                      Lists.tail(tangents, own));
               List<@Nullable Node> both = Forward.of(this::step, at, seeds);
               List<Node> values = Lists.present(both.subList(0, width));
               return Graphs.join(
-                  values, Lists.picked(Lists.filled(Lists.from(both, width), values), carried));
+                  values, Lists.picked(Lists.filled(Lists.tail(both, width), values), carried));
             });
     return Lists.placed(Lists.from(results, width), carried, width);
   }

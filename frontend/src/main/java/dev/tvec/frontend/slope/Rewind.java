@@ -38,7 +38,7 @@ record Rewind(Iteration loop, List<Node> operands, BitSet active) {
     List<@Nullable Node> all = finish(carried);
     List<Node> at = withCaptures(state);
     List<@Nullable Node> starts =
-        Lists.joined(Lists.nulls(loop.width()), Lists.from(all, loop.width()));
+        Lists.joined(Lists.nulls(loop.width()), Lists.tail(all, loop.width()));
     return Lists.picked(
         Lists.filled(
             Sweep.over(loop.step(counter), at, active, sweep -> Backward.pull(sweep, all, starts)),

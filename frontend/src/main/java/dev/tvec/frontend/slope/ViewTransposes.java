@@ -116,7 +116,7 @@ final class ViewTransposes {
       sum =
           folded(
               new Operation.Pad(shift.edge(), axis, before, after),
-              Slices.pad(sum, axis, after, before, Operation.Edge.ZERO),
+              Slices.pad(sum, axis, /* before= */ after, /* after= */ before, Operation.Edge.ZERO),
               dims);
     }
     return sum;

@@ -14,12 +14,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that a subgraph computes, as a key. Tracing the same Java again gives an equal one. */
-final class Signature {
+final class SubgraphKey {
   private final List<Object> parts = new ArrayList<>();
   private final List<Trace> loops = new ArrayList<>();
   private final int hash;
 
-  Signature(Subgraph subgraph) {
+  SubgraphKey(Subgraph subgraph) {
     add(subgraph);
     hash = parts.hashCode();
     loops.clear();
@@ -88,9 +88,9 @@ final class Signature {
   @Override
   public boolean equals(@Nullable Object other) {
     return this == other
-        || (other instanceof Signature signature
-            && hash == signature.hash
-            && parts.equals(signature.parts));
+        || (other instanceof SubgraphKey structure
+            && hash == structure.hash
+            && parts.equals(structure.parts));
   }
 
   @Override
