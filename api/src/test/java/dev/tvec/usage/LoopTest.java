@@ -1,4 +1,7 @@
 package dev.tvec.usage;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import java.util.function.LongFunction;
+import dev.tvec.F64;
 
 import static dev.tvec.usage.Expect.faults;
 import static dev.tvec.usage.Expect.holds;
@@ -364,4 +367,12 @@ class LoopTest {
                 }),
         "limit is 100000");
   }
+
+@Test void aPositionThatFollowsFromTheRoundIsCheckedOnlyIfItMayBeBad() {
+  F64 rows = I32.index(300).toF64().reshape(3, 100).eval();
+  LongFunction<F64> sums = rounds -> TVecs.loop(rounds, F64.constant(0, 100), (k, sum) -> sum.reverse().add(rows.take(0, k.rsub(2))));
+  assertFalse(sums.apply(3).explain().contains("check"));
+  assertEquals(300, sums.apply(3).copyOut()[0] - 99);
+  faults(IndexOutOfBoundsException.class, sums.apply(4), "take: index -1");
+}
 }

@@ -12,7 +12,9 @@ public class Trace {
     this.name = name;
   }
 
-  /** Whether what depends on it is about to be differentiated. */
+  /** If the node counts this trace's rounds, how many there are; otherwise 0. */
+public long roundsOf(Node node) { return 0; }
+/** Whether what depends on it is about to be differentiated. */
   public boolean isDifferentiated() {
     return false;
   }

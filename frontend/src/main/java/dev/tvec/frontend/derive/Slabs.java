@@ -61,8 +61,7 @@ public final class Slabs {
     }
     Node wide = Algebra.widened(from);
     String complaint = "is out of range for " + length + " of " + dims.get(axis) + " positions";
-    Node first =
-        Algebra.checked(
+    Node first = Interval.isWithin(wide, dims.get(axis) - length + 1) ? wide : Algebra.checked(
             wide,
             Algebra.outside(wide, dims.get(axis) - length + 1),
             new Fault(Fault.Kind.INDEX, "sliceAt", "the start", complaint, site));

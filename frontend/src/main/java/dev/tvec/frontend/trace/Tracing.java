@@ -53,6 +53,8 @@ public final class Tracing extends Trace {
   private final Map<Node, Dims> askedLengths = new HashMap<>();
   private final Map<Draws, Reservation> reservations = new LinkedHashMap<>();
   private boolean running;
+/** Set if it is a counted loop. */
+long rounds;
 
   /** Set if it prepares a call. */
   @Nullable Preparation preparation;
@@ -144,7 +146,8 @@ public final class Tracing extends Trace {
     return INNERMOST.get();
   }
 
-  @Override
+  @Override public long roundsOf(Node node) { return node.equals(parameters.getFirst()) ? rounds : 0; }
+@Override
   public boolean isDifferentiated() {
     return purpose == Purpose.DERIVATIVE || (outer != null && outer.isDifferentiated());
   }

@@ -1,4 +1,5 @@
 package dev.tvec.llo.schedule;
+import dev.tvec.ir.Detail;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.Stage;
@@ -112,13 +113,9 @@ final class Bound {
             ? (Operation.Order) walk.form(consumers().getFirst().slot()).operation()
             : null;
     long misses = 0;
-    for (int buffer : phase.readWhole()) {
-      misses +=
-          phase.gathered().get(buffer)
-                  && walk.form(fusion.buffers().get(buffer).term().slot()).dims().length() > CACHED
-              ? MISS
-              : 0;
-    }
+    for (Term term : phase.stage().fused()) {
+ boolean jumps = term.kind() == Kind.GATHER && !term.has(Detail.Flag.RUNS);
+ misses += jumps && walk.form(term.operand(0)).dims().length() > CACHED ? MISS : 0; }
     this.cost =
         (phase.region().work() + 2L * consumers().size() + misses + inner / 2)
             * (loops() ? ROUNDS : 1);
