@@ -2,8 +2,8 @@
 module dev.tvec.lib {
   requires transitive dev.tvec;
   // Only eigenvalues and the SVD need these. Automatic modules on the path are resolved together.
-requires static ejml.core;
-requires static ejml.ddense;
+  requires static ejml.core;
+  requires static ejml.ddense;
   requires static org.jspecify;
 
   exports dev.tvec.lib;

@@ -270,7 +270,9 @@ final class Functions {
   /** Euclid's algorithm: an element that has stopped would divide by zero. */
   private static Line euclid(Draw d) {
     Line a = withScalar(d, d.pick(_ -> true, Type::isInteger), "and", 127);
-    Line b = withScalar(d, d.exactly(a.type(), a.shape()), "and", 63);
+    // The two trade places, so both numbers of keys must be lazy, or neither.
+    Line other = a.shape().isKeyed() ? withScalar(d, a, "mul", 7) : d.exactly(a.type(), a.shape());
+    Line b = withScalar(d, other, "and", 63);
     Draw.require(!d.faulty);
     Lambda body =
         Lambda.draw(

@@ -53,9 +53,15 @@ final class StreamSteps {
             case 0 -> ElementwiseSteps.binary(d, x, d.oneOf("add", "mul", "max"), x);
             case 1 -> ElementwiseSteps.withScalar(d, x, d.oneOf("sub", "min"), x.type().of(3));
             case 2 -> PermutationSteps.pack(d, x, ElementwiseSteps.convert(d, x, Type.BOOLEAN));
-            default -> CollectiveSteps.scanGroups(d, x);
+            default -> inOnePass(CollectiveSteps.scanGroups(d, x));
           };
     }
-    return d.chance(50) ? x : CollectiveSteps.reduceGroups(d, x);
+    return d.chance(50) ? x : inOnePass(CollectiveSteps.reduceGroups(d, x));
+  }
+
+  /** What a user's operator captures, its third operand, may be a total of the stream itself. */
+  private static Line inOnePass(Line collective) {
+    Draw.require(collective.operands.size() < 3);
+    return collective;
   }
 }

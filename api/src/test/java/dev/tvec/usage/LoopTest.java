@@ -1,7 +1,4 @@
 package dev.tvec.usage;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import java.util.function.LongFunction;
-import dev.tvec.F64;
 
 import static dev.tvec.usage.Expect.faults;
 import static dev.tvec.usage.Expect.holds;
@@ -12,17 +9,20 @@ import static dev.tvec.usage.Expect.numbers;
 import static dev.tvec.usage.Expect.refuses;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.Bool;
 import dev.tvec.Border;
 import dev.tvec.Engine;
 import dev.tvec.F32;
+import dev.tvec.F64;
 import dev.tvec.I32;
 import dev.tvec.I64;
 import dev.tvec.Nesting;
 import dev.tvec.TVecs;
 import java.lang.management.ManagementFactory;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -368,11 +368,17 @@ class LoopTest {
         "limit is 100000");
   }
 
-@Test void aPositionThatFollowsFromTheRoundIsCheckedOnlyIfItMayBeBad() {
-  F64 rows = I32.index(300).toF64().reshape(3, 100).eval();
-  LongFunction<F64> sums = rounds -> TVecs.loop(rounds, F64.constant(0, 100), (k, sum) -> sum.reverse().add(rows.take(0, k.rsub(2))));
-  assertFalse(sums.apply(3).explain().contains("check"));
-  assertEquals(300, sums.apply(3).copyOut()[0] - 99);
-  faults(IndexOutOfBoundsException.class, sums.apply(4), "take: index -1");
-}
+  @Test
+  void aPositionThatFollowsFromTheRoundIsCheckedOnlyIfItMayBeBad() {
+    F64 rows = I32.index(300).toF64().reshape(3, 100).eval();
+    LongFunction<F64> sums =
+        rounds ->
+            TVecs.loop(
+                rounds,
+                F64.constant(0, 100),
+                (k, sum) -> sum.reverse().add(rows.take(0, k.rsub(2))));
+    assertFalse(sums.apply(3).explain().contains("check"));
+    assertEquals(300, sums.apply(3).copyOut()[0] - 99);
+    faults(IndexOutOfBoundsException.class, sums.apply(4), "take: index -1");
+  }
 }

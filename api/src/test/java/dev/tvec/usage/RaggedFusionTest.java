@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.Border;
 import dev.tvec.Engine;
 import dev.tvec.F32;
 import dev.tvec.F64;
@@ -69,6 +70,15 @@ class RaggedFusionTest {
   private static int[] sums(int[] row) {
     Arrays.parallelPrefix(row, Integer::sum);
     return row;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-2, -1, 1, 2})
+  void oneElementShiftsBesideEmptySegments(int offset) {
+    I32 lone = I32.of(7).applyNesting(Nesting.ofLengths(I32.of(0, 1, 0)));
+    assertArrayEquals(new int[] {0}, lone.shiftPermute(offset).copyOut());
+    assertArrayEquals(
+        new int[] {0, 7, 0}, lone.shiftPermute(Border.CLAMP, offset).addReduce().copyOut());
   }
 
   @Test

@@ -1,5 +1,4 @@
 package dev.tvec.bench;
-import org.openjdk.jmh.annotations.Setup;
 
 import dev.tvec.Compiled;
 import dev.tvec.F32;
@@ -13,6 +12,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
@@ -32,9 +32,14 @@ public class SmallCalls {
   private final float[] weights = Data.floats(FEATURES, 1);
   private final float[] features = Data.floats(FEATURES, 2);
   private final float[] score = new float[1];
-  private Compiled<F32, F32> compiled; private Prepared prepared;
+  private Compiled<F32, F32> compiled;
+  private Prepared prepared;
 
-@Setup public void prepare() { compiled = TVecs.compile(this::model); prepared = TVecs.prepare(this::ordinary); }
+  @Setup
+  public void prepare() {
+    compiled = TVecs.compile(this::model);
+    prepared = TVecs.prepare(this::ordinary);
+  }
 
   private F32 model(F32 x) {
     return x.sub(0.5).mul(2).dot(F32.wrap(weights)).neg().exp().add(1).rdiv(1);

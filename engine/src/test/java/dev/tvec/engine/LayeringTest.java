@@ -34,7 +34,8 @@ class LayeringTest {
           "dev.tvec.engine",
           "dev.tvec.engine.stream",
           "dev.tvec.engine.resolve",
-          "dev.tvec.frontend.slope", "dev.tvec.frontend.trace",
+          "dev.tvec.frontend.slope",
+          "dev.tvec.frontend.trace",
           "dev.tvec.frontend.derive",
           "dev.tvec.engine.plan",
           "dev.tvec.engine.run");

@@ -13,8 +13,11 @@ public class Trace {
   }
 
   /** If the node counts this trace's rounds, how many there are; otherwise 0. */
-public long roundsOf(Node node) { return 0; }
-/** Whether what depends on it is about to be differentiated. */
+  public long roundsOf(Node node) {
+    return 0;
+  }
+
+  /** Whether what depends on it is about to be differentiated. */
   public boolean isDifferentiated() {
     return false;
   }

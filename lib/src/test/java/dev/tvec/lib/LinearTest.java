@@ -40,7 +40,8 @@ class LinearTest {
     assertRounding(
         q,
         times(transposed(q.toF64()), q),
-        F64.identity(columns).broadcastTo(q.dims()[0], columns, columns), (double) q.dims()[1]);
+        F64.identity(columns).broadcastTo(q.dims()[0], columns, columns),
+        (double) q.dims()[1]);
   }
 
   private static <V extends Real<V>> void assertSolves(V a, V b, V x) {

@@ -197,8 +197,11 @@ public final class Gathers {
 
   static Node within(String operator, Node index, long length, Site site) {
     Node wide = widened(index);
-    if (Interval.isWithin(wide, length)) { return wide; }
-String complaint = "is out of range for length " + length; return checked(
+    if (Interval.isWithin(wide, length)) {
+      return wide;
+    }
+    String complaint = "is out of range for length " + length;
+    return checked(
         wide,
         outside(wide, length),
         new Fault(Fault.Kind.INDEX, operator, "index", complaint, site));

@@ -17,7 +17,8 @@ record Labelled(Node node, String labels) {
   /** The number of positions along these axes together. */
   long lengthOf(String some) {
     long length = 1;
-    for (int i = 0; i < some.length(); i++) { char label = some.charAt(i);
+    for (int i = 0; i < some.length(); i++) {
+      char label = some.charAt(i);
       length *= lengthOf(label);
     }
     return length;
@@ -26,7 +27,8 @@ record Labelled(Node node, String labels) {
   /** Those of {@code labels} that are among the others, or else those that are not. */
   static String those(String labels, String others, boolean among) {
     StringBuilder chosen = new StringBuilder();
-    for (int i = 0; i < labels.length(); i++) { char label = labels.charAt(i);
+    for (int i = 0; i < labels.length(); i++) {
+      char label = labels.charAt(i);
       if ((others.indexOf(label) >= 0) == among) {
         chosen.append(label);
       }
@@ -51,7 +53,8 @@ record Labelled(Node node, String labels) {
   /** Without those of these axes that have length 1, since they broadcast. */
   Labelled squeezed(String some) {
     Labelled rest = this;
-    for (int i = 0; i < some.length(); i++) { char label = some.charAt(i);
+    for (int i = 0; i < some.length(); i++) {
+      char label = some.charAt(i);
       rest = rest.has(label) && lengthOf(label) == 1 ? rest.at(label, 0) : rest;
     }
     return rest;
@@ -72,7 +75,8 @@ record Labelled(Node node, String labels) {
       return this;
     }
     char longest = summed.charAt(0);
-    for (int i = 0; i < summed.length(); i++) { char label = summed.charAt(i);
+    for (int i = 0; i < summed.length(); i++) {
+      char label = summed.charAt(i);
       longest = lengthOf(label) > lengthOf(longest) ? label : longest;
     }
     return without(

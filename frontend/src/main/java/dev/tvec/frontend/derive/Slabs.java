@@ -61,10 +61,13 @@ public final class Slabs {
     }
     Node wide = Algebra.widened(from);
     String complaint = "is out of range for " + length + " of " + dims.get(axis) + " positions";
-    Node first = Interval.isWithin(wide, dims.get(axis) - length + 1) ? wide : Algebra.checked(
-            wide,
-            Algebra.outside(wide, dims.get(axis) - length + 1),
-            new Fault(Fault.Kind.INDEX, "sliceAt", "the start", complaint, site));
+    Node first =
+        Interval.isWithin(wide, dims.get(axis) - length + 1)
+            ? wide
+            : Algebra.checked(
+                wide,
+                Algebra.outside(wide, dims.get(axis) - length + 1),
+                new Fault(Fault.Kind.INDEX, "sliceAt", "the start", complaint, site));
     ElementType type = positionType(dims.length());
     Dims result = dims.with(axis, length);
     // Kept apart from the start, the positions within the slice are a run of their own.

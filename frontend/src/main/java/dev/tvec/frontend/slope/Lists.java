@@ -85,10 +85,14 @@ final class Lists {
     return all;
   }
 
-  static List<Node> from(List<Node> nodes, int first) { return nodes.subList(first, nodes.size()); }
+  static List<Node> from(List<Node> nodes, int first) {
+    return nodes.subList(first, nodes.size());
+  }
 
-/** The same where there may be nulls. */
-static List<@Nullable Node> tail(List<@Nullable Node> nodes, int first) { return nodes.subList(first, nodes.size()); }
+  /** The same where there may be nulls. */
+  static List<@Nullable Node> tail(List<@Nullable Node> nodes, int first) {
+    return nodes.subList(first, nodes.size());
+  }
 
   /** A node's components if it is a tuple, or else itself. */
   static List<Node> resultsOf(Node node) {

@@ -19,7 +19,7 @@ public final class TracedLoops {
   public static List<Node> counted(
       long times, List<Node> initial, BiFunction<Node, List<Node>, List<Node>> body) {
     Tracing tracing = new Tracing("loop", Tracing.Purpose.LOOP);
-tracing.rounds = times;
+    tracing.rounds = times;
     List<Node> state = new ArrayList<>();
     for (Node node : initial) {
       state.add(tracing.parameter(node, node.dims()));

@@ -53,8 +53,9 @@ public final class Tracing extends Trace {
   private final Map<Node, Dims> askedLengths = new HashMap<>();
   private final Map<Draws, Reservation> reservations = new LinkedHashMap<>();
   private boolean running;
-/** Set if it is a counted loop. */
-long rounds;
+
+  /** Set if it is a counted loop. */
+  long rounds;
 
   /** Set if it prepares a call. */
   @Nullable Preparation preparation;
@@ -146,8 +147,12 @@ long rounds;
     return INNERMOST.get();
   }
 
-  @Override public long roundsOf(Node node) { return node.equals(parameters.getFirst()) ? rounds : 0; }
-@Override
+  @Override
+  public long roundsOf(Node node) {
+    return node.equals(parameters.getFirst()) ? rounds : 0;
+  }
+
+  @Override
   public boolean isDifferentiated() {
     return purpose == Purpose.DERIVATIVE || (outer != null && outer.isDifferentiated());
   }

@@ -1,8 +1,8 @@
 package dev.tvec.llo.schedule;
-import dev.tvec.ir.Detail;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.Stage;
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
@@ -114,8 +114,9 @@ final class Bound {
             : null;
     long misses = 0;
     for (Term term : phase.stage().fused()) {
- boolean jumps = term.kind() == Kind.GATHER && !term.has(Detail.Flag.RUNS);
- misses += jumps && walk.form(term.operand(0)).dims().length() > CACHED ? MISS : 0; }
+      boolean jumps = term.kind() == Kind.GATHER && !term.has(Detail.Flag.RUNS);
+      misses += jumps && walk.form(term.operand(0)).dims().length() > CACHED ? MISS : 0;
+    }
     this.cost =
         (phase.region().work() + 2L * consumers().size() + misses + inner / 2)
             * (loops() ? ROUNDS : 1);

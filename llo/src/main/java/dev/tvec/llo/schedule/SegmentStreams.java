@@ -69,7 +69,12 @@ final class SegmentStreams {
     int offsets = setting.bound().offsetsOf(stream.term());
     long[] lengths = {setting.bound().domain.length(), setting.length(offsets) - 1};
     Operation.SegmentShift shift = setting.bound().shiftOf(stream);
-    Access access = along(shift == null ? SegmentChain.SEGMENTS : SegmentChain.ELEMENTS, lengths);
+    // An axis of one element has no stride, and a shift needs one: a read that is the same at
+    // every position is made before the loop, for an empty segment too.
+    Access access =
+        shift == null
+            ? along(SegmentChain.SEGMENTS, lengths)
+            : along(SegmentChain.ELEMENTS, new long[] {Math.max(lengths[0], 2), lengths[1]});
     boolean reachable = isReachable(setting, stream);
     ElementType type = reachable ? stream.type() : ElementType.I64;
     boolean numbers = stream.buffer() < 0 || !reachable;
