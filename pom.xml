@@ -28,6 +28,7 @@
     <module>engine</module>
     <module>api</module>
     <module>lib</module>
+    <module>opencl</module>
     <module>conformance</module>
     <module>plugin-example</module>
     <module>examples</module>

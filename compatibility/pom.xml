@@ -25,6 +25,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tvec</groupId>
+      <artifactId>tvec-opencl</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
       <artifactId>tvec-plugin-example</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

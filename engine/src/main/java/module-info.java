@@ -15,4 +15,6 @@ module dev.tvec.engine {
       dev.tvec;
   exports dev.tvec.engine.resolve to
       dev.tvec;
+
+  uses dev.tvec.vip.device.Driver;
 }

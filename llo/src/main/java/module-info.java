@@ -9,6 +9,8 @@ module dev.tvec.llo {
       dev.tvec.engine;
   exports dev.tvec.llo.call to
       dev.tvec.engine;
+  exports dev.tvec.llo.grid to
+      dev.tvec.engine;
   exports dev.tvec.llo.nest to
       dev.tvec.engine;
   exports dev.tvec.llo.step to

@@ -11,6 +11,7 @@ module dev.tvec.mm {
       dev.tvec.hlo,
       dev.tvec.ir,
       dev.tvec.llo,
+      dev.tvec.opencl,
       dev.tvec.trt,
       dev.tvec.vip;
 }

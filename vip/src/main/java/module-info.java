@@ -8,7 +8,11 @@ module dev.tvec.vip {
       dev.tvec.engine,
       dev.tvec.codecache,
       dev.tvec.codegen,
-      dev.tvec.llo;
+      dev.tvec.llo,
+      dev.tvec.opencl;
+  exports dev.tvec.vip.device to
+      dev.tvec.engine,
+      dev.tvec.opencl;
   exports dev.tvec.vip.interpreter to
       dev.tvec.engine,
       dev.tvec.codecache;

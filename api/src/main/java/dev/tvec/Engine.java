@@ -68,7 +68,11 @@ public final class Engine implements AutoCloseable {
 
   /** Its counters at this moment. */
   public Stats stats() {
-    return new Stats(evaluator.kernelsRun(), evaluator.cacheHits(), evaluator.cacheMisses());
+    return new Stats(
+        evaluator.kernelsRun(),
+        evaluator.kernelsOffloaded(),
+        evaluator.cacheHits(),
+        evaluator.cacheMisses());
   }
 
   /** Where its time went, by kernel and by thread. The text is for people, and may change. */
@@ -102,10 +106,12 @@ public final class Engine implements AutoCloseable {
   /** An engine's counters at one moment, each counted from its start. */
   public static final class Stats {
     private final long kernelsRun;
+    private final long kernelsOffloaded;
     private final long cacheHits;
     private final long cacheMisses;
 
-    private Stats(long kernelsRun, long cacheHits, long cacheMisses) {
+    private Stats(long kernelsRun, long kernelsOffloaded, long cacheHits, long cacheMisses) {
+      this.kernelsOffloaded = kernelsOffloaded;
       this.kernelsRun = kernelsRun;
       this.cacheHits = cacheHits;
       this.cacheMisses = cacheMisses;
@@ -114,6 +120,11 @@ public final class Engine implements AutoCloseable {
     /** Fused passes over data, however many threads or pieces each took. */
     public long kernelsRun() {
       return kernelsRun;
+    }
+
+    /** Those of them that a device ran. */
+    public long kernelsOffloaded() {
+      return kernelsOffloaded;
     }
 
     /** Evaluations that found their plan in the cache. */
@@ -137,6 +148,7 @@ public final class Engine implements AutoCloseable {
     private final Settings defaults = Settings.fromProperties();
     private int threads = defaults.threads();
     private String backend = defaults.backend();
+    private String device = defaults.device();
     private int cacheSize = defaults.cacheSize();
     private long memoryLimit = defaults.memoryLimit();
     private @Nullable Executor executor = defaults.executor();
@@ -152,6 +164,16 @@ public final class Engine implements AutoCloseable {
     /** {@code auto}, or the name of the one backend to use from the first call. */
     public Builder backend(String backend) {
       this.backend = Require.present("backend", "the name", backend);
+      return this;
+    }
+
+    /**
+     * Where else stages may run, with the same bits: {@code none}; {@code auto}, for a GPU where
+     * that is faster; or a device's number or a part of its name, for all that it can run. Devices
+     * need the artifact {@code tvec-opencl}.
+     */
+    public Builder device(String device) {
+      this.device = Require.present("device", "the name", device);
       return this;
     }
 
@@ -176,11 +198,13 @@ public final class Engine implements AutoCloseable {
     /**
      * A new engine, which its caller closes.
      *
-     * @throws IllegalArgumentException if a number is below 1, or the backend is unknown
+     * @throws IllegalArgumentException if a number is below 1, or the backend or the device is
+     *     unknown
      */
     public Engine build() {
       return new Engine(
-          new Settings(threads, backend, cacheSize, memoryLimit, executor, defaults.dump()), false);
+          new Settings(threads, backend, device, cacheSize, memoryLimit, executor, defaults.dump()),
+          false);
     }
   }
 

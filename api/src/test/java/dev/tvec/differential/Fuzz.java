@@ -14,7 +14,8 @@ import java.util.function.Consumer;
 
 /**
  * Runs generated programs against the naive evaluator, and prints each failure, shrunk. The
- * arguments are {@code name=value}, with the names of {@link #DEFAULTS}.
+ * arguments are {@code name=value}, with the names of {@link #DEFAULTS}. With {@code device=NAME}
+ * the programs run on that device alone.
  */
 public final class Fuzz {
   private static final Map<String, Long> DEFAULTS =
@@ -47,22 +48,29 @@ public final class Fuzz {
   private final long start = System.nanoTime();
   private long programs;
   private long failures;
+  private String device = "none";
+  private long offloaded;
 
   Fuzz(Consumer<String> report, String... arguments) {
     this.report = report;
 
     for (String argument : arguments) {
       String[] parts = argument.split("=", 2);
-      if (parts.length < 2 || !options.containsKey(parts[0])) {
-        throw new IllegalArgumentException(argument + " is none of " + options);
+      if (parts.length == 2 && parts[0].equals("device")) {
+        device = parts[1];
+      } else if (parts.length == 2 && options.containsKey(parts[0])) {
+        options.put(parts[0], Long.parseLong(parts[1]));
+      } else {
+        throw new IllegalArgumentException(argument + " is none of device and " + options);
       }
-      options.put(parts[0], Long.parseLong(parts[1]));
     }
     generating().forEach(backend -> programsByBackend.put(backend, 0L));
   }
 
   private List<String> generating() {
-    return option("widest") > 0 ? List.of("vector") : Configuration.generating();
+    return !device.equals("none")
+        ? List.of()
+        : option("widest") > 0 ? List.of("vector") : Configuration.generating();
   }
 
   public static void main(String[] arguments) {
@@ -99,6 +107,7 @@ public final class Fuzz {
             .distinct()
             .forEach(backend -> programsByBackend.merge(backend, 1L, Long::sum));
       }
+      offloaded = Configuration.offloaded();
       if (programs % 5000 == 0) {
         System.out.println(this);
       }
@@ -111,7 +120,7 @@ public final class Fuzz {
               + " programs passed on each backend: "
               + programsByBackend);
     }
-    return failures == 0 && !fallsShort();
+    return failures == 0 && !fallsShort() && (device.equals("none") || offloaded > 0);
   }
 
   /** How many programs have passed on each backend. A seed's second run is not counted. */
@@ -132,6 +141,9 @@ public final class Fuzz {
   }
 
   private List<Configuration> configurations(long seed) {
+    if (!device.equals("none")) {
+      return List.of(new Configuration("interpreter", 2, true, device));
+    }
     SplittableRandom random = new SplittableRandom(seed);
     List<Configuration> chosen = new ArrayList<>();
     chosen.add(new Configuration("interpreter", THREADS.get(random.nextInt(4)), true));
@@ -216,7 +228,9 @@ public final class Fuzz {
         + failures
         + " failures, "
         + seconds()
-        + " s; passed on "
-        + programsByBackend;
+        + " s; "
+        + (device.equals("none")
+            ? "passed on " + programsByBackend
+            : offloaded + " stages ran on " + device);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tvec.engine;
 
 import dev.tvec.codecache.KernelCache;
+import dev.tvec.engine.device.Offload;
 import dev.tvec.engine.plan.Runner;
 import dev.tvec.engine.resolve.Calls;
 import dev.tvec.engine.resolve.Explainer;
@@ -60,7 +61,10 @@ public final class Evaluator implements AutoCloseable {
             new BufferPool(idle),
             kernels,
             settings.memoryLimit(),
-            new LongAdder());
+            new LongAdder(),
+            settings.device().equals("none")
+                ? null
+                : new Offload(settings.device(), kernels, settings.threads(), settings.dump()));
     this.runner = new Runner(resources, settings.cacheSize(), settings.dump());
     this.resolver = new Resolver(runner);
   }
@@ -208,6 +212,10 @@ public final class Evaluator implements AutoCloseable {
 
   public long kernelsRun() {
     return resources.kernelsRun().sum();
+  }
+
+  public long kernelsOffloaded() {
+    return resources.offload() == null ? 0 : resources.offload().kernelsRun.sum();
   }
 
   public long cacheHits() {

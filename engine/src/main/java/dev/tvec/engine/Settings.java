@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
     int threads,
     String backend,
+    String device,
     int cacheSize,
     long memoryLimit,
     @Nullable Executor executor,
@@ -24,6 +25,10 @@ public record Settings(
 
   public Settings {
     requireNonNull(backend, "the backend is null");
+    if (device.isBlank()) {
+      throw new IllegalArgumentException(
+          "tvec.device is empty; use none, auto, or a device's number or name");
+    }
     requirePositive("the number of threads", threads);
     requirePositive("the cache size", cacheSize);
     requirePositive("the memory limit", memoryLimit);
@@ -34,6 +39,7 @@ public record Settings(
     return new Settings(
         threadsProperty(),
         System.getProperty("tvec.backend", "auto").strip(),
+        System.getProperty("tvec.device", "none").strip(),
         CACHE_SIZE,
         Runtime.getRuntime().maxMemory(),
         null,

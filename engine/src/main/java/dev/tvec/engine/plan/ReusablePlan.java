@@ -1,5 +1,6 @@
 package dev.tvec.engine.plan;
 
+import dev.tvec.engine.device.Residence;
 import dev.tvec.engine.run.Program;
 import dev.tvec.engine.run.Series;
 import dev.tvec.ir.Node;
@@ -59,15 +60,24 @@ public final class ReusablePlan {
       series.run(bySlot(inputs, parameters), outputs);
     }
 
+    /** A round of a loop whose data may stay on the device. */
+    public void run(Storage[] inputs, Storage[] outputs, Residence residence) {
+      series.run(bySlot(inputs, parameters), outputs, residence);
+    }
+
+    public boolean mayOffload() {
+      return series.mayOffload();
+    }
+
     @Override
     public void close() {
       series.close();
     }
   }
 
-  /** The kernels that a run takes. */
-  public String explain() {
-    return program.explain(outline);
+  /** The kernels that a run takes, as one of so many that leave their data on a device. */
+  public String explain(long rounds) {
+    return program.explain(outline, rounds);
   }
 
   /** The generated code that a run on arrays calls. */

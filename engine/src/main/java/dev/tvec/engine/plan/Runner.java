@@ -175,7 +175,7 @@ public final class Runner implements AutoCloseable {
       return "0 kernels: its elements are in memory\n";
     }
     Outline outline = new Outline(walk, new int[] {walk.indexOf(root)}, NONE);
-    return new Program(outline, resources, optimizes, Dump.NONE).explain(outline);
+    return new Program(outline, resources, optimizes, Dump.NONE).explain(outline, 1);
   }
 
   public long cacheHits() {
@@ -200,5 +200,8 @@ public final class Runner implements AutoCloseable {
     plans.clear();
     resources.tapes().clear();
     resources.pool().clear();
+    if (resources.offload() != null) {
+      resources.offload().close();
+    }
   }
 }

@@ -40,13 +40,29 @@ final class PlannedPart implements Routine {
               ? inputs[under[i]]
               : spares.take(results[i].type(), results[i].dims().length());
     }
-    runs.run(inputs, outputs);
+    if (spares.residence == null) {
+      runs.run(inputs, outputs);
+    } else {
+      runs.run(inputs, outputs, spares.residence);
+    }
     spares.give(inputs, released, 0);
   }
 
   @Override
   public String explain() {
-    return results.length == 0 ? "" : plan.explain();
+    return results.length == 0
+        ? ""
+        : plan.explain(spares.residence == null ? 1 : spares.residence.rounds());
+  }
+
+  @Override
+  public boolean isPlans() {
+    return true;
+  }
+
+  @Override
+  public boolean mayOffload() {
+    return runs.mayOffload();
   }
 
   @Override

@@ -338,6 +338,16 @@ final class Round implements Routine {
   }
 
   @Override
+  public boolean isPlans() {
+    return calls.stream().allMatch(call -> call.routine().isPlans());
+  }
+
+  @Override
+  public boolean mayOffload() {
+    return calls.stream().anyMatch(call -> call.routine().mayOffload());
+  }
+
+  @Override
   public void close() {
     calls.forEach(call -> call.routine().close());
   }

@@ -18,6 +18,18 @@ interface Routine extends AutoCloseable {
   /** Those that a run may call. */
   List<Launcher> kernels();
 
+  /**
+   * Whether it is plans alone, which find their data wherever the {@link Spares#residence} has it.
+   */
+  default boolean isPlans() {
+    return false;
+  }
+
+  /** Whether one of those might use a device. */
+  default boolean mayOffload() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

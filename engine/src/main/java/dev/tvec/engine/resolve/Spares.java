@@ -1,10 +1,12 @@
 package dev.tvec.engine.resolve;
 
+import dev.tvec.engine.device.Residence;
 import dev.tvec.engine.run.Resources;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The buffers that one loop passes from round to round. Any may become a result, so none is the
@@ -17,6 +19,9 @@ final class Spares {
   final Resources resources;
   private final List<Storage> free = new ArrayList<>();
   private double bytes;
+
+  /** Set while a loop may leave its buffers on a device. */
+  @Nullable Residence residence;
 
   Spares(Resources resources) {
     this.resources = resources;
@@ -39,11 +44,27 @@ final class Spares {
 
   Storage copyOf(Storage storage) {
     Storage copy = take(storage.type(), storage.length());
-    storage.copyTo(0, copy, 0, storage.length());
+    fetched(storage).copyTo(0, copy, 0, storage.length());
     return copy;
   }
 
+  /** The same, to be read. */
+  Storage fetched(Storage storage) {
+    if (residence != null) {
+      residence.fetch(storage);
+    }
+    return storage;
+  }
+
+  /** Says that a device's copy of it no longer holds. */
+  void changed(Storage storage) {
+    if (residence != null) {
+      residence.forget(storage);
+    }
+  }
+
   void give(Storage storage) {
+    changed(storage);
     free.add(storage);
   }
 

@@ -21,8 +21,11 @@ import dev.tvec.mm.Storage;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,7 @@ public final class Program {
   final int[] inputSlots;
   final int[] results;
   final Function<Kernel, Launcher> link;
+  final @Nullable Offloader offloader;
   private final boolean optimizes;
   private final boolean updatesInput;
 
@@ -83,6 +87,7 @@ public final class Program {
       updates |= fusion.buffers().get(result).isInput();
     }
     this.updatesInput = updates;
+    this.offloader = resources.offload() == null ? null : new Offloader(this, resources.offload());
     RunEvents.endOptimizing(event, size(), plan.phases().size());
   }
 
@@ -105,6 +110,9 @@ public final class Program {
       long origin) {
     Schedule schedule = scheduleFor(outline);
     Walk walk = outline.walk();
+    if (offloader != null && offloader.tryToRun(schedule, walk, parameters, outputs, origin)) {
+      return;
+    }
     try (Tapes.Shelf shelf =
         schedule.isSmall() && !Recorder.isOn() ? resources.tapes().take() : null) {
       Tapes.Place place =
@@ -126,6 +134,10 @@ public final class Program {
         shelf.keep(place, recorder.finish());
       }
     }
+  }
+
+  boolean isResult(int buffer) {
+    return Arrays.stream(results).anyMatch(result -> result == buffer);
   }
 
   Storage input(int number, Walk walk, @Nullable Storage @Nullable [] parameters) {
@@ -212,8 +224,11 @@ public final class Program {
     return schedule;
   }
 
-  /** The kernels that a run would take, what each fused, and why each boundary is there. */
-  public String explain(Outline outline) {
+  /**
+   * The kernels that a run would take, what each fused, and why each boundary is there. {@code
+   * rounds} is how often a loop runs it with its data left on a device.
+   */
+  public String explain(Outline outline, long rounds) {
     BitSet segments = new BitSet();
     for (int input : inputs) {
       int slot = plan.fusion().buffers().get(input).term().slot();
@@ -224,7 +239,9 @@ public final class Program {
     }
     Schedule schedule = scheduleFor(outline);
 
-    return schedule.explain(
-        schedule.calls(new Placement(segments, new BitSet(), new BitSet()), link));
+    Placement placement = new Placement(segments, new BitSet(), new BitSet());
+    return offloader == null
+        ? schedule.explain(schedule.calls(placement, link), Map.of(), Set.of())
+        : offloader.explain(schedule, outline.walk(), rounds, used -> used.calls(placement, link));
   }
 }

@@ -1,16 +1,19 @@
 package dev.tvec.engine.run;
 
 import dev.tvec.codecache.KernelCache;
+import dev.tvec.engine.device.Offload;
 import dev.tvec.engine.matmul.MatrixProduct;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.trt.Workers;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the runs of one engine share.
  *
  * @param memoryLimit the most bytes of temporaries and new results that one run may hold
  * @param kernelsRun counts tasks
+ * @param offload null unless the engine may use a device
  */
 public record Resources(
     Workers workers,
@@ -19,13 +22,15 @@ public record Resources(
     MatrixProduct products,
     long memoryLimit,
     LongAdder kernelsRun,
-    Tapes tapes) {
+    Tapes tapes,
+    @Nullable Offload offload) {
   public Resources(
       Workers workers,
       BufferPool pool,
       KernelCache kernels,
       long memoryLimit,
-      LongAdder kernelsRun) {
+      LongAdder kernelsRun,
+      @Nullable Offload offload) {
     this(
         workers,
         pool,
@@ -33,7 +38,8 @@ public record Resources(
         new MatrixProduct(workers, pool, kernels),
         memoryLimit,
         kernelsRun,
-        new Tapes());
+        new Tapes(),
+        offload);
   }
 
   /** Refuses an evaluation that would hold more than the limit. */

@@ -61,6 +61,9 @@ final class Run implements AutoCloseable {
   /** Set while it is being recorded. */
   @Nullable TapeRecorder recorder;
 
+  /** Set if some of its stages go to a device. */
+  @Nullable DeviceRun device;
+
   private boolean keeps;
   private boolean confined;
   private boolean overlaps;
@@ -85,7 +88,12 @@ final class Run implements AutoCloseable {
     placeInputs(parameters);
     try {
       placeResults(outputs);
-      execute(calls());
+      if (device == null) {
+        execute(calls());
+      } else {
+        mirror(device, outputs).execute(this, calls());
+        device.residence.fetchAll();
+      }
       for (int i = 0; i < outputs.length; i++) {
         Storage result = storage(program.results[i]);
         if (pooled.get(program.results[i])) {
@@ -118,7 +126,31 @@ final class Run implements AutoCloseable {
       repeated = calls = calls();
     }
     mistake = null;
-    execute(calls);
+    if (device == null) {
+      execute(calls);
+    } else {
+      mirror(device, outputs).execute(this, calls);
+    }
+  }
+
+  private DeviceRun mirror(DeviceRun run, @Nullable Storage[] outputs) {
+    for (int i = 0; i < program.inputs.length; i++) {
+      boolean owned =
+          walk.form(program.inputSlots[i]).operation() instanceof Operation.Stored stored
+              && stored.owned();
+      run.bind(
+          program.inputs[i],
+          storage(program.inputs[i]),
+          true,
+          owned && !program.isResult(program.inputs[i]));
+    }
+    for (int i = 0; i < outputs.length; i++) {
+      int result = program.results[i];
+      if (!buffers.get(result).isInput()) {
+        run.bind(result, storage(result), false, outputs[i] == null);
+      }
+    }
+    return run;
   }
 
   @Override
@@ -148,8 +180,13 @@ final class Run implements AutoCloseable {
       survey(result);
     }
     boolean usual = segments == NONE && overwriting == NONE && loose == NONE;
-    return schedule.calls(
-        usual ? ALL_ARRAYS : new Placement(segments, overwriting, loose), program.link);
+    Schedule.Calls calls =
+        schedule.calls(
+            usual ? ALL_ARRAYS : new Placement(segments, overwriting, loose), program.link);
+    if (calls.types().size() > storages.length) {
+      storages = Arrays.copyOf(storages, calls.types().size());
+    }
+    return calls;
   }
 
   private void survey(int buffer) {
@@ -198,7 +235,10 @@ final class Run implements AutoCloseable {
     // Two mappings are seldom of one file: too seldom to refuse a file that no temporary can hold.
     boolean cautious = output.bytes() <= resources.memoryLimit() / 2;
     for (int input : program.inputs) {
-      if (input == result && output.sameMemory(storage(input))) {
+      if (device != null && output.overlaps(storage(input))) {
+        // If the device fails, the processor starts again from the inputs.
+        return false;
+      } else if (input == result && output.sameMemory(storage(input))) {
         continue;
       }
       if (cautious ? output.overlaps(storage(input)) : output.sharesAddresses(storage(input))) {
@@ -215,9 +255,6 @@ final class Run implements AutoCloseable {
   }
 
   private void execute(Schedule.Calls calls) {
-    if (calls.types().size() > storages.length) {
-      storages = Arrays.copyOf(storages, calls.types().size());
-    }
     List<Schedule.Entry> entries = calls.entries();
     for (int first = 0, count; first < entries.size(); first += count) {
       // An output over an input is safe only in the schedule's order, and kept workers on one
@@ -225,9 +262,7 @@ final class Run implements AutoCloseable {
       count = overlaps || repeated != null || recorder != null ? 1 : entries.get(first).wave();
       for (int i = first; i < first + count; i++) {
         for (int buffer : entries.get(i).takes()) {
-          if (storages[buffer] == null) {
-            storages[buffer] = take(buffer, calls.types().get(buffer), calls.lengths().get(buffer));
-          }
+          hold(buffer, calls);
         }
       }
       resources.kernelsRun().add(count);
@@ -239,15 +274,19 @@ final class Run implements AutoCloseable {
       } else {
         executeTogether(entries.subList(first, first + count));
       }
-      Mistake found = mistake;
-      if (found != null) {
-        throw found.toException(walk, origin);
-      }
+      throwAnyFault();
       for (int i = first; i < first + count && !keeps; i++) {
         for (int buffer : entries.get(i).gives()) {
           give(buffer);
         }
       }
+    }
+  }
+
+  void throwAnyFault() {
+    Mistake found = mistake;
+    if (found != null) {
+      throw found.toException(walk, origin);
     }
   }
 
@@ -369,6 +408,24 @@ final class Run implements AutoCloseable {
       sorter.sortIndex(values, storage(sort.result()), ranges, confined);
     } else {
       sorter.sort(values, storage(sort.result()), ranges, confined);
+    }
+  }
+
+  /** A buffer's memory, which a temporary takes now if it has none. */
+  Storage hold(int buffer, Schedule.Calls calls) {
+    Storage known = storages[buffer];
+    return known != null
+        ? known
+        : (storages[buffer] = take(buffer, calls.types().get(buffer), calls.lengths().get(buffer)));
+  }
+
+  @Nullable Storage held(int buffer) {
+    return storages[buffer];
+  }
+
+  void giveIfHeld(int buffer) {
+    if (pooled.get(buffer)) {
+      give(buffer);
     }
   }
 

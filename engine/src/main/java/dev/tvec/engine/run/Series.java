@@ -1,9 +1,11 @@
 package dev.tvec.engine.run;
 
+import dev.tvec.engine.device.Residence;
 import dev.tvec.ir.Walk;
 import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.mm.Recorder;
 import dev.tvec.mm.Storage;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Series implements AutoCloseable {
   private final Program program;
+  private final Schedule schedule;
   private final Walk walk;
   private final Run run;
   private boolean mayRecord;
@@ -19,6 +22,7 @@ public final class Series implements AutoCloseable {
 
   Series(Program program, Schedule schedule, Walk walk) {
     this.program = program;
+    this.schedule = schedule;
     this.walk = walk;
     this.run = new Run(program, schedule, walk, 0);
     this.mayRecord = schedule.isSmall();
@@ -32,6 +36,32 @@ public final class Series implements AutoCloseable {
    * @param parameters for each slot, the elements of a parameter there
    */
   public void run(@Nullable Storage[] parameters, Storage[] outputs) {
+    if (program.offloader == null
+        || !program.offloader.tryToRun(schedule, walk, parameters, outputs, 0)) {
+      runOnHost(parameters, outputs);
+    }
+  }
+
+  /**
+   * The same, where a device may hold the elements of inputs and outputs. It throws that device's
+   * failures.
+   */
+  public void run(@Nullable Storage[] parameters, Storage[] outputs, Residence residence) {
+    if (program.offloader == null
+        || !program.offloader.tryRound(schedule, walk, parameters, outputs, residence)) {
+      for (int i = 0; i < program.inputs.length; i++) {
+        residence.fetch(program.input(i, walk, parameters));
+      }
+      Arrays.stream(outputs).forEach(residence::forget);
+      runOnHost(parameters, outputs);
+    }
+  }
+
+  public boolean mayOffload() {
+    return program.offloader != null && program.offloader.considers(schedule);
+  }
+
+  private void runOnHost(@Nullable Storage[] parameters, Storage[] outputs) {
     Tape recorded = tape;
     if (recorded == null || Recorder.isOn()) {
       runAndRecord(parameters, outputs);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a {@link Fold} in terms of tuples, so that each sink is written once for every operator.
  */
-final class Folder {
+public final class Folder {
   /** What one step of chain number {@code chain} makes of its total. */
   interface Link {
     List<Value> next(int chain, Value counter, List<Value> total);
@@ -80,24 +80,7 @@ final class Folder {
       values.add(nest().builder().convert(right.get(i), left.get(i).type()));
     }
     values.addAll(scalars(seeds.subList(width, seeds.size())));
-    for (CombinerCode.Step step : combiner.steps()) {
-      List<Value> operands = new ArrayList<>();
-      for (int operand : step.operands()) {
-        operands.add(values.get(operand));
-      }
-      values.add(
-          Expansions.emit(
-              nest().builder(),
-              step.apply().operator(),
-              step.apply().accuracy(),
-              KernelBuilder.laneType(step.type()),
-              operands));
-    }
-    List<Value> results = new ArrayList<>();
-    for (int result : combiner.results()) {
-      results.add(values.get(result));
-    }
-    return results;
+    return Expansions.emit(nest().builder(), combiner, values);
   }
 
   List<Value> select(Value condition, List<Value> chosen, List<Value> otherwise) {
@@ -170,10 +153,9 @@ final class Folder {
   }
 
   /** Combines {@code rows} totals pairwise, in place, which leaves the result in the first. */
-  void pairwise(Value rows, BiConsumer<Value, Value> merge) {
-    KernelBuilder builder = nest().builder();
+  public static void pairwise(KernelBuilder builder, Value rows, BiConsumer<Value, Value> merge) {
     builder.repeatWhile(
-        nest().zero(),
+        builder.integer(0),
         builder.integer(Integer.SIZE),
         List.of(),
         (level, none) -> {
@@ -183,7 +165,7 @@ final class Folder {
               builder.compute(
                   Opcode.SHR, builder.add(builder.add(rows, apart), -1), builder.add(level, 1));
           builder.each(
-              nest().zero(),
+              builder.integer(0),
               pairs,
               pair -> {
                 Value left = builder.multiply(pair, doubled);

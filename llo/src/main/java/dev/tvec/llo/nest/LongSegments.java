@@ -94,7 +94,8 @@ public final class LongSegments {
 
   private static void combine(
       NestWriter nest, Folder folder, Segment segment, Span totals, int results) {
-    folder.pairwise(
+    Folder.pairwise(
+        nest.builder(),
         nest.builder().convert(nest.ceilOver(segment.length(), Fold.LEAF), LaneType.I32),
         (left, right) ->
             totals.at(left).store(folder.combine(totals.at(left).load(), totals.at(right).load())));

@@ -52,7 +52,8 @@ public final class PairwiseSink implements Sink {
     Value rows =
         builder.multiply(builder.add(builder.convert(last, LaneType.I32), 1), nest.scalar(ways));
     Span totals = folder.span(0);
-    folder.pairwise(
+    Folder.pairwise(
+        builder,
         rows,
         (left, right) -> {
           Span into = totals.at(single ? left : builder.multiply(left, nest.scalar(stride)));

@@ -24,9 +24,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A phase with the lengths of one geometry. It holds nothing of a user's. */
-final class Bound {
+public final class Bound {
   /** What a loop's unknown number of rounds is taken to multiply the work by. */
-  private static final int ROUNDS = 64;
+  public static final int ROUNDS = 64;
 
   /**
    * A gather from more elements than this waits for memory, about as long as {@link #MISS}
@@ -45,19 +45,19 @@ final class Bound {
   /** Each such block packs the right operand again, which this many rows repay. */
   static final int PRODUCT_ROWS = 192;
 
-  final Fusion fusion;
-  final Phase phase;
-  final Dims domain;
-  final List<Stream> streams;
+  public final Fusion fusion;
+  public final Phase phase;
+  public final Dims domain;
+  public final List<Stream> streams;
 
   /** It has no accesses if the domain is empty. */
-  final Grid grid;
+  public final Grid grid;
 
   /** The scope of its collectives, with this geometry's count of keys; null if it has none. */
-  final @Nullable Scope scope;
+  public final @Nullable Scope scope;
 
   /** Present if it multiplies matrices. */
-  final @Nullable Factors factors;
+  public final @Nullable Factors factors;
 
   /** Their inner length, or else 0. */
   private final long inner;
@@ -72,7 +72,7 @@ final class Bound {
   final long cost;
 
   /** All that it reads or writes. */
-  final Set<Integer> buffers = new LinkedHashSet<>();
+  public final Set<Integer> buffers = new LinkedHashSet<>();
 
   /** By slot. */
   private final Map<Integer, Operation.SegmentShift> shifts = new HashMap<>();
@@ -182,15 +182,15 @@ final class Bound {
     return false;
   }
 
-  boolean loops() {
+  public boolean loops() {
     return phase.region().depth() > 0;
   }
 
-  Kind kind() {
+  public Kind kind() {
     return phase.stage().kind();
   }
 
-  List<Term> consumers() {
+  public List<Term> consumers() {
     return phase.stage().consumers();
   }
 
@@ -199,36 +199,42 @@ final class Bound {
     return scope instanceof Scope.All || scope instanceof Scope.Axis;
   }
 
-  Access accessOf(Stream stream) {
+  /** Whether a scan along its axis has the lanes along that axis too, which decides its order. */
+  public boolean scansAlongRows() {
+    return grid.lengths[grid.pinned] >= Scope.Axis.SHORTEST_SPLIT
+        && Grid.rowMajor(grid.lengths, Grid.NO_AXIS)[grid.pinned] < LoopOrder.VECTOR;
+  }
+
+  public Access accessOf(Stream stream) {
     return grid.accesses[stream.index()];
   }
 
   /** The buffer of an operand of the first consumer. */
-  int operandBuffer(int index) {
+  public int operandBuffer(int index) {
     return fusion.sourceOf(consumers().getFirst(), index);
   }
 
   /** The offsets of a segmented consumer, or the keys of its rows. */
-  int offsetsBuffer() {
+  public int offsetsBuffer() {
     return operandBuffer(consumers().getFirst().arity() - 1);
   }
 
   /** The offsets within whose segments one of its terms reads its source, or -1. */
-  int offsetsOf(Term term) {
+  public int offsetsOf(Term term) {
     return term.isWithinSegments() ? fusion.sourceOf(term, term.arity() - 1) : -1;
   }
 
   /** What a stream that follows segments shifts by; null for a distribution. */
-  Operation.@Nullable SegmentShift shiftOf(Stream stream) {
+  public Operation.@Nullable SegmentShift shiftOf(Stream stream) {
     return shifts.get(stream.term().slot());
   }
 
   /** The buffer of a component of its consumers' results, or else of an output. */
-  int result(int component) {
+  public int result(int component) {
     return phase.written().get(component);
   }
 
-  double work() {
+  public double work() {
     return (double) domain.length() * cost;
   }
 

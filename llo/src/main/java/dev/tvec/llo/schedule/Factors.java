@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Where a product finds its operands, with the lengths of one run. */
-record Factors(Layout left, Layout right) {
+public record Factors(Layout left, Layout right) {
   static Factors of(Fusion fusion, Term term, Walk walk) {
     Operation.MatMul product = (Operation.MatMul) walk.form(term.slot()).operation();
     List<Term> left = fusion.viewsOf(term, 0);

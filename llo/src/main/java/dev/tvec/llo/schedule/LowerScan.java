@@ -45,16 +45,9 @@ final class LowerScan {
 
   static Lowered of(Setting setting) {
     LowerScan it = new LowerScan(setting);
-    TileSteps block = runsAlongRows(it.bound) ? it.rows() : it.columns();
+    TileSteps block = it.bound.scansAlongRows() ? it.rows() : it.columns();
     return new Lowered(
         it.lengths, block.tiles(), it.bound.work() + WORK * it.bound.domain.length());
-  }
-
-  static boolean runsAlongRows(Bound bound) {
-    long[] lengths = bound.grid.lengths;
-    int axis = bound.grid.pinned;
-    return lengths[axis] >= Scope.Axis.SHORTEST_SPLIT
-        && Grid.rowMajor(lengths, Grid.NO_AXIS)[axis] < LoopOrder.VECTOR;
   }
 
   private Operand result(int component) {

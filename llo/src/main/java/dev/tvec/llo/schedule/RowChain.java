@@ -105,7 +105,7 @@ final class RowChain implements Group {
         && !bound.isEmpty()
         && bound.isDense()
         && bound.grid.lengths.length == 1
-        && LowerScan.runsAlongRows(bound);
+        && bound.scansAlongRows();
   }
 
   /** Whether it reduces a flat vector, and so has its result only after the last block. */

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -55,6 +56,7 @@ public final class Schedule {
 
   private final Fusion fusion;
   private final int threads;
+  private final boolean chains;
   private final long[] lengths;
   private final List<Group> groups;
 
@@ -75,10 +77,11 @@ public final class Schedule {
   /** Replaced and never changed, so threads may race to add one. */
   private volatile List<Calls> known = List.of();
 
-  /** Unless it {@code chains}, each stage is a task of its own, for testing. */
+  /** Unless it {@code chains}, each stage is an entry of its own. */
   public Schedule(Plan plan, Walk walk, int threads, boolean chains) {
     this.fusion = plan.fusion();
     this.threads = threads;
+    this.chains = chains;
     this.lengths = new long[fusion.buffers().size()];
     for (int buffer = 0; buffer < lengths.length; buffer++) {
       lengths[buffer] = walk.form(fusion.buffers().get(buffer).term().slot()).dims().length();
@@ -152,6 +155,11 @@ public final class Schedule {
       peak = Math.max(peak, held);
     }
     return peak;
+  }
+
+  /** In the order in which they run. */
+  public List<Bound> stages() {
+    return groups.stream().flatMap(group -> group.stages().stream()).toList();
   }
 
   public long length(int buffer) {
@@ -250,7 +258,7 @@ public final class Schedule {
         entry.gives().add(added);
       }
     }
-    if (endsInSingleValues()) {
+    if (chains && endsInSingleValues()) {
       Entry last = entries.removeLast();
       entries.getLast().tasks().addAll(last.tasks());
       entries.getLast().takes().addAll(last.takes());
@@ -279,8 +287,11 @@ public final class Schedule {
 
   /**
    * The kernels that a run takes, what each fused, why each boundary is there, and what is slow.
+   *
+   * @param places for the stages that have one, a line that says where it runs
+   * @param elsewhere those that these calls do not run, whose notes do not hold
    */
-  public String explain(Calls calls) {
+  public String explain(Calls calls, Map<Phase, String> places, Set<Phase> elsewhere) {
     int count = calls.entries().size();
     StringBuilder text =
         new StringBuilder().append(count).append(count == 1 ? " kernel\n" : " kernels\n");
@@ -295,7 +306,9 @@ public final class Schedule {
       for (Bound stage : group.stages()) {
         text.append("  pass over ").append(stage.domain).append('\n');
         text.append(FusionPrinter.describe(fusion, stage.phase.stage()).indent(4));
-        for (String note : calls.entries().get(Math.min(i, count - 1)).notes().get(pass++)) {
+        text.append(places.getOrDefault(stage.phase, "").indent(4));
+        Set<String> notes = calls.entries().get(Math.min(i, count - 1)).notes().get(pass++);
+        for (String note : elsewhere.contains(stage.phase) ? Set.<String>of() : notes) {
           text.append("    slower: it ").append(note).append('\n');
         }
       }

@@ -1,11 +1,13 @@
 package dev.tvec.vip.math;
 
 import dev.tvec.ir.Accuracy;
+import dev.tvec.ir.CombinerCode;
 import dev.tvec.ir.Operator;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Writes the IR's element-wise operators in VIP. */
@@ -95,6 +97,30 @@ public final class Expansions {
           case LOG_GAMMA -> LogGamma.of(first);
         };
     return result.value();
+  }
+
+  /** Emits a combiner, on its left tuple, its right tuple and its captured values. */
+  public static List<Value> emit(
+      KernelBuilder builder, CombinerCode combiner, List<Value> arguments) {
+    List<Value> values = new ArrayList<>(arguments);
+    for (CombinerCode.Step step : combiner.steps()) {
+      List<Value> operands = new ArrayList<>();
+      for (int operand : step.operands()) {
+        operands.add(values.get(operand));
+      }
+      values.add(
+          emit(
+              builder,
+              step.apply().operator(),
+              step.apply().accuracy(),
+              KernelBuilder.laneType(step.type()),
+              operands));
+    }
+    List<Value> results = new ArrayList<>();
+    for (int result : combiner.results()) {
+      results.add(values.get(result));
+    }
+    return results;
   }
 
   private static Formula instruction(

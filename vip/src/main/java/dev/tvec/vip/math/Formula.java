@@ -83,6 +83,27 @@ public record Formula(KernelBuilder builder, Value value) {
     return apply(Opcode.DIV, other);
   }
 
+  /** Integers only. */
+  public Formula rem(Formula other) {
+    return apply(Opcode.REM, other);
+  }
+
+  public Formula min(Formula other) {
+    return apply(Opcode.MIN, other);
+  }
+
+  public Formula max(Formula other) {
+    return apply(Opcode.MAX, other);
+  }
+
+  public Formula shl(Formula count) {
+    return apply(Opcode.SHL, count);
+  }
+
+  public Formula ushr(Formula count) {
+    return apply(Opcode.USHR, count);
+  }
+
   public Formula lt(Formula other) {
     return apply(Opcode.LT, other);
   }

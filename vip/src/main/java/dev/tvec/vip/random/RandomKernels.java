@@ -63,6 +63,24 @@ public final class RandomKernels {
     return builder.build("random ".concat(distribution.name()));
   }
 
+  /** The stream's value at one position. All four operands are {@code I64}. */
+  public static Formula at(
+      Distribution distribution, Formula seed, Formula draw, Formula round, Formula position) {
+    int length = blockLength(distribution);
+    Formula base = position.ushr(Integer.numberOfTrailingZeros(length)).mul(COUNTERS);
+    Formula[] key = {low(seed), high(seed), low(draw), high(draw)};
+    Formula[] counter = {
+      low(base).add(low(position).and(COUNTERS - 1)), high(base), low(round), high(round)
+    };
+    Formula[] values = Variates.of(distribution, Threefry.encrypt(key, counter));
+    Formula place = low(position).and(length - COUNTERS);
+    Formula value = values[0];
+    for (int i = 1; i < values.length; i++) {
+      value = place.eq(i * COUNTERS).select(values[i], value);
+    }
+    return value;
+  }
+
   private static Formula wideParameter(KernelBuilder builder) {
     return new Formula(builder, builder.parameter(LaneType.I64, 0, Integer.MAX_VALUE));
   }
