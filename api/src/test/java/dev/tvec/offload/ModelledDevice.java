@@ -145,7 +145,7 @@ final class ModelledDevice implements Device {
                 .as(ElementType.valueOf(it.kernel().buffers().get(i).name()))
                 .array());
     long[] own = scalars.clone();
-    for (own[0] = items - 1; own[0] >= 0; own[0]--) {
+    for (own[0] = items - 1L; own[0] >= 0; own[0]--) {
       it.code().run(arrays, own);
     }
   }

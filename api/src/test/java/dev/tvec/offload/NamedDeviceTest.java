@@ -64,6 +64,11 @@ class NamedDeviceTest {
         new Case("gather", () -> X.gather(I32.index(5000).mul(7919).rem(VALUES.length))),
         new Case("draws", () -> new Rng(2).normalF32(999).add(new Rng(3).uniformF64(999).toF32())),
         new Case("loop", () -> TVecs.loopWhile(X.abs(), x -> x.lt(100), x -> x.mul(1.5f).add(1))),
+        new Case(
+            "invariant inner loop",
+            () ->
+                TVecs.loop(
+                    2, X, (_, x) -> x.add(TVecs.loop(3, X, (round, y) -> y.add(round.toF32()))))),
         new Case("rounds", () -> diffused(GRID, 3)),
         new Case("sum", () -> X.mul(X).addReduce()),
         new Case("sums of columns", () -> X.reshape(2100, 10).addReduce(0)),
@@ -143,7 +148,7 @@ class NamedDeviceTest {
   void aLoopsTransfersAndMemoryDoNotGrowWithItsRounds(int rounds) {
     hasTheProcessorsBits(() -> diffused(GRID, rounds));
     // Before the loop its start is copied, and after it its result.
-    assertTrue(device.uploaded <= 3 * BYTES && device.downloaded <= 3 * BYTES);
+    assertTrue(device.uploaded <= 3L * BYTES && device.downloaded <= 3L * BYTES);
     assertTrue(device.allocations <= 4, device.allocations + " allocations");
   }
 

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws how long each peer takes at the large size, as a multiple of tvec's time. */
+/** Draws how long each peer takes , as a multiple of tvec's time. */
 final class Chart {
   private static final int LEFT = 180;
   private static final int TOP = 50;
@@ -21,8 +21,8 @@ final class Chart {
 
   private Chart() {}
 
-  static void write(List<Row> all, Path file) throws IOException {
-    List<Row> rows = all.stream().filter(row -> row.size() == Workload.Size.LARGE).toList();
+  static void write(List<Row> rows, Path file) throws IOException {
+
     int bottom = TOP + ROW * rows.size();
     StringBuilder svg = new StringBuilder();
     add(

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +23,15 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public final class Comparison {
   private static final int ITERATIONS = 5;
-  private static final int MILLIS_PER_ITERATION = 40;
+  private static final int MILLIS_PER_ITERATION = 120;
 
-  /** The first size that a peer meets also pays for compiling. */
-  private static final int FIRST_WARM_MILLIS = Integer.getInteger("warm", 4000);
+  /** Vector code takes longer to compile. */
+  private static final int VECTOR_WARM_MILLIS = Integer.getInteger("warm", 3000);
 
   private static final int WARM_MILLIS = 300;
 
   /** Microseconds for each peer that does the workload; {@code c} is NaN if C does not. */
-  record Row(Workload workload, Size size, Map<Peer, Double> micros, double c) {
+  record Row(Workload workload, Map<Peer, Double> micros, double c) {
     double of(Peer peer) {
       return micros.getOrDefault(peer, Double.NaN);
     }
@@ -50,25 +49,19 @@ public final class Comparison {
     List<Row> rows = new ArrayList<>();
     System.out.print(Tables.HEADER);
     for (Workload workload : workloads) {
-      boolean first = true;
-      for (Size size : List.of(Size.MEDIUM, Size.SMALL, Size.LARGE)) {
-        if (workload.count(size) > 0) {
-          rows.add(measure(workload, size, c, first));
-          System.out.print(Tables.line(rows.getLast()));
-          first = false;
-        }
-      }
+      rows.add(measure(workload, c));
+      System.out.print(Tables.line(rows.getLast()));
     }
     if (names.length == 0) {
-      rows.sort(Comparator.comparing(Row::workload).thenComparing(Row::size));
+
       Tables.write(rows, Path.of("docs", "performance.md"));
       Chart.write(rows, Path.of("docs", "performance.svg"));
     }
   }
 
-  private static Row measure(Workload workload, Size size, NativePeer c, boolean first)
+  private static Row measure(Workload workload, NativePeer c)
       throws IOException, InterruptedException, RunnerException {
-    int count = workload.count(size);
+    int count = workload.count(Size.LARGE);
     Problem problem = workload.problem(count);
     problem.tvec().run();
     double nativeMicros = c.time(workload, count, Data.checksum(problem.result()));
@@ -77,21 +70,19 @@ public final class Comparison {
       if (peer.contender(workload, count, problem).isPresent()) {
         boolean generates =
             peer == Peer.TVEC || peer == Peer.TVEC_ONE_THREAD || peer == Peer.VECTOR_API;
-        micros.put(
-            peer,
-            median(workload, size, peer, first && generates ? FIRST_WARM_MILLIS : WARM_MILLIS));
+        micros.put(peer, median(workload, peer, generates ? VECTOR_WARM_MILLIS : WARM_MILLIS));
       }
     }
-    return new Row(workload, size, micros, nativeMicros);
+    return new Row(workload, micros, nativeMicros);
   }
 
-  private static double median(Workload workload, Size size, Peer peer, int warmMillis)
+  private static double median(Workload workload, Peer peer, int warmMillis)
       throws RunnerException {
     OptionsBuilder options = new OptionsBuilder();
     options
         .include(Suite.class.getName())
         .param("workload", workload.name())
-        .param("size", size.name())
+        .param("size", Size.LARGE.name())
         .param("peer", peer.name())
         .forks(0)
         .warmupIterations(1)

@@ -57,7 +57,7 @@ final class Tables {
     StringJoiner cells = new StringJoiner(" | ", "| ", " |\n");
     cells
         .add(nameOf(row.workload()))
-        .add(String.format(Locale.ROOT, "%,d", row.workload().count(row.size())));
+        .add(String.format(Locale.ROOT, "%,d", row.workload().count(Workload.Size.LARGE)));
     cells.add(figure(row.of(Peer.TVEC))).add(figure(row.c()));
     for (Peer peer :
         List.of(Peer.ND4J, Peer.STREAM, Peer.TVEC_ONE_THREAD, Peer.LOOP, Peer.VECTOR_API)) {

@@ -1,11 +1,5 @@
 package dev.tvec.opencl;
 
-import dev.tvec.F32;
-import dev.tvec.F64;
-import dev.tvec.I16;
-import dev.tvec.I32;
-import dev.tvec.I64;
-import dev.tvec.I8;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;

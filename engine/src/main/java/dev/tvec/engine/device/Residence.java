@@ -2,7 +2,6 @@ package dev.tvec.engine.device;
 
 import dev.tvec.mm.Storage;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * The mirrors of the inputs and results of one run, or of all the rounds of a loop. While it is
@@ -10,7 +9,7 @@ import java.util.Map;
  */
 public final class Residence implements AutoCloseable {
   private final long rounds;
-  private final Map<Storage, Mirror> mirrors = new IdentityHashMap<>();
+  private final IdentityHashMap<Storage, Mirror> mirrors = new IdentityHashMap<>();
 
   /** {@code rounds} is about how many runs share what is uploaded; with 0, none uses the device. */
   public Residence(long rounds) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** All of a stage's element-wise work at one position, as scalar code in one kernel. */
@@ -42,15 +43,18 @@ public final class WholeBody {
 
   private final KernelBuilder builder;
   private final Surroundings outside;
-  private final long mostRounds;
+  private final int mostRounds;
   private final Map<Item, Value> values = new HashMap<>();
-  private final List<Value> counters = new ArrayList<>();
+
+  /** By the number of their loop. */
+  private final Map<Integer, Value> counters = new HashMap<>();
+
   private final List<Value> ports = new ArrayList<>();
 
   private WholeBody(KernelBuilder builder, Surroundings outside, int depth) {
     this.builder = builder;
     this.outside = outside;
-    this.mostRounds = 1L << (ROUND_BITS / Math.max(1, depth));
+    this.mostRounds = 1 << (ROUND_BITS / Math.max(1, depth));
   }
 
   /** Stores the stage's outputs, and returns its ports. */
@@ -90,7 +94,7 @@ public final class WholeBody {
   private Value compute(Item item) {
     return switch (item.form) {
       case CONSTANT -> outside.constant(item.term);
-      case COUNTER -> counters.get(item.number);
+      case COUNTER -> Objects.requireNonNull(counters.get(item.number));
       case LOAD -> outside.load(item.stream());
       case APPLY -> item.apply(builder, valuesOf(item.operands));
       case EDGE ->
@@ -149,13 +153,13 @@ public final class WholeBody {
             times.unless(tooMany, conditional ? mostRounds : 0).value(),
             initial,
             (counter, variables) -> {
-              counters.add(counter);
+              counters.put(loop.number, counter);
               for (int i = 0; i < width; i++) {
                 values.put(loop.states.get(i), variables.get(i));
               }
               loop.body.forEach(this::define);
               List<Value> next = valuesOf(loop.operands.subList(1 + width, loop.operands.size()));
-              counters.removeLast();
+
               if (!conditional) {
                 next.add(always);
               }
