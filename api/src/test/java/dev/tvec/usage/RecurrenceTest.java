@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.Engine;
 import dev.tvec.F64;
 import dev.tvec.I32;
 import dev.tvec.I64;
@@ -16,6 +17,7 @@ import dev.tvec.Nesting;
 import dev.tvec.TVecs;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class RecurrenceTest {
@@ -38,6 +40,25 @@ class RecurrenceTest {
             expected);
       }
     }
+  }
+
+  @Test
+  void aResultGoesStraightToItsArrayUnlessTheRecurrenceReadsThat() {
+    double[] x = {1, 2, 3};
+    double[] apart = new double[3];
+    Supplier<F64> sums =
+        () ->
+            TVecs.recur(
+                F64.constant(0),
+                F64.wrap(x),
+                (s, e) -> s.add(e).add(F64.wrap(x).take(0, I64.constant(0))));
+    long before = Engine.current().stats().kernelsRun();
+    TVecs.recur(F64.constant(0), F64.wrap(x), (s, e) -> s.add(e)).copyOut(apart);
+    assertArrayEquals(new double[] {1, 3, 6}, apart);
+    // One for the initial state, and one for the steps.
+    assertEquals(2, Engine.current().stats().kernelsRun() - before);
+    sums.get().copyOut(x);
+    assertArrayEquals(new double[] {2, 5, 9}, x);
   }
 
   @Test

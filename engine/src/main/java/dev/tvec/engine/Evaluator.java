@@ -183,7 +183,7 @@ public final class Evaluator implements AutoCloseable {
     Resolver.requireValue(node);
     into.requireWritable();
     Shapes.requireFills(dims(node), into);
-    if (Calls.runInto(resolver, node, into)) {
+    if (Calls.runInto(resolver, node, into) || resolver.recursInto(node, into)) {
       return;
     }
     runner.copyOut(resolver.settled(List.of(node)), node, into);

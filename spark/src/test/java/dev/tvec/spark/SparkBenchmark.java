@@ -30,8 +30,8 @@ public final class SparkBenchmark {
   private static final double[] B = {
     0, 0.319381530, -0.356563782, 1.781477937, -1.821255978, 1.330274429
   };
-  private static final int WARM_UPS = 4;
-  private static final int ROUNDS = 5;
+  private static final int WARM_UPS = 15;
+  private static final int ROUNDS = 15;
 
   private SparkBenchmark() {}
 
@@ -62,20 +62,26 @@ public final class SparkBenchmark {
       jobs.put(
           "tvec reduce", () -> columns.reduce(batch -> prices(batch).addReduce(), F64::add).item());
       System.out.printf("%,d rows, %d cores, median of %d jobs%n", rows, cores, ROUNDS);
-      jobs.forEach(SparkBenchmark::time);
+      time(jobs);
     }
   }
 
-  private static void time(String name, DoubleSupplier job) {
-    double total = 0;
-    double[] millis = new double[WARM_UPS + ROUNDS];
-    for (int round = 0; round < millis.length; round++) {
-      long start = System.nanoTime();
-      total = job.getAsDouble();
-      millis[round] = (System.nanoTime() - start) / 1e6;
+  /** The ways take turns, so that none pays alone for Spark's warm-up or for a busy machine. */
+  private static void time(Map<String, DoubleSupplier> jobs) {
+    Map<String, double[]> times = new LinkedHashMap<>();
+    for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
+      for (Map.Entry<String, DoubleSupplier> job : jobs.entrySet()) {
+        long start = System.nanoTime();
+        job.getValue().getAsDouble();
+        times.computeIfAbsent(job.getKey(), _ -> new double[ROUNDS])[round % ROUNDS] =
+            (System.nanoTime() - start) / 1e6;
+      }
     }
-    Arrays.sort(millis, WARM_UPS, millis.length);
-    System.out.printf("%-16s %6.0f ms   total %.3f%n", name, millis[WARM_UPS + ROUNDS / 2], total);
+    jobs.forEach(
+        (name, job) -> {
+          double median = Arrays.stream(times.get(name)).sorted().toArray()[ROUNDS / 2];
+          System.out.printf("%-16s %6.0f ms   total %.3f%n", name, median, job.getAsDouble());
+        });
   }
 
   private static double total(Dataset<Row> priced) {

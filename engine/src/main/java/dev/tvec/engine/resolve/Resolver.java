@@ -29,6 +29,7 @@ import dev.tvec.ir.Operation.Pending;
 import dev.tvec.ir.Operation.Result;
 import dev.tvec.ir.Operation.Stored;
 import dev.tvec.ir.Operation.Tuple;
+import dev.tvec.ir.Updates;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
@@ -288,6 +289,35 @@ public final class Resolver implements Values {
     };
   }
 
+  /**
+   * If a node is just a recurrence's one result, writes it straight to an array that it does not
+   * read, and returns true.
+   */
+  public boolean recursInto(Node node, Storage into) {
+    Node elements = Updates.elementsOf(node);
+    Form form = elements.form();
+    if (!(form.operation() instanceof Recurrence recurrence)
+        || recurrence.results().size() > 1
+        || !into.fillsArray()) {
+      return false;
+    }
+    Walk operands = settled(form.operands());
+    for (int slot = 0; slot < operands.size(); slot++) {
+      if (operands.form(slot).operation() instanceof Stored stored
+          && stored.storage().overlaps(into)) {
+        return false;
+      }
+    }
+    runner.requireOpen();
+    Storage result =
+        Runner.storageOf(
+            requireNonNull(Routines.run(helper, form, _ -> {}, List.of(into))).getFirst());
+    if (result != into) {
+      result.copyTo(0, into, 0, into.length());
+    }
+    return true;
+  }
+
   private List<Node> run(Form form) {
     Consumer<String> told = observer;
     boolean changes = form.operation() instanceof Rounds loop && !loop.steady();
@@ -295,7 +325,10 @@ public final class Resolver implements Values {
         changes
             ? null
             : Routines.run(
-                helper, form, told == null ? _ -> {} : routine -> told.accept(routine.explain()));
+                helper,
+                form,
+                told == null ? _ -> {} : routine -> told.accept(routine.explain()),
+                List.of());
     if (results != null) {
       return results;
     }

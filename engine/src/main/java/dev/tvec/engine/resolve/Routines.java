@@ -67,10 +67,13 @@ final class Routines {
   }
 
   /**
-   * Runs one at the top level; null if it has no routine. {@code observer} is told of that before
-   * it runs.
+   * Runs one at the top level; null if it has no routine.
+   *
+   * @param observer is told of the routine before it runs
+   * @param offered memory that it may use, for a result if that fits
    */
-  static @Nullable List<Node> run(Values values, Form form, Consumer<Routine> observer) {
+  static @Nullable List<Node> run(
+      Values values, Form form, Consumer<Routine> observer, List<Storage> offered) {
     Spares spares = new Spares(values.resources());
     List<Node> passed = Round.passedTo(form);
     boolean changes = form.operation() instanceof Rounds;
@@ -100,6 +103,7 @@ final class Routines {
       }
       List<Promise> promises = ((Operation.Pending) form.operation()).results();
       Storage[] outputs = new Storage[promises.size()];
+      offered.forEach(spares::give);
       routine.run(inputs, outputs);
       return IntStream.range(0, outputs.length)
           .mapToObj(
