@@ -69,18 +69,19 @@ public final class SparkBenchmark {
   /** The ways take turns, so that none pays alone for Spark's warm-up or for a busy machine. */
   private static void time(Map<String, DoubleSupplier> jobs) {
     Map<String, double[]> times = new LinkedHashMap<>();
+    Map<String, Double> totals = new LinkedHashMap<>();
     for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
       for (Map.Entry<String, DoubleSupplier> job : jobs.entrySet()) {
         long start = System.nanoTime();
-        job.getValue().getAsDouble();
+        totals.put(job.getKey(), job.getValue().getAsDouble());
         times.computeIfAbsent(job.getKey(), _ -> new double[ROUNDS])[round % ROUNDS] =
             (System.nanoTime() - start) / 1e6;
       }
     }
-    jobs.forEach(
-        (name, job) -> {
+    totals.forEach(
+        (name, total) -> {
           double median = Arrays.stream(times.get(name)).sorted().toArray()[ROUNDS / 2];
-          System.out.printf("%-16s %6.0f ms   total %.3f%n", name, median, job.getAsDouble());
+          System.out.printf("%-16s %6.0f ms   total %.3f%n", name, median, total);
         });
   }
 
