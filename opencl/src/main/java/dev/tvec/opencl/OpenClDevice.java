@@ -57,7 +57,7 @@ final class OpenClDevice implements Device {
   private final MemorySegment id;
   private final String name;
   private final long bytes;
-  private final Arithmetic arithmetic;
+  private final RealSupport reals;
   private @Nullable Session session;
   private boolean closed;
   private int queued;
@@ -67,7 +67,7 @@ final class OpenClDevice implements Device {
     this.id = id;
     this.name = library.ask("clGetDeviceInfo", id, NAME).getString(0).strip();
     this.bytes = number(MEMORY);
-    this.arithmetic = new Arithmetic(number(SINGLES), number(DOUBLES));
+    this.reals = new RealSupport(number(SINGLES), number(DOUBLES));
   }
 
   private long number(int question) {
@@ -112,7 +112,7 @@ final class OpenClDevice implements Device {
 
   @Override
   public @Nullable String obstacle(LaneType type) {
-    return arithmetic.obstacle(type);
+    return reals.obstacle(type);
   }
 
   @Override
@@ -181,13 +181,7 @@ final class OpenClDevice implements Device {
       }
       try {
         if (library.status(
-                "clBuildProgram",
-                program,
-                0,
-                NULL,
-                arena.allocateFrom(arithmetic.options()),
-                NULL,
-                NULL)
+                "clBuildProgram", program, 0, NULL, arena.allocateFrom(reals.options()), NULL, NULL)
             != 0) {
           String log = library.ask("clGetProgramBuildInfo", program, id, BUILD_LOG).getString(0);
           throw new DeviceFailure(

@@ -45,7 +45,7 @@ final class OpenClPrinter {
           "global %s%s *restrict b%d"
               .formatted(
                   written.contains(number) ? "" : "const ",
-                  type == LaneType.BOOL ? "uchar" : Expressions.nameOf(type),
+                  type == LaneType.BOOL ? "uchar" : OpenClOperators.nameOf(type),
                   number));
     }
     IntStream.range(0, kernel.parameters().size()).forEach(i -> parameters.add("long a" + i));
@@ -63,14 +63,15 @@ final class OpenClPrinter {
       case Instruction.Constant it ->
           define(
               it.result(),
-              Expressions.decode(it.result().type(), "0x" + Long.toHexString(it.bits()) + "UL"));
+              OpenClOperators.decode(
+                  it.result().type(), "0x" + Long.toHexString(it.bits()) + "UL"));
       case Instruction.Argument it ->
           define(
               it.result(),
               it.index() == 0
                   ? "get_global_id(0)"
-                  : Expressions.decode(it.result().type(), "a" + it.index()));
-      case Instruction.Compute it -> define(it.result(), Expressions.of(it));
+                  : OpenClOperators.decode(it.result().type(), "a" + it.index()));
+      case Instruction.Compute it -> define(it.result(), OpenClOperators.of(it));
       case Instruction.Load it -> define(it.result(), element(it.buffer(), it.offset()));
       case Instruction.Store it ->
           line(element(it.buffer(), it.offset()) + " = " + name(it.value()) + ";");
@@ -100,7 +101,7 @@ final class OpenClPrinter {
     block(
         "for (%s %s = %s; %s < %s; %s++)"
             .formatted(
-                Expressions.nameOf(loop.counter().type()),
+                OpenClOperators.nameOf(loop.counter().type()),
                 counter,
                 name(loop.from()),
                 counter,
@@ -116,7 +117,7 @@ final class OpenClPrinter {
               .forEach(
                   each ->
                       line(
-                          Expressions.nameOf(each.next().type())
+                          OpenClOperators.nameOf(each.next().type())
                               + " n"
                               + each.variable().id()
                               + " = "
@@ -131,7 +132,7 @@ final class OpenClPrinter {
   }
 
   private static String name(Value value) {
-    return Expressions.nameOf(value);
+    return OpenClOperators.nameOf(value);
   }
 
   private static String element(int buffer, Value offset) {
@@ -139,7 +140,7 @@ final class OpenClPrinter {
   }
 
   private void define(Value value, String expression) {
-    line(Expressions.nameOf(value.type()) + " " + name(value) + " = " + expression + ";");
+    line(OpenClOperators.nameOf(value.type()) + " " + name(value) + " = " + expression + ";");
   }
 
   private void block(String head, Runnable body) {

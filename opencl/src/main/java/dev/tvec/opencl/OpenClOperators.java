@@ -9,8 +9,8 @@ import dev.tvec.spi.Value;
  * VIP's arithmetic in OpenCL C, with Java's bits. Integers wrap, so they are added and shifted as
  * unsigned ones, and narrowed by the assignment.
  */
-final class Expressions {
-  private Expressions() {}
+final class OpenClOperators {
+  private OpenClOperators() {}
 
   static String nameOf(LaneType type) {
     return switch (type) {

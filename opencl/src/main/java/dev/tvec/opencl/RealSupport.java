@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param singles its {@code CL_DEVICE_SINGLE_FP_CONFIG}
  * @param doubles its {@code CL_DEVICE_DOUBLE_FP_CONFIG}
  */
-record Arithmetic(long singles, long doubles) {
+record RealSupport(long singles, long doubles) {
   private static final long SUBNORMALS = 1;
   private static final long INFINITY_AND_NAN = 1 << 1;
   private static final long ROUNDS_TO_NEAREST = 1 << 2;

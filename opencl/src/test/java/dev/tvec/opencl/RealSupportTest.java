@@ -7,20 +7,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tvec.spi.LaneType;
 import org.junit.jupiter.api.Test;
 
-class ArithmeticTest {
+class RealSupportTest {
   @Test
   void aDeviceGetsOnlyTheTypesThatItComputesAsJavaDoes() {
-    Arithmetic exact = new Arithmetic(0xBF, 0x3F);
+    RealSupport exact = new RealSupport(0xBF, 0x3F);
     assertNull(exact.obstacle(LaneType.F32));
     assertNull(exact.obstacle(LaneType.F64));
     assertTrue(exact.options().contains("-cl-fp32-correctly-rounded-divide-sqrt"));
 
-    Arithmetic loose = new Arithmetic(0x3F, 0);
+    RealSupport loose = new RealSupport(0x3F, 0);
     assertNull(loose.obstacle(LaneType.I64));
     assertEquals("the device does not round F32 division correctly", loose.obstacle(LaneType.F32));
     assertEquals("the device has no IEEE F64", loose.obstacle(LaneType.F64));
     assertEquals(
         "the device flushes F32 subnormals to zero",
-        new Arithmetic(0xBE, 0).obstacle(LaneType.F32));
+        new RealSupport(0xBE, 0).obstacle(LaneType.F32));
   }
 }
