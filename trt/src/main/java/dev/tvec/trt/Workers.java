@@ -118,10 +118,9 @@ public final class Workers implements AutoCloseable {
       closed = true;
       tasks = scheduler;
     }
-    List<Thread> ending = new ArrayList<>(crew.dismiss());
-    if (tasks != null) {
-      ending.addAll(tasks.dismiss());
-    }
+    // Tasks come first: one that polled a dismissed crew would end as cancelled, and not as failed.
+    List<Thread> ending = new ArrayList<>(tasks == null ? List.of() : tasks.dismiss());
+    ending.addAll(crew.dismiss());
     ending.remove(Thread.currentThread());
     awaitEnd(ending);
   }
