@@ -83,11 +83,6 @@ public record Formula(KernelBuilder builder, Value value) {
     return apply(Opcode.DIV, other);
   }
 
-  /** Integers only. */
-  public Formula rem(Formula other) {
-    return apply(Opcode.REM, other);
-  }
-
   public Formula min(Formula other) {
     return apply(Opcode.MIN, other);
   }
@@ -150,15 +145,15 @@ public record Formula(KernelBuilder builder, Value value) {
 
   /** For integers: the real minimum takes six instructions on x86. */
   Formula min(long bits) {
-    return apply(Opcode.MIN, integer(bits));
+    return min(integer(bits));
   }
 
   Formula max(long bits) {
-    return apply(Opcode.MAX, integer(bits));
+    return max(integer(bits));
   }
 
   public Formula shl(int count) {
-    return apply(Opcode.SHL, integer(count));
+    return shl(integer(count));
   }
 
   Formula shr(int count) {
@@ -166,7 +161,7 @@ public record Formula(KernelBuilder builder, Value value) {
   }
 
   public Formula ushr(int count) {
-    return apply(Opcode.USHR, integer(count));
+    return ushr(integer(count));
   }
 
   public Formula rotate(int count) {
