@@ -2,6 +2,7 @@ package dev.tvec.codecache;
 
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Warms one tier on sample calls and races it against the tier in use.
@@ -25,17 +26,7 @@ final class Trial {
   /** A pause is this many times as long as the step before it, which leaves the processor to C2. */
   private static final int REST = 4;
 
-  private static final Object[] NO_BUFFERS = {};
-  private static final long[] NO_SCALARS = {};
-
-  /** Enough empty calls to start a profile. */
-  private static final int FIRST_NUDGES = 300;
-
-  /** With so many beside each sample, C2's threshold comes after more than a round. */
-  private static final int PROFILING_NUDGES = 100;
-
-  private static final int NUDGES = 3_000;
-  private static final int PROFILING_CALLS = Samples.ROUND * 3 / 2;
+  private static final int PROFILING_CALLS = Samples.ROUND;
 
   /**
    * A call is slow if it takes this many times as long as on the tier in use, and a little more.
@@ -55,6 +46,7 @@ final class Trial {
 
   final Tier challenger;
   private final Samples samples;
+  private final @Nullable Nudges nudges;
 
   /** What each call of a round took on the tier in use; 0 until that is needed. */
   private final long[] standards = new long[Samples.ROUND];
@@ -67,6 +59,7 @@ final class Trial {
   private int pauses;
   private int races;
   private int wins;
+
   private boolean pausing;
   private long due;
   private double speedUp;
@@ -74,6 +67,7 @@ final class Trial {
   Trial(Kernel kernel, Tier challenger) {
     this.challenger = challenger;
     this.samples = new Samples(kernel);
+    this.nudges = challenger.mayBox ? new Nudges(challenger.code()) : null;
   }
 
   long delay(long now) {
@@ -88,9 +82,16 @@ final class Trial {
   Verdict step(Tier incumbent) {
     long start = System.nanoTime();
     pausing = false;
+    if (nudges != null && !nudges.startProfile()) {
+      pausing = true;
+      due = start + STEP_NANOS;
+      return Verdict.OPEN;
+    }
     do {
       boolean profiling = calls < PROFILING_CALLS;
-      nudge(calls == 0 ? FIRST_NUDGES : profiling || streak > 0 ? PROFILING_NUDGES : NUDGES);
+      if (nudges != null && !profiling && streak == 0) {
+        nudges.askForC2();
+      }
       int call = calls++ % Samples.ROUND;
       long nanos = samples.timeSmall(challenger.code(), call);
       if (calls == PROFILING_CALLS / 2) {
@@ -104,12 +105,6 @@ final class Trial {
       }
     } while (System.nanoTime() - start < STEP_NANOS);
     return Verdict.OPEN;
-  }
-
-  private void nudge(int times) {
-    for (int i = 0; challenger.mayBox && i < times; i++) {
-      challenger.code().run(NO_BUFFERS, NO_SCALARS);
-    }
   }
 
   private long standard(Tier incumbent, int call) {

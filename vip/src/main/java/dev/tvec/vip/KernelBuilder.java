@@ -35,8 +35,8 @@ public final class KernelBuilder {
   private final List<Block> open = new ArrayList<>(List.of(new Block()));
   private final List<Integer> depths = new ArrayList<>();
 
-  /** By id, the varying additions and conversions. */
-  private final Map<Integer, Instruction.Compute> sums = new HashMap<>();
+  /** By id, the varying arithmetic. */
+  private final Map<Integer, Instruction.Compute> definitions = new HashMap<>();
 
   private boolean hasDeadCode;
   private boolean insideLanes;
@@ -123,8 +123,8 @@ public final class KernelBuilder {
       Instruction.Compute compute = new Instruction.Compute(result, opcode, List.of(operands));
       block.body.add(compute);
       block.known.put(key, result);
-      if (result.varying() && (opcode == Opcode.ADD || opcode == Opcode.CONVERT)) {
-        sums.put(result.id(), compute);
+      if (result.varying()) {
+        definitions.put(result.id(), compute);
       }
     }
     return result;
@@ -135,7 +135,10 @@ public final class KernelBuilder {
   }
 
   public Value reinterpret(Value value, LaneType type) {
-    return compute(Opcode.REINTERPRET, type, value);
+    Instruction.Compute source = definitions.get(value.id());
+    return source != null && source.opcode() == Opcode.REINTERPRET
+        ? source.operands().getFirst()
+        : compute(Opcode.REINTERPRET, type, value);
   }
 
   public Value add(Value left, Value right) {
@@ -218,8 +221,11 @@ public final class KernelBuilder {
    * The first lane of an index, if it is plainly that plus each lane's position; otherwise null.
    */
   public @Nullable Value startOfRun(Value index) {
-    Instruction.Compute sum = sums.get(index.id());
-    if (sum == null || index.type().isReal() || index.type().bytes() < Integer.BYTES) {
+    Instruction.Compute sum = definitions.get(index.id());
+    if (sum == null
+        || (sum.opcode() != Opcode.ADD && sum.opcode() != Opcode.CONVERT)
+        || index.type().isReal()
+        || index.type().bytes() < Integer.BYTES) {
       return index.varying() && index.equals(open.get(lanesDepth).known.get(List.of()))
           ? integer(0)
           : null;

@@ -118,7 +118,7 @@ final class KernelEmitter {
     // Tiering makes calls without buffers, to have the method compiled without running it boxed.
     method.load(method.parameter(BUFFERS));
     method.op(Opcodes.ARRAYLENGTH);
-    method.unless(Opcodes.IFNE, () -> method.op(Opcodes.RETURN));
+    method.unless(Opcodes.IFNE, () -> idle(method));
     ScalarEmitter scalars = new ScalarEmitter(this, method);
     for (int buffer = 0; buffer < kernel.buffers().size(); buffer++) {
       method.load(method.parameter(BUFFERS));
@@ -129,6 +129,17 @@ final class KernelEmitter {
     scalars.fetchSpills(kernel.body());
     scalars.emitAll(new RunningExtremes(this).rewriteScalars(kernel.body()));
     finish(method);
+  }
+
+  /** Goes round an empty loop as often as the first scalar says, and returns. */
+  private static void idle(MethodWriter method) {
+    method.load(method.parameter(SCALARS));
+    method.op(Opcodes.LALOAD, 0);
+    method.op(Opcodes.L2I);
+    MethodWriter.Local rounds = method.keep(Type.INT_TYPE);
+    method.push(0);
+    method.loop(method.keep(Type.INT_TYPE), () -> method.load(rounds), 1, _ -> {});
+    method.op(Opcodes.RETURN);
   }
 
   /** Adds a private method that {@code body} writes, and returns its name. */

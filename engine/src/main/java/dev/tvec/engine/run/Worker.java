@@ -79,6 +79,10 @@ final class Worker implements AutoCloseable {
     run(tiles.body(), tile, depth + 1);
   }
 
+  /**
+   * One method on purpose, too long for C2 to inline. Otherwise every caller takes in the whole
+   * recursion, and such compilations keep kernels waiting for most of a second each.
+   */
   private void run(Step[] steps, Box box, int depth) {
     for (Step step : steps) {
       // The commonest are tested first, so that a short program never links the switch.
@@ -103,60 +107,56 @@ final class Worker implements AutoCloseable {
           mover.transfer(transfer, part);
         }
       } else {
-        runOther(step, box, depth);
-      }
-    }
-  }
-
-  private void runOther(Step step, Box box, int depth) {
-    if (!(step instanceof Step.Link
-        || step instanceof Step.Unflatten
-        || step instanceof Step.InTurn)) {
-      job.run.spoilTape();
-    }
-    switch (step) {
-      case Step.Call _, Step.Tiles _, Step.Transfer _ -> run(new Step[] {step}, box, depth);
-      case Step.Link stage -> link(stage, box, depth);
-      case Step.Unflatten it -> unflatten(it, 0, box.low[0], box.high[0], depth);
-      case Step.Segments segments -> segments(segments, box, depth);
-      case Step.Overlapping it -> {
-        if (box.extent(0) > 0) {
-          index(it.offsets()).overlapping(box.low[0], box.high[0], it.whole(), box(depth));
-          run(it.body(), box(depth), depth + 1);
+        if (!(step instanceof Step.Link
+            || step instanceof Step.Unflatten
+            || step instanceof Step.InTurn)) {
+          job.run.spoilTape();
         }
-      }
-      case Step.Member member -> member(member, box, depth);
-      case Step.When when -> {
-        if (((boolean[]) frame.array(when.flag()))[0]) {
-          run(when.body(), box, depth);
+        switch (step) {
+          case Step.Call _, Step.Tiles _, Step.Transfer _ -> throw new AssertionError(step);
+          case Step.Link stage -> link(stage, box, depth);
+          case Step.Unflatten it -> unflatten(it, 0, box.low[0], box.high[0], depth);
+          case Step.Segments segments -> segments(segments, box, depth);
+          case Step.Overlapping it -> {
+            if (box.extent(0) > 0) {
+              index(it.offsets()).overlapping(box.low[0], box.high[0], it.whole(), box(depth));
+              run(it.body(), box(depth), depth + 1);
+            }
+          }
+          case Step.Member member -> member(member, box, depth);
+          case Step.When when -> {
+            if (((boolean[]) frame.array(when.flag()))[0]) {
+              run(when.body(), box, depth);
+            }
+          }
+          case Step.Rounds rounds -> rounds(rounds, box, depth);
+          case Step.Fill fill ->
+              fill(
+                  frame.storage(fill.buffer()),
+                  frame.address(fill.start(), box),
+                  box.extent(fill.axis()),
+                  frame.valueOf(fill.value(), box));
+          case Step.Append append -> append(append);
+          case Step.Product it ->
+              job.run
+                  .resources
+                  .products()
+                  .multiply(
+                      new Product(
+                          new Factor(
+                              frame.storage(it.left()),
+                              Layout.plain(box.extent(0), it.rightLayout().rows().count()),
+                              frame.address(it.leftAt(), box)),
+                          new Factor(frame.storage(it.right()), it.rightLayout()),
+                          frame.storage(it.result()),
+                          frame.address(it.resultAt(), box)),
+                      true);
+          case Step.InTurn turn -> {
+            job.await(turn.number(), block, claims);
+            run(turn.body(), box, depth);
+            job.pass(turn.number(), block);
+          }
         }
-      }
-      case Step.Rounds rounds -> rounds(rounds, box, depth);
-      case Step.Fill fill ->
-          fill(
-              frame.storage(fill.buffer()),
-              frame.address(fill.start(), box),
-              box.extent(fill.axis()),
-              frame.valueOf(fill.value(), box));
-      case Step.Append append -> append(append);
-      case Step.Product it ->
-          job.run
-              .resources
-              .products()
-              .multiply(
-                  new Product(
-                      new Factor(
-                          frame.storage(it.left()),
-                          Layout.plain(box.extent(0), it.rightLayout().rows().count()),
-                          frame.address(it.leftAt(), box)),
-                      new Factor(frame.storage(it.right()), it.rightLayout()),
-                      frame.storage(it.result()),
-                      frame.address(it.resultAt(), box)),
-                  true);
-      case Step.InTurn turn -> {
-        job.await(turn.number(), block, claims);
-        run(turn.body(), box, depth);
-        job.pass(turn.number(), block);
       }
     }
   }

@@ -11,7 +11,7 @@ final class Conversions implements Unit {
     if (step.action == DecodedKernel.Action.TILE_CONVERT) {
       convert(step, frame);
     } else {
-      frame.copyBits(step.first, step.result, step.type.bytes());
+      reinterpret(frame.tiles[step.result], frame.tiles[step.first], frame.lanes);
     }
   }
 
@@ -182,6 +182,57 @@ final class Conversions implements Unit {
     }
     for (int i = 0; i < lanes; i++) {
       out[i] = from[i];
+    }
+  }
+
+  /**
+   * C2 vectorises none of these. A copy between segments is faster, but takes it long to compile.
+   */
+  private static void reinterpret(Object out, Object from, int lanes) {
+    if (out instanceof int[] ints) {
+      copyBits(ints, (float[]) from, lanes);
+    } else if (out instanceof float[] floats) {
+      copyBits(floats, (int[]) from, lanes);
+    } else if (out instanceof long[] longs) {
+      copyBits(longs, (double[]) from, lanes);
+    } else {
+      copyBits((double[]) out, (long[]) from, lanes);
+    }
+  }
+
+  private static void copyBits(int[] out, float[] from, int lanes) {
+    if (lanes == 0) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Float.floatToRawIntBits(from[i]);
+    }
+  }
+
+  private static void copyBits(float[] out, int[] from, int lanes) {
+    if (lanes == 0) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Float.intBitsToFloat(from[i]);
+    }
+  }
+
+  private static void copyBits(long[] out, double[] from, int lanes) {
+    if (lanes == 0) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Double.doubleToRawLongBits(from[i]);
+    }
+  }
+
+  private static void copyBits(double[] out, long[] from, int lanes) {
+    if (lanes == 0) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Double.longBitsToDouble(from[i]);
     }
   }
 }

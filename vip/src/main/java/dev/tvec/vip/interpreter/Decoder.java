@@ -123,11 +123,6 @@ final class Decoder {
     step.operandType = first.type();
     LaneType width = opcode == Opcode.CONVERT ? result.type() : first.type();
     step.immediate = Long.SIZE - Byte.SIZE * width.bytes();
-    if (action == Action.TILE_SELECT && result.type().isReal()) {
-      LaneType bits = result.type() == LaneType.F32 ? LaneType.I32 : LaneType.I64;
-      step.fourth = allocator.spare(bits, 0);
-      step.fifth = allocator.spare(bits, 1);
-    }
   }
 
   private int constant(long bits) {

@@ -1,9 +1,7 @@
 package dev.tvec.vip.interpreter;
 
 import dev.tvec.spi.LaneType;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The registers of one running call. A tile is an array of its own, used from index 0, because C2
@@ -55,7 +53,7 @@ final class RegisterFile {
   int lanes;
 
   private int count;
-  private @Nullable MemorySegment[] segments = new MemorySegment[0];
+
   private final int[] provided = new int[BANKS];
   private int tileCount;
   private long[] broadcastBits = new long[0];
@@ -94,7 +92,6 @@ final class RegisterFile {
       broadcastBits = Arrays.copyOf(broadcastBits, length);
       broadcastLanes = Arrays.copyOf(broadcastLanes, length);
       tiles = Arrays.copyOf(tiles, length);
-      segments = Arrays.copyOf(segments, length);
     }
     tiles[index] =
         switch (bank % KINDS) {
@@ -165,30 +162,5 @@ final class RegisterFile {
 
   double doubleAt(int uniform) {
     return Double.longBitsToDouble(uniforms[uniform]);
-  }
-
-  /**
-   * Copies the bits of a tile to one of another type of that width. C2 vectorises no loop that does
-   * this.
-   */
-  void copyBits(int from, int to, int laneBytes) {
-    MemorySegment.copy(segment(from), 0, segment(to), 0, (long) lanes * laneBytes);
-  }
-
-  private MemorySegment segment(int tile) {
-    MemorySegment known = segments[tile];
-    if (known == null) {
-      Object array = tiles[tile];
-      known =
-          array instanceof int[] ints
-              ? MemorySegment.ofArray(ints)
-              : array instanceof float[] floats
-                  ? MemorySegment.ofArray(floats)
-                  : array instanceof long[] longs
-                      ? MemorySegment.ofArray(longs)
-                      : MemorySegment.ofArray((double[]) array);
-      segments[tile] = known;
-    }
-    return known;
   }
 }

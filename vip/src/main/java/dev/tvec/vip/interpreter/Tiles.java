@@ -96,29 +96,22 @@ final class Tiles implements Unit {
     return Arrays.equals(wanted, 0, lanes, mask, 0, lanes);
   }
 
-  /** Reals are blended as their bits, in the two tiles of integers that the step has for that. */
   private static void select(Decoded step, RegisterFile frame) {
     int[] mask = frame.ints(step.first);
-    if (!step.type.isReal()) {
-      blend(frame, step.result, mask, step.second, step.third);
-      return;
-    }
-    // Most masks guard special cases that do not occur.
-    if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) {
-      copy(frame, mask[0] == 0 ? step.third : step.second, step.result);
-      return;
-    }
-    frame.copyBits(step.second, step.fourth, step.type.bytes());
-    frame.copyBits(step.third, step.fifth, step.type.bytes());
-    blend(frame, step.fourth, mask, step.fourth, step.fifth);
-    frame.copyBits(step.fourth, step.result, step.type.bytes());
-  }
-
-  private static void blend(RegisterFile frame, int out, int[] mask, int a, int b) {
-    if (frame.tiles[out] instanceof int[] ints) {
+    Object out = frame.tiles[step.result];
+    int a = step.second;
+    int b = step.third;
+    if (out instanceof int[] ints) {
       blend(ints, mask, frame.ints(a), frame.ints(b), frame.lanes);
+    } else if (out instanceof long[] longs) {
+      blend(longs, mask, frame.longs(a), frame.longs(b), frame.lanes);
+    } else if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) {
+      // Most masks of reals guard special cases that do not occur.
+      copy(frame, mask[0] == 0 ? b : a, step.result);
+    } else if (out instanceof float[] floats) {
+      blend(floats, mask, frame.floats(a), frame.floats(b), frame.lanes);
     } else {
-      blend(frame.longs(out), mask, frame.longs(a), frame.longs(b), frame.lanes);
+      blend((double[]) out, mask, frame.doubles(a), frame.doubles(b), frame.lanes);
     }
   }
 
@@ -168,6 +161,27 @@ final class Tiles implements Unit {
     }
     for (int i = 0; i < lanes; i++) {
       out[i] = b[i] ^ ((a[i] ^ b[i]) & -(long) mask[i]);
+    }
+  }
+
+  private static void blend(float[] out, int[] mask, float[] a, float[] b, int lanes) {
+    if (lanes == 0) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      int other = Float.floatToRawIntBits(b[i]);
+      out[i] = Float.intBitsToFloat(other ^ ((Float.floatToRawIntBits(a[i]) ^ other) & -mask[i]));
+    }
+  }
+
+  private static void blend(double[] out, int[] mask, double[] a, double[] b, int lanes) {
+    if (lanes == 0) {
+      return;
+    }
+    for (int i = 0; i < lanes; i++) {
+      long other = Double.doubleToRawLongBits(b[i]);
+      out[i] =
+          Double.longBitsToDouble(other ^ ((Double.doubleToRawLongBits(a[i]) ^ other) & -mask[i]));
     }
   }
 }
