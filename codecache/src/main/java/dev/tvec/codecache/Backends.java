@@ -4,6 +4,7 @@ import dev.tvec.ir.Dump;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Instructions;
 import dev.tvec.vip.interpreter.InterpreterBackend;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -112,7 +113,7 @@ final class Backends {
     for (Map.Entry<String, Object> listing : listings) {
       dump.write(listing.getKey(), kernel.name(), listing.getValue());
     }
-    boolean mayBox = backend.name().equals(VECTOR) && Loops.anyOverLanes(kernel.body());
+    boolean mayBox = backend.name().equals(VECTOR) && Instructions.hasLanes(kernel.body());
     return code.isEmpty() ? null : new Tier(backend.name(), code.get(), mayBox);
   }
 

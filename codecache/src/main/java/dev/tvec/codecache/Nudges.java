@@ -17,9 +17,17 @@ final class Nudges {
   /** From 100 calls on, HotSpot may compile a method without profiling it. */
   private static final int MOST_LONG_LOOPS = 60;
 
-  // C2 takes first the method with the most calls times rounds.
-  private static final long[] SHORT_LOOP = {100};
-  private static final int SHORT_LOOPS = 1_000;
+  /**
+   * C2 takes the busiest method first, and its thresholds rise with its queue. These calls have no
+   * rounds, which would queue the loop in the method's place.
+   */
+  private static final int CALLS = 30_000;
+
+  private static final long[] NO_LOOP = {0};
+
+  // Only C2 is through so many rounds in so little time, since it removes the loop.
+  private static final long[] SHORT_LOOP = {2_000};
+  private static final long COMPILED_NANOS = 400;
 
   private final Code code;
   private int longLoops;
@@ -50,9 +58,13 @@ final class Nudges {
     return true;
   }
 
-  void askForC2() {
-    for (int call = 0; call < SHORT_LOOPS; call++) {
-      code.run(NO_BUFFERS, SHORT_LOOP);
+  /** Returns whether C2 seems to be done. */
+  boolean askForC2() {
+    for (int call = 0; call < CALLS; call++) {
+      code.run(NO_BUFFERS, NO_LOOP);
     }
+    long start = System.nanoTime();
+    code.run(NO_BUFFERS, SHORT_LOOP);
+    return System.nanoTime() - start < COMPILED_NANOS;
   }
 }

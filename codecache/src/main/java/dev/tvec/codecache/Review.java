@@ -2,7 +2,8 @@ package dev.tvec.codecache;
 
 import dev.tvec.ir.Dump;
 import dev.tvec.spi.Backend;
-import java.util.ArrayList;
+import dev.tvec.spi.Instruction;
+import dev.tvec.vip.Instructions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,8 @@ final class Review {
   /** By backend; null where it declined or failed. */
   private final Map<String, @Nullable Tier> generated = new HashMap<>();
 
-  /** Those of the current turn: none yet, one, or one and its understudy. */
-  private final List<Trial> trials = new ArrayList<>();
+  /** That of the current turn, once it has begun. */
+  private @Nullable Trial trial;
 
   private int turn;
 
@@ -34,13 +35,13 @@ final class Review {
     this.subject = subject;
     this.backends = backends;
 
-    hasLanes = Loops.anyOverLanes(subject.kernel.body());
-    weight = Loops.anyOverElements(subject.kernel.body()) ? SCALAR_LOOP_WEIGHT : 1;
+    hasLanes = Instructions.hasLanes(subject.kernel.body());
+    weight = loopsOverElements(subject.kernel.body()) ? SCALAR_LOOP_WEIGHT : 1;
   }
 
   /** The nanoseconds until its next step is wanted; negative if that is overdue. */
   long delay(long now) {
-    return trials.isEmpty() ? 0 : nextTrial(now).delay(now);
+    return trial == null ? 0 : trial.delay(now);
   }
 
   boolean precedes(Review other, long now) {
@@ -50,10 +51,10 @@ final class Review {
 
   /** Works for a few milliseconds, and returns whether there is more to do. */
   boolean step() {
-    if (trials.isEmpty()) {
+    Trial trial = this.trial;
+    if (trial == null) {
       return beginTurn();
     }
-    Trial trial = nextTrial(System.nanoTime());
     Tier challenger = trial.challenger;
     Trial.Verdict verdict;
     try {
@@ -65,12 +66,12 @@ final class Review {
     }
     switch (verdict) {
       case OPEN -> {}
-      case STALLED -> addUnderstudy();
+
       case LOST -> {
         // Vector code may have lost by how HotSpot happened to compile it, so a later review starts
         // afresh.
         generated.values().removeIf(tier -> tier != null && tier.mayBox);
-        trials.clear();
+        this.trial = null;
         turn++;
       }
       case WON -> {
@@ -85,12 +86,6 @@ final class Review {
 
   private long heat() {
     return weight * subject.usage.nanos();
-  }
-
-  private Trial nextTrial(long now) {
-    return trials.getFirst().delay(now) <= trials.getLast().delay(now)
-        ? trials.getFirst()
-        : trials.getLast();
   }
 
   private boolean beginTurn() {
@@ -109,30 +104,28 @@ final class Review {
     if (challenger == null || challenger.name().equals(subject.tier())) {
       turn++;
     } else {
-      trials.add(new Trial(subject.kernel, challenger));
+      trial = new Trial(subject.kernel, challenger);
     }
     return true;
   }
 
-  /**
-   * Lets a fresh copy compete with code that stays boxed. HotSpot never moves a method on from
-   * unprofiled C1 code if the profiled form is too large for C1, and a copy made while the queues
-   * are short skips that stage. The first copy stays, since it may only be waiting for C2.
-   */
-  private void addUnderstudy() {
-    if (trials.size() == 1) {
-      Tier copy = backends.generate(backends.generators().get(turn), subject.kernel, Dump.NONE);
-      if (copy != null) {
-        trials.add(new Trial(subject.kernel, copy));
-      }
-    }
-  }
-
   private boolean finish(boolean again) {
-    trials.clear();
+    trial = null;
     turn = 0;
     if (again) {
       subject.reviewLater();
+    }
+    return false;
+  }
+
+  /** Whether some loop has only uniform instructions, which the interpreter takes one by one. */
+  private static boolean loopsOverElements(List<Instruction> body) {
+    for (Instruction instruction : body) {
+      if ((instruction instanceof Instruction.Repeat repeat
+              && (!Instructions.hasLanes(repeat.body()) || loopsOverElements(repeat.body())))
+          || (instruction instanceof Instruction.When when && loopsOverElements(when.body()))) {
+        return true;
+      }
     }
     return false;
   }

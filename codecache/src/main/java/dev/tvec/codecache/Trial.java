@@ -8,23 +8,24 @@ import org.jspecify.annotations.Nullable;
  * Warms one tier on sample calls and races it against the tier in use.
  *
  * <p>Vector code is boxed until C2 compiles it, and running it boxed is slow and fills C2's queue
- * with the Vector API's own methods. So it makes only as many small calls as a profile needs. Calls
- * without buffers, which return at once, carry it over HotSpot's thresholds.
+ * with the Vector API's own methods. So it makes only as many small calls as a profile needs.
+ * {@link Nudges} carry it over HotSpot's thresholds.
  */
 final class Trial {
   enum Verdict {
     OPEN,
     WON,
-    LOST,
-    /** Still open, but slow for longer than compiling usually takes. */
-    STALLED
+    LOST
   }
 
   private static final long STEP_NANOS = 1_000_000;
   private static final long LEAST_PAUSE_NANOS = 4_000_000;
 
   /** A pause is this many times as long as the step before it, which leaves the processor to C2. */
-  private static final int REST = 4;
+  private static final int REST = 12;
+
+  /** A boxed sample is costly, so the nudges tell when to try one. They may be wrong. */
+  private static final int PAUSES_PER_SAMPLE = 32;
 
   private static final int PROFILING_CALLS = Samples.ROUND;
 
@@ -34,7 +35,7 @@ final class Trial {
   private static final int SLOW = 3;
 
   private static final long SLACK_NANOS = 5_000;
-  private static final int USUAL_PAUSES = 400;
+
   private static final int MOST_PAUSES = 2_000;
 
   /** Plain code runs this many races without a pause, which is about what C2 waits for. */
@@ -84,13 +85,17 @@ final class Trial {
     pausing = false;
     if (nudges != null && !nudges.startProfile()) {
       pausing = true;
-      due = start + STEP_NANOS;
+      due = System.nanoTime() + STEP_NANOS;
       return Verdict.OPEN;
     }
     do {
       boolean profiling = calls < PROFILING_CALLS;
-      if (nudges != null && !profiling && streak == 0) {
-        nudges.askForC2();
+      if (nudges != null
+          && !profiling
+          && streak == 0
+          && !nudges.askForC2()
+          && (pauses + 1) % PAUSES_PER_SAMPLE != 0) {
+        return rest(start);
       }
       int call = calls++ % Samples.ROUND;
       long nanos = samples.timeSmall(challenger.code(), call);
@@ -119,9 +124,7 @@ final class Trial {
   private Verdict rest(long start) {
     streak = 0;
     pause(start);
-    return ++pauses == USUAL_PAUSES
-        ? Verdict.STALLED
-        : pauses < MOST_PAUSES ? Verdict.OPEN : Verdict.LOST;
+    return ++pauses < MOST_PAUSES ? Verdict.OPEN : Verdict.LOST;
   }
 
   private void pause(long start) {

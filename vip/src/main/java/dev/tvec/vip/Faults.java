@@ -16,7 +16,8 @@ public final class Faults {
   }
 
   /**
-   * Notes the lanes whose bits are set, of a group whose first element is {@code origin}.
+   * Notes the lowest element among the lanes whose bits are set, in a group whose first element is
+   * {@code origin}.
    *
    * @param values an {@code int[]} or a {@code long[]} with each lane's value, or if they are not
    *     {@code varying}, the one value of all
@@ -30,10 +31,11 @@ public final class Faults {
       long lanes,
       Object values,
       boolean varying) {
-    for (long left = lanes; left != 0; left &= left - 1) {
-      int lane = Long.numberOfTrailingZeros(left);
-      note(report, place, round, origin + lane * stride, integer(values, varying ? lane : 0));
-    }
+    int lane =
+        stride < 0
+            ? Long.SIZE - 1 - Long.numberOfLeadingZeros(lanes)
+            : Long.numberOfTrailingZeros(lanes);
+    note(report, place, round, origin + lane * stride, integer(values, varying ? lane : 0));
   }
 
   /** An element of an {@code int[]} or a {@code long[]}. */

@@ -140,4 +140,19 @@ public final class Instructions {
     }
     return found;
   }
+
+  /** Whether a vector backend has anything to vectorise. */
+  public static boolean hasLanes(List<Instruction> body) {
+    for (Instruction instruction : body) {
+      if (instruction instanceof Instruction.Lanes
+          || instruction instanceof Instruction.Compress
+          || instruction instanceof Instruction.PrefixSum
+          || instruction instanceof Instruction.Copy
+          || (instruction instanceof Instruction.Repeat repeat && hasLanes(repeat.body()))
+          || (instruction instanceof Instruction.When when && hasLanes(when.body()))) {
+        return true;
+      }
+    }
+    return false;
+  }
 }

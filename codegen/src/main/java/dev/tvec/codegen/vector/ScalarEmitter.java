@@ -133,6 +133,9 @@ final class ScalarEmitter extends BlockEmitter {
         && !result.varying()
         && owner.constants.containsKey(compute.operands().getLast().id())) {
       owner.neighbours.put(result.id(), compute);
+    } else if (owner.hasLanes && !result.varying()) {
+      operations.computeEvenly(compute);
+      defineVariable(result);
     } else {
       operations.compute(compute);
       defineVariable(result);

@@ -130,6 +130,66 @@ final class ScalarOperations {
     }
   }
 
+  /**
+   * The same without a branch for comparisons and selections. C2 compiles a side that it has not
+   * seen as a trap, and data that springs it costs a kernel all its vector code.
+   */
+  void computeEvenly(Compute compute) {
+    List<Value> operands = compute.operands();
+    switch (compute.opcode()) {
+      case LT -> compareEvenly(IFLT, operands);
+      case LE -> compareEvenly(IFLE, operands);
+      case GT -> compareEvenly(IFGT, operands);
+      case GE -> compareEvenly(IFGE, operands);
+      case EQ -> compareEvenly(IFEQ, operands);
+      case NE -> compareEvenly(IFNE, operands);
+      case SELECT -> selectEvenly(operands.get(0), operands.get(1), operands.get(2));
+      default -> compute(compute);
+    }
+  }
+
+  /** Takes the answer from the bits of -1, 0 or 1. */
+  private void compareEvenly(int test, List<Value> operands) {
+    LaneType type = operands.getFirst().type();
+    LaneType wide = type.isReal() ? type : LaneType.I64;
+    for (Value value : operands) {
+      operand.accept(value);
+      convert(type, wide);
+    }
+    comparison(test, wide);
+    if (test == IFGT || test == IFLE) {
+      method.op(INEG);
+    }
+    if (test == IFEQ || test == IFNE) {
+      method.op(IAND, 1);
+    } else {
+      method.op(IUSHR, Integer.SIZE - 1);
+    }
+    if (test == IFEQ || test == IFGE || test == IFLE) {
+      method.op(IXOR, 1);
+    }
+  }
+
+  private void selectEvenly(Value condition, Value chosen, Value otherwise) {
+    LaneType type = chosen.type();
+    LaneType bits = type.bytes() == Long.BYTES ? LaneType.I64 : LaneType.I32;
+    for (Value value : List.of(otherwise, otherwise, chosen)) {
+      operand.accept(value);
+      if (type.isReal()) {
+        reinterpret(bits);
+      }
+    }
+    method.op(typeOf(bits).getOpcode(IXOR));
+    operand.accept(condition);
+    method.op(INEG);
+    convert(LaneType.I32, bits);
+    method.op(typeOf(bits).getOpcode(IAND));
+    method.op(typeOf(bits).getOpcode(IXOR));
+    if (type.isReal()) {
+      reinterpret(type);
+    }
+  }
+
   /** Casts the top of the stack as Java does. */
   void convert(LaneType from, LaneType to) {
     int source = Math.max(0, from.ordinal() - LaneType.I32.ordinal());

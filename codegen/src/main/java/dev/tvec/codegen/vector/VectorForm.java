@@ -24,8 +24,10 @@ import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.Instructions;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -69,6 +71,12 @@ record VectorForm(
 
   private static final int GREATEST_PAIRED_SIZE = 170;
   private static final int REGISTERS_FOR_PAIRS = 32;
+
+  /**
+   * With more chains side by side, the processor is busy without a pair, which triples C2's time.
+   */
+  private static final int MOST_CHAINS_TO_PAIR = 4;
+
   private static final int STENCIL_SIZE_PER_LOAD = 3;
 
   /** The positions that one run of the body covers. */
@@ -135,13 +143,32 @@ record VectorForm(
     return size() <= STENCIL_SIZE_PER_LOAD * loads() + 2;
   }
 
+  /** The most operations that each wait for the one before. */
+  private int longestChain() {
+    Map<Value, Integer> depths = new HashMap<>();
+    int longest = 0;
+    for (Instruction instruction : Instructions.flatten(body)) {
+      int depth = 0;
+      for (Value operand : Instructions.operands(instruction)) {
+        depth = Math.max(depth, depths.getOrDefault(operand, 0));
+      }
+      depth += size(List.of(instruction));
+      for (Value result : Instructions.results(instruction)) {
+        depths.put(result, depth);
+      }
+      longest = Math.max(longest, depth);
+    }
+    return longest;
+  }
+
   /** Long chains of arithmetic wait on latency, and a second group fills that time. */
   private boolean gainsFromPairs(KernelEmitter owner) {
     return owner.mayPair
         && owner.machine.registers() >= REGISTERS_FOR_PAIRS
         && size() >= LEAST_PAIRED_SIZE
         && size() <= GREATEST_PAIRED_SIZE
-        && !isStencil();
+        && !isStencil()
+        && size() <= MOST_CHAINS_TO_PAIR * longestChain();
   }
 
   /** This form with as many groups as pay, up to {@code most}. */

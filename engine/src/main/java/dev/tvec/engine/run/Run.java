@@ -17,6 +17,7 @@ import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.llo.schedule.Schedule.Calls;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
+import dev.tvec.trt.Claims;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -254,6 +255,7 @@ final class Run implements AutoCloseable {
     return true;
   }
 
+  /** Too long for C2 to inline, for the reason that {@link Worker} gives. */
   private void execute(Schedule.Calls calls) {
     List<Schedule.Entry> entries = calls.entries();
     for (int first = 0, count; first < entries.size(); first += count) {
@@ -272,9 +274,14 @@ final class Run implements AutoCloseable {
       if (count == 1) {
         RunEvents.run(entries.get(first), this);
       } else {
-        executeTogether(entries.subList(first, first + count));
+        List<Schedule.Entry> wave = entries.subList(first, first + count);
+        resources
+            .workers()
+            .bulk(wave.size(), false, confined, claims -> executeClaimed(wave, claims));
       }
-      throwAnyFault();
+      if (mistake != null) {
+        throwAnyFault();
+      }
       for (int i = first; i < first + count && !keeps; i++) {
         for (int buffer : entries.get(i).gives()) {
           give(buffer);
@@ -290,33 +297,16 @@ final class Run implements AutoCloseable {
     }
   }
 
-  private void executeTogether(List<Schedule.Entry> wave) {
-    resources
-        .workers()
-        .bulk(
-            wave.size(),
-            false,
-            confined,
-            claims -> {
-              for (long entry = claims.next(); entry >= 0; entry = claims.next()) {
-                RunEvents.run(wave.get((int) entry), this);
-              }
-            });
+  private void executeClaimed(List<Schedule.Entry> wave, Claims claims) {
+    for (long entry = claims.next(); entry >= 0; entry = claims.next()) {
+      RunEvents.run(wave.get((int) entry), this);
+    }
   }
 
   /** Runs tasks in order. Those after one that faults would work on worthless values. */
   void execute(List<Task> tasks) {
     for (int i = 0; i < tasks.size() && (i == 0 || mistake == null); i++) {
       execute(tasks.get(i));
-    }
-  }
-
-  private void execute(Task task) {
-    // Tested first, so that a short program never links the switch.
-    if (task instanceof Task.Blocks blocks) {
-      execute(blocks);
-    } else {
-      executeOther(task);
     }
   }
 
@@ -345,12 +335,18 @@ final class Run implements AutoCloseable {
     kept.runAgain();
   }
 
-  private void executeOther(Task task) {
+  /** Too long for C2 to inline, for the reason that {@link Worker} gives. */
+  private void execute(Task task) {
+    // Tested first, so that a short program never links the switch.
+    if (task instanceof Task.Blocks blocks) {
+      execute(blocks);
+      return;
+    }
     if (!(task instanceof Task.Copy)) {
       spoilTape();
     }
     switch (task) {
-      case Task.Blocks blocks -> execute(blocks);
+      case Task.Blocks _ -> throw new AssertionError(task);
       case Task.Copy copy -> {
         if (!storage(copy.source()).sameMemory(storage(copy.target()))) {
           execute(copy.task());

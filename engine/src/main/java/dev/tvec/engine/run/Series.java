@@ -61,37 +61,33 @@ public final class Series implements AutoCloseable {
     return program.offloader != null && program.offloader.considers(schedule);
   }
 
+  /** Too long for C2 to inline, for the reason that {@link Worker} gives. */
   private void runOnHost(@Nullable Storage[] parameters, Storage[] outputs) {
+    int inputs = program.inputs.length;
     Tape recorded = tape;
-    if (recorded == null || Recorder.isOn()) {
-      runAndRecord(parameters, outputs);
+    if (recorded != null && !Recorder.isOn()) {
+      boolean moved = false;
+      for (int i = 0; i < recorded.bound.length; i++) {
+        Storage storage = i < inputs ? program.input(i, walk, parameters) : outputs[i - inputs];
+        if (recorded.bound[i] != storage) {
+          recorded.bound[i] = storage;
+          moved = true;
+        }
+      }
+      if (moved) {
+        recorded.bind();
+      }
+      program.resources.kernelsRun().add(recorded.entries);
+      Mistake mistake = recorded.play();
+      if (mistake != null) {
+        throw mistake.toException(walk, 0);
+      }
       return;
     }
-    int inputs = program.inputs.length;
-    boolean moved = false;
-    for (int i = 0; i < recorded.bound.length; i++) {
-      Storage storage = i < inputs ? program.input(i, walk, parameters) : outputs[i - inputs];
-      if (recorded.bound[i] != storage) {
-        recorded.bound[i] = storage;
-        moved = true;
-      }
-    }
-    if (moved) {
-      recorded.bind();
-    }
-    program.resources.kernelsRun().add(recorded.entries);
-    Mistake mistake = recorded.play();
-    if (mistake != null) {
-      throw mistake.toException(walk, 0);
-    }
-  }
-
-  private void runAndRecord(@Nullable Storage[] parameters, Storage[] outputs) {
     for (int i = 0; mayRecord && i < program.inputs.length + outputs.length; i++) {
-      mayRecord =
-          (i < outputs.length ? outputs[i] : program.input(i - outputs.length, walk, parameters))
-                  .array()
-              != null;
+      Storage storage =
+          i < outputs.length ? outputs[i] : program.input(i - outputs.length, walk, parameters);
+      mayRecord = storage.array() != null;
     }
     TapeRecorder recorder = mayRecord ? new TapeRecorder(program) : null;
     run.recorder = recorder;

@@ -5,10 +5,39 @@ import static java.util.Objects.requireNonNull;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Instruction;
 import dev.tvec.vip.Faults;
+import dev.tvec.vip.PrefixSums;
+import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /** Reads and writes a kernel's array arguments. */
-final class Buffers {
+final class Buffers implements Unit {
+  static final Unit UNIT = new Buffers();
+
   private Buffers() {}
+
+  @Override
+  public void run(Decoded step, RegisterFile frame) {
+    Action action = step.action;
+    Object[] buffers = frame.buffers;
+    long[] values = frame.uniforms;
+    if (action == Action.TILE_LOAD) {
+      load(step, frame, buffers[step.immediate], (int) values[step.first]);
+    } else if (action == Action.TILE_STORE) {
+      store(step, frame, buffers[step.immediate], (int) values[step.first]);
+    } else if (action == Action.TILE_GATHER) {
+      gather(step, frame, buffers[step.immediate]);
+    } else if (action == Action.COPY) {
+      copy(step, buffers, values);
+    } else if (action == Action.COMPRESS) {
+      values[step.result] = compress(step, buffers, values);
+    } else {
+      PrefixSums.write(
+          buffers[step.immediate],
+          (int) values[step.first],
+          buffers[step.sourceBuffer],
+          (int) values[step.second],
+          (int) values[step.third]);
+    }
+  }
 
   static long readNarrow(Object buffer, int index) {
     if (buffer instanceof boolean[] booleans) {
@@ -26,7 +55,7 @@ final class Buffers {
         : Faults.integer(buffer, index);
   }
 
-  static void gather(Decoded step, RegisterFile frame, Object buffer) {
+  private static void gather(Decoded step, RegisterFile frame, Object buffer) {
     int[] indices = frame.ints(step.first);
     if (step.type.bytes() >= Integer.BYTES) {
       Storage.ofArray(requireNonNull(step.element), buffer)
@@ -57,7 +86,7 @@ final class Buffers {
     }
   }
 
-  static void load(Decoded step, RegisterFile frame, Object buffer, int offset) {
+  private static void load(Decoded step, RegisterFile frame, Object buffer, int offset) {
     int start = offset + frame.position;
     int lanes = frame.lanes;
     switch (step.type) {
@@ -69,7 +98,7 @@ final class Buffers {
     }
   }
 
-  static void store(Decoded step, RegisterFile frame, Object buffer, int offset) {
+  private static void store(Decoded step, RegisterFile frame, Object buffer, int offset) {
     int start = offset + frame.position;
     int lanes = frame.lanes;
     switch (step.type) {
@@ -81,7 +110,7 @@ final class Buffers {
     }
   }
 
-  static void copy(Decoded step, Object[] buffers, long[] values) {
+  private static void copy(Decoded step, Object[] buffers, long[] values) {
     Instruction.Copy copy = requireNonNull(step.copy);
     Storage.ofArray(requireNonNull(step.element), buffers[copy.source()])
         .read(
@@ -96,7 +125,7 @@ final class Buffers {
   }
 
   /** Writes every element and advances only past the kept ones, which takes no branch on data. */
-  static int compress(Decoded step, Object[] buffers, long[] values) {
+  private static int compress(Decoded step, Object[] buffers, long[] values) {
     Object target = buffers[step.immediate];
     Object source = buffers[step.sourceBuffer];
     boolean[] mask = (boolean[]) buffers[step.maskBuffer];

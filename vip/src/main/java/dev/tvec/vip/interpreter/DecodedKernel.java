@@ -6,7 +6,6 @@ import static java.lang.Float.floatToRawIntBits;
 
 import dev.tvec.spi.Code;
 import dev.tvec.vip.Faults;
-import dev.tvec.vip.PrefixSums;
 import java.lang.reflect.Array;
 
 /** A decoded kernel, and the loop that runs it. */
@@ -95,9 +94,11 @@ final class DecodedKernel implements Code {
     RegisterFile frame = FramePool.acquire();
     try {
       frame.provide(needs);
+      frame.buffers = buffers;
       System.arraycopy(constants, 0, frame.uniforms, 0, constants.length);
       execute(frame, buffers, scalars);
     } finally {
+      frame.buffers = RegisterFile.NO_BUFFERS;
       FramePool.release(frame);
     }
   }
@@ -147,15 +148,7 @@ final class DecodedKernel implements Code {
         case LOAD_NARROW ->
             values[result] = Buffers.readNarrow(buffers[step.immediate], (int) values[a]);
         case STORE -> Buffers.write(buffers[step.immediate], (int) values[a], values[b]);
-        case COMPRESS -> values[result] = Buffers.compress(step, buffers, values);
-        case PREFIX_SUM ->
-            PrefixSums.write(
-                buffers[step.immediate],
-                (int) values[a],
-                buffers[step.sourceBuffer],
-                (int) values[b],
-                (int) values[step.third]);
-        case COPY -> Buffers.copy(step, buffers, values);
+
         case CHECK -> {
           if (values[a] != 0) {
             Faults.note(
@@ -198,11 +191,15 @@ final class DecodedKernel implements Code {
           }
         }
         case TILE_MOVE -> System.arraycopy(frame.tiles[a], 0, frame.tiles[result], 0, frame.lanes);
-        case TILE_LOAD -> Buffers.load(step, frame, buffers[step.immediate], (int) values[a]);
-        case TILE_STORE -> Buffers.store(step, frame, buffers[step.immediate], (int) values[a]);
-        case TILE_GATHER -> Buffers.gather(step, frame, buffers[step.immediate]);
-        case TILE_CHECK -> Tiles.check(step, frame, (long[]) buffers[step.sourceBuffer]);
-        case START_TOTALS,
+
+        case COMPRESS,
+            PREFIX_SUM,
+            COPY,
+            TILE_LOAD,
+            TILE_STORE,
+            TILE_GATHER,
+            TILE_CHECK,
+            START_TOTALS,
             FINISH_TOTALS,
             TILE_REDUCE,
             TILE_POSITION,

@@ -28,6 +28,7 @@ final class RegisterFile {
 
   static final int KINDS = 4;
   static final int BANKS = 2 * KINDS;
+  static final Object[] NO_BUFFERS = {};
 
   private static final int INTS = 0;
   private static final int LONGS = 1;
@@ -45,6 +46,7 @@ final class RegisterFile {
 
   long[] uniforms = new long[0];
   Object[] tiles = new Object[0];
+  Object[] buffers = NO_BUFFERS;
 
   /** The position of the current tile's first lane. */
   int position;
@@ -74,6 +76,16 @@ final class RegisterFile {
   }
 
   void provide(Needs needs) {
+    int spare = uniforms.length - needs.uniforms;
+    for (int bank = 0; bank < BANKS; bank++) {
+      spare |= provided[bank] - needs.tiles[bank];
+    }
+    if (spare < 0) {
+      grow(needs);
+    }
+  }
+
+  private void grow(Needs needs) {
     if (uniforms.length < needs.uniforms) {
       // The slack keeps what two threads write out of one cache line.
       uniforms = new long[needs.uniforms + 16];

@@ -50,6 +50,8 @@ final class Tiles implements Unit {
       frame.uniforms[step.result] = Buffers.readWide(frame.tiles[step.first], 0);
     } else if (action == DecodedKernel.Action.TILE_POSITION) {
       number(frame.ints(step.result), frame.position, frame.lanes);
+    } else if (action == DecodedKernel.Action.TILE_CHECK) {
+      check(step, frame, (long[]) frame.buffers[step.sourceBuffer]);
     } else {
       patch(step, frame);
     }
@@ -76,7 +78,7 @@ final class Tiles implements Unit {
     }
   }
 
-  static void check(Decoded step, RegisterFile frame, long[] report) {
+  private static void check(Decoded step, RegisterFile frame, long[] report) {
     int[] bad = frame.ints(step.first);
     long[] values = frame.uniforms;
     for (int i = isAll(FALSE, bad, frame.lanes) ? frame.lanes : 0; i < frame.lanes; i++) {

@@ -21,6 +21,7 @@ interface Unit {
       case TILE_COMPARE -> Comparisons.UNIT;
       case TILE_SHIFT -> Shifts.UNIT;
       case TILE_CONVERT, TILE_REINTERPRET -> Conversions.UNIT;
+      case TILE_LOAD, TILE_STORE, TILE_GATHER, COMPRESS, PREFIX_SUM, COPY -> Buffers.UNIT;
       default -> Tiles.UNIT;
     };
   }
