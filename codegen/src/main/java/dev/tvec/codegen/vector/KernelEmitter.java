@@ -34,7 +34,7 @@ final class KernelEmitter {
   final Kernel kernel;
   final Machine machine;
   final int bits;
-  final boolean hasLanes;
+  
 
   /** Whether the method has room for second copies of its bodies. */
   final boolean roomy;
@@ -68,7 +68,7 @@ final class KernelEmitter {
     this.kernel = kernel;
     this.machine = machine;
     this.bits = bits;
-    hasLanes = Instructions.hasLanes(kernel.body());
+    
     type = Type.getObjectType(GeneratedClass.nameFor(getClass(), kernel).replace('.', '/'));
     fields = new StaticFields(type);
   }

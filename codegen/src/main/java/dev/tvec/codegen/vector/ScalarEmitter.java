@@ -51,12 +51,16 @@ final class ScalarEmitter extends BlockEmitter {
 
   LanesEmitter.Rows rows = LanesEmitter.Rows.ANY;
 
-  /** Holds {@link Totals#mask} for the lanes being emitted, if they have reductions. */
+  /** Whether this is code around vectors, and not a loop over single elements. */
+private boolean besideLanes;
+
+/** Holds {@link Totals#mask} for the lanes being emitted, if they have reductions. */
   @Nullable Local totalsMask;
 
   ScalarEmitter(KernelEmitter owner, MethodWriter method) {
     super(method);
     this.owner = owner;
+this.besideLanes = Instructions.hasLanes(owner.kernel.body());
     this.operations = new ScalarOperations(method, this::push);
   }
 
@@ -118,7 +122,12 @@ final class ScalarEmitter extends BlockEmitter {
       case PrefixSum sum -> new PrefixSumEmitter(this, sum).emit();
       case Copy copy -> new CopyEmitter(this, copy).emit();
       case Lanes lanes -> new LanesEmitter(this, lanes).emit();
-      case Repeat repeat -> LanesEmitter.rows(this, repeat);
+      case Repeat repeat -> {
+boolean outside = besideLanes;
+besideLanes = Instructions.hasLanes(repeat.body());
+LanesEmitter.rows(this, repeat);
+besideLanes = outside;
+}
       case When when -> {
         push(when.condition());
         method.unless(Opcodes.IFEQ, () -> emitAll(when.body()));
@@ -133,7 +142,7 @@ final class ScalarEmitter extends BlockEmitter {
         && !result.varying()
         && owner.constants.containsKey(compute.operands().getLast().id())) {
       owner.neighbours.put(result.id(), compute);
-    } else if (owner.hasLanes && !result.varying()) {
+    } else if (besideLanes && !result.varying()) {
       operations.computeEvenly(compute);
       defineVariable(result);
     } else {
