@@ -292,7 +292,7 @@ final class RegionSteps {
       if (spared >= FEWEST_SPARED
           && 4 * spared >= rows * alone
           && rows * requireNonNull(feed.piece()).operators() + together
-              <= Piece.MOST_INSTRUCTIONS * 3 / 4
+              <= Piece.MOST_INSTRUCTIONS * 7 / 8
           && nest.fits()) {
         return loops.jammed(rows);
       }
