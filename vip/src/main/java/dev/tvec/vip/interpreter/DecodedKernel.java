@@ -146,8 +146,8 @@ final class DecodedKernel implements Code {
             values[result] =
                 doubleToRawLongBits(((double[]) buffers[step.immediate])[(int) values[a]]);
         case LOAD_NARROW ->
-            values[result] = Buffers.readNarrow(buffers[step.immediate], (int) values[a]);
-        case STORE -> Buffers.write(buffers[step.immediate], (int) values[a], values[b]);
+            values[result] = Reads.readNarrow(buffers[step.immediate], (int) values[a]);
+        case STORE -> Writes.write(buffers[step.immediate], (int) values[a], values[b]);
 
         case CHECK -> {
           if (values[a] != 0) {

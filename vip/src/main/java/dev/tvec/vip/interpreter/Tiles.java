@@ -47,7 +47,7 @@ final class Tiles implements Unit {
           Instruction.Reduce.WIDTH);
     } else if (action == DecodedKernel.Action.FINISH_TOTALS) {
       Totals.finish(step.opcode, frame.tiles[step.first], 0);
-      frame.uniforms[step.result] = Buffers.readWide(frame.tiles[step.first], 0);
+      frame.uniforms[step.result] = Reads.readWide(frame.tiles[step.first], 0);
     } else if (action == DecodedKernel.Action.TILE_POSITION) {
       number(frame.ints(step.result), frame.position, frame.lanes);
     } else if (action == DecodedKernel.Action.TILE_CHECK) {

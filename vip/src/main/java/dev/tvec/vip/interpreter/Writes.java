@@ -1,72 +1,26 @@
 package dev.tvec.vip.interpreter;
 
+import dev.tvec.spi.Instruction;
+import dev.tvec.mm.Storage;
+import dev.tvec.vip.PrefixSums;
 import static java.util.Objects.requireNonNull;
 
-import dev.tvec.mm.Storage;
-import dev.tvec.spi.Instruction;
-import dev.tvec.vip.Faults;
-import dev.tvec.vip.PrefixSums;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
-/** Reads and writes a kernel's array arguments. */
-final class Buffers implements Unit {
-  static final Unit UNIT = new Buffers();
+/** Writes a kernel's array arguments. */
+final class Writes implements Unit {
+static final Unit UNIT = new Writes();
 
-  private Buffers() {}
+private Writes() {}
 
-  @Override
-  public void run(Decoded step, RegisterFile frame) {
-    Action action = step.action;
-    Object[] buffers = frame.buffers;
-    long[] values = frame.uniforms;
-    if (action == Action.TILE_LOAD) {
-      load(step, frame, buffers[step.immediate], (int) values[step.first]);
-    } else if (action == Action.TILE_STORE) {
-      store(step, frame, buffers[step.immediate], (int) values[step.first]);
-    } else if (action == Action.TILE_GATHER) {
-      gather(step, frame, buffers[step.immediate]);
-    } else if (action == Action.COPY) {
-      copy(step, buffers, values);
-    } else if (action == Action.COMPRESS) {
-      values[step.result] = compress(step, buffers, values);
-    } else {
-      PrefixSums.write(
-          buffers[step.immediate],
-          (int) values[step.first],
-          buffers[step.sourceBuffer],
-          (int) values[step.second],
-          (int) values[step.third]);
-    }
-  }
-
-  static long readNarrow(Object buffer, int index) {
-    if (buffer instanceof boolean[] booleans) {
-      return booleans[index] ? 1 : 0;
-    }
-    return buffer instanceof byte[] bytes ? bytes[index] : ((short[]) buffer)[index];
-  }
-
-  static long readWide(Object buffer, int index) {
-    if (buffer instanceof float[] floats) {
-      return Float.floatToRawIntBits(floats[index]);
-    }
-    return buffer instanceof double[] doubles
-        ? Double.doubleToRawLongBits(doubles[index])
-        : Faults.integer(buffer, index);
-  }
-
-  private static void gather(Decoded step, RegisterFile frame, Object buffer) {
-    int[] indices = frame.ints(step.first);
-    if (step.type.bytes() >= Integer.BYTES) {
-      Storage.ofArray(requireNonNull(step.element), buffer)
-          .gather(indices, 0, frame.tiles[step.result], 0, frame.lanes);
-      return;
-    }
-    int[] tile = frame.ints(step.result);
-    for (int i = 0; i < frame.lanes; i++) {
-      tile[i] = (int) readNarrow(buffer, indices[i]);
-    }
-  }
+@Override public void run(Decoded step, RegisterFile frame) {
+Object[] buffers = frame.buffers;
+long[] values = frame.uniforms;
+if (step.action == Action.TILE_STORE) { store(step, frame, buffers[step.immediate], (int) values[step.first]); }
+else if (step.action == Action.COPY) { copy(step, buffers, values); }
+else if (step.action == Action.COMPRESS) { values[step.result] = compress(step, buffers, values); }
+else { PrefixSums.write(buffers[step.immediate], (int) values[step.first], buffers[step.sourceBuffer], (int) values[step.second], (int) values[step.third]); }
+}
 
   static void write(Object buffer, int index, long bits) {
     if (buffer instanceof float[] floats) {
@@ -83,18 +37,6 @@ final class Buffers implements Unit {
       bytes[index] = (byte) bits;
     } else {
       ((short[]) buffer)[index] = (short) bits;
-    }
-  }
-
-  private static void load(Decoded step, RegisterFile frame, Object buffer, int offset) {
-    int start = offset + frame.position;
-    int lanes = frame.lanes;
-    switch (step.type) {
-      case BOOL -> widen(frame.ints(step.result), (boolean[]) buffer, start, lanes);
-      case I8 -> widen(frame.ints(step.result), (byte[]) buffer, start, lanes);
-      case I16 -> widen(frame.ints(step.result), (short[]) buffer, start, lanes);
-      case I32, I64, F32, F64 ->
-          System.arraycopy(buffer, start, frame.tiles[step.result], 0, lanes);
     }
   }
 
@@ -179,33 +121,15 @@ final class Buffers implements Unit {
     return kept;
   }
 
-  private static void widen(int[] tile, boolean[] buffer, int start, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      tile[i] = buffer[start + i] ? 1 : 0;
-    }
-  }
-
   private static void narrow(boolean[] buffer, int start, int[] tile, int lanes) {
     for (int i = 0; i < lanes; i++) {
       buffer[start + i] = tile[i] != 0;
     }
   }
 
-  private static void widen(int[] tile, byte[] buffer, int start, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      tile[i] = buffer[start + i];
-    }
-  }
-
   private static void narrow(byte[] buffer, int start, int[] tile, int lanes) {
     for (int i = 0; i < lanes; i++) {
       buffer[start + i] = (byte) tile[i];
-    }
-  }
-
-  private static void widen(int[] tile, short[] buffer, int start, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      tile[i] = buffer[start + i];
     }
   }
 
