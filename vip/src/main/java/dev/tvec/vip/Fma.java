@@ -8,8 +8,7 @@ public final class Fma {
   /** Whether the processor has it. */
   public static final boolean IS_FAST = measure();
 
-  /** Veltkamp's factor, which splits a double into two halves of 26 bits. */
-  public static final double SPLITTER = 0x1p27 + 1;
+  
 
   /** No step of the exact sum overflows or underflows within these sizes. */
   private static final double LARGEST = 0x1p990;
@@ -69,18 +68,17 @@ public final class Fma {
           : Math.fma(a, b, c);
     }
     double sum = product + c;
-    return sum + oddSum(productError(a, b, product), sumError(product, c, sum));
+    return sum + oddSum(productError(a, highHalf(a), b, highHalf(b)), sumError(product, c, sum));
   }
 
-  /** Dekker's: {@code a * b - product}, exactly. */
-  public static double productError(double a, double b, double product) {
-    double wideA = a * SPLITTER;
-    double highA = wideA - (wideA - a);
-    double wideB = b * SPLITTER;
-    double highB = wideB - (wideB - b);
-    double lowA = a - highA;
+  /** Veltkamp's: the leading 26 bits. */
+public static double highHalf(double value) { double wide = value * (0x1p27 + 1); return wide - (wide - value); }
+
+/** Dekker's: what rounding {@code a * b} loses, exactly. */
+public static double productError(double a, double highA, double b, double highB) {
+double lowA = a - highA;
     double lowB = b - highB;
-    return highA * highB - product + highA * lowB + lowA * highB + lowA * lowB;
+    return highA * highB - a * b + highA * lowB + lowA * highB + lowA * lowB;
   }
 
   /** Knuth's: {@code a + b - sum}, exactly. */

@@ -31,8 +31,7 @@ final class EmulatedMultiplyAdds implements Unit {
       float[] c = frame.floats(step.third);
       float[] result = frame.floats(step.fourth);
       float[] other = frame.floats(step.fifth);
-      bound(result, a, b, c, 1 + SLACK, frame.lanes);
-      bound(other, a, b, c, 1 - SLACK, frame.lanes);
+      bound(result, other, a, b, c, frame.lanes);
       for (int i = 0, skipped;
           (skipped = Arrays.mismatch(result, i, frame.lanes, other, i, frame.lanes)) >= 0;
           i++) {
@@ -45,7 +44,7 @@ final class EmulatedMultiplyAdds implements Unit {
       double[] c = frame.doubles(step.third);
       double[] result = frame.doubles(step.fourth);
       double[] doubt = frame.doubles(step.fifth);
-      productErrors(doubt, a, b, frame.lanes);
+      highHalves(doubt, a, frame.lanes); highHalves(result, b, frame.lanes); productErrors(doubt, result, a, b, frame.lanes);
       sums(result, doubt, a, b, c, frame.lanes);
       round(result, doubt, frame.lanes);
       for (int i = 0, skipped;
@@ -55,21 +54,21 @@ final class EmulatedMultiplyAdds implements Unit {
         result[i] = Fma.of(a[i], b[i], c[i]);
       }
     }
-    System.arraycopy(frame.tiles[step.fourth], 0, frame.tiles[step.result], 0, frame.lanes);
+    Object done = frame.tiles[step.fourth]; frame.tiles[step.fourth] = frame.tiles[step.result]; frame.tiles[step.result] = done;
   }
 
-  private static void bound(
-      float[] out, float[] a, float[] b, float[] c, double factor, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = (float) (((double) a[i] * b[i] + c[i]) * factor);
-    }
-  }
+  private static void bound(float[] outer, float[] inner, float[] a, float[] b, float[] c, int lanes) {
+for (int i = 0; i < lanes; i++) { double sum = (double) a[i] * b[i] + c[i]; outer[i] = (float) (sum * (1 + SLACK)); inner[i] = (float) (sum * (1 - SLACK)); }
+}
 
-  private static void productErrors(double[] out, double[] a, double[] b, int lanes) {
-    for (int i = 0; i < lanes; i++) {
-      out[i] = Fma.productError(a[i], b[i], a[i] * b[i]);
-    }
-  }
+  private static void highHalves(double[] out, double[] values, int lanes) {
+for (int i = 0; i < lanes; i++) { out[i] = Fma.highHalf(values[i]); }
+}
+
+/** The errors replace the halves of {@code a}. With the splitting, the loop would be too long to be vectorised. */
+private static void productErrors(double[] highA, double[] highB, double[] a, double[] b, int lanes) {
+for (int i = 0; i < lanes; i++) { highA[i] = Fma.productError(a[i], highA[i], b[i], highB[i]); }
+}
 
   private static void sums(
       double[] sums, double[] errors, double[] a, double[] b, double[] c, int lanes) {
