@@ -17,6 +17,8 @@ final class Nudges {
   /** From 100 calls on, HotSpot may compile a method without profiling it. */
   private static final int MOST_LONG_LOOPS = 60;
 
+private static final long PAUSE_NANOS = 200_000;
+
   /**
    * C2 takes the busiest method first, and its thresholds rise with its queue. These calls have no
    * rounds, which would queue the loop in the method's place.
@@ -58,7 +60,10 @@ final class Nudges {
     return true;
   }
 
-  /** Returns whether C2 seems to be done. */
+  /** The nanoseconds before the next try, which add up to what C1 may need for a few large kernels. */
+long pause() { return longLoops * PAUSE_NANOS; }
+
+/** Returns whether C2 seems to be done. */
   boolean askForC2() {
     for (int call = 0; call < CALLS; call++) {
       code.run(NO_BUFFERS, NO_LOOP);

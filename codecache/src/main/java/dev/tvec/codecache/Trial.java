@@ -85,7 +85,7 @@ final class Trial {
     pausing = false;
     if (nudges != null && !nudges.startProfile()) {
       pausing = true;
-      due = System.nanoTime() + STEP_NANOS;
+      due = System.nanoTime() + nudges.pause();
       return Verdict.OPEN;
     }
     do {
