@@ -94,7 +94,7 @@ final class Backends {
     if (second != null) {
       tier = generate(second, kernel, dump);
     }
-    return tier == null ? Tier.interpreting(kernel) : tier;
+    return tier == null ? Tier.interpreting(kernel, Map.of()) : tier;
   }
 
   /** Null if the backend declines or throws. */

@@ -159,7 +159,8 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
         backends.generate(backend, kernel, dump);
       }
     }
-    return new TieredKernel(kernel, Tier.interpreting(kernel), promoter);
+    return new TieredKernel(
+        kernel, Tier.interpreting(kernel, promoter.vocabulary.ready()), promoter);
   }
 
   /** One class in place of three lambdas, each of which would be linked during the first call. */

@@ -17,7 +17,7 @@ final class Nudges {
   /** From 100 calls on, HotSpot may compile a method without profiling it. */
   private static final int MOST_LONG_LOOPS = 60;
 
-private static final long PAUSE_NANOS = 200_000;
+  private static final long PAUSE_NANOS = 200_000;
 
   /**
    * C2 takes the busiest method first, and its thresholds rise with its queue. These calls have no
@@ -60,10 +60,14 @@ private static final long PAUSE_NANOS = 200_000;
     return true;
   }
 
-  /** The nanoseconds before the next try, which add up to what C1 may need for a few large kernels. */
-long pause() { return longLoops * PAUSE_NANOS; }
+  /**
+   * The nanoseconds before the next try, which add up to what C1 may need for a few large kernels.
+   */
+  long pause() {
+    return longLoops * PAUSE_NANOS;
+  }
 
-/** Returns whether C2 seems to be done. */
+  /** Returns whether C2 seems to be done. */
   boolean askForC2() {
     for (int call = 0; call < CALLS; call++) {
       code.run(NO_BUFFERS, NO_LOOP);

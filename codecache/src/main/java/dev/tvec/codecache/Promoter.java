@@ -27,9 +27,13 @@ final class Promoter implements Runnable {
    */
   private static final long UNUSED_NANOS = 2_000_000_000;
 
+  /** Idioms wait for so long a pause, which shows that the program has settled. */
+  private static final long LULL_NANOS = 200_000_000;
+
   private static final long LINGER_NANOS = 500_000_000;
   private static final long CLOSE_MILLIS = 10_000;
 
+  final Vocabulary vocabulary = new Vocabulary();
   private final Backends backends;
 
   /** Touched only by the thread. */
@@ -53,6 +57,12 @@ final class Promoter implements Runnable {
       }
       wake();
     }
+  }
+
+  /** Has a kernel reviewed although nothing runs it. */
+  synchronized void insist(TieredKernel kernel) {
+    kernel.awaited = true;
+    request(kernel);
   }
 
   /** Has the thread do something before its next step. */
@@ -82,6 +92,7 @@ final class Promoter implements Runnable {
 
   private synchronized void finished(Review review) {
     active.remove(review);
+    vocabulary.note(review.subject);
     if (review.subject.awaited) {
       review.subject.awaited = false;
       waiting.remove(review.subject);
@@ -154,7 +165,8 @@ final class Promoter implements Runnable {
           best = review;
         }
       }
-      long pause = best == null ? idleSince + LINGER_NANOS - now : best.delay(now);
+      long patience = vocabulary.hasWork() ? LULL_NANOS : LINGER_NANOS;
+      long pause = best == null ? idleSince + patience - now : best.delay(now);
       if (pause > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, pause);
       } else if (best != null) {
@@ -164,6 +176,8 @@ final class Promoter implements Runnable {
             finished(chosen);
           }
         };
+      } else if (vocabulary.hasWork()) {
+        return () -> vocabulary.learn(this);
       } else {
         break;
       }

@@ -2,7 +2,10 @@ package dev.tvec.codecache;
 
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
+import dev.tvec.vip.interpreter.Idiom;
 import dev.tvec.vip.interpreter.InterpreterBackend;
+import java.util.Map;
 
 /** One backend's code for one kernel. */
 final class Tier {
@@ -18,8 +21,8 @@ final class Tier {
     this.code = code;
   }
 
-  static Tier interpreting(Kernel kernel) {
-    return new Tier(InterpreterBackend.NAME, InterpreterBackend.interpret(kernel), false);
+  static Tier interpreting(Kernel kernel, Map<Idiom, Launcher> idioms) {
+    return new Tier(InterpreterBackend.NAME, InterpreterBackend.interpret(kernel, idioms), false);
   }
 
   String name() {

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TieredKernel implements Launcher {
   /**
- * The running time that earns a kernel generated code. Compiling takes about five times as long, but on another thread.
- */
-private static final long HOT_NANOS = 16_000_000;
+   * The running time that earns a kernel generated code. Compiling takes about five times as long,
+   * but on another thread.
+   */
+  private static final long HOT_NANOS = 16_000_000;
 
   private static final long LONGEST_PROBATION_NANOS = 10_000_000_000L;
 

@@ -3,13 +3,17 @@ package dev.tvec.codecache;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tvec.ir.Accuracy;
+import dev.tvec.ir.Operator;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
+import dev.tvec.vip.math.Expansions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.ServiceLoader;
@@ -43,6 +47,28 @@ final class SmallKernels {
     Value count = builder.parameter(LaneType.I32, 0, 1024);
     builder.each(builder.integer(0), count, i -> scale(builder, in, out, i, factor));
     return builder.build("scaling one by one");
+  }
+
+  /** {@code out[i] = exp(in[i] * factor)}, in doubles. */
+  static Kernel exponential(int factor) {
+    KernelBuilder builder = new KernelBuilder();
+    int in = builder.buffer(LaneType.F64);
+    int out = builder.buffer(LaneType.F64);
+    Value zero = builder.integer(0);
+    builder.lanes(
+        builder.parameter(LaneType.I32, 0, 1024),
+        false,
+        () -> {
+          Value scaled =
+              builder.multiply(
+                  builder.load(in, zero), builder.convert(builder.integer(factor), LaneType.F64));
+          builder.store(
+              out,
+              zero,
+              Expansions.emit(
+                  builder, Operator.EXP, Accuracy.STANDARD, LaneType.F64, List.of(scaled)));
+        });
+    return builder.build("exponential");
   }
 
   private static void scale(KernelBuilder builder, int in, int out, Value offset, int factor) {

@@ -1,6 +1,7 @@
 package dev.tvec.codecache;
 
 import static dev.tvec.codecache.SmallKernels.check;
+import static dev.tvec.codecache.SmallKernels.exponential;
 import static dev.tvec.codecache.SmallKernels.installed;
 import static dev.tvec.codecache.SmallKernels.plugIn;
 import static dev.tvec.codecache.SmallKernels.repeatUntil;
@@ -16,13 +17,16 @@ import dev.tvec.ir.Dump;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.interpreter.Phrasing;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -52,6 +56,33 @@ class TieringTest {
       check(kernel, 3);
     }
     assertFalse(promoterRuns());
+  }
+
+  @Test
+  void theFunctionsOfAPromotedKernelGetVectorCodeThatNewKernelsCall() {
+    Promoter promoter = new Promoter(new Backends("auto", List.of(installed("vector"))));
+    try {
+      TieredKernel hot =
+          new TieredKernel(exponential(2), Tier.interpreting(exponential(2), Map.of()), promoter);
+      promoter.insist(hot);
+      Kernel fresh = exponential(3);
+      repeatUntil(
+          () -> LockSupport.parkNanos(20_000_000),
+          () ->
+              new Phrasing(fresh, promoter.vocabulary.ready().keySet())
+                  .idioms().stream()
+                      .anyMatch(idiom -> idiom.kernel().name().equals("shared exp F64")));
+      double[] in = new Random(1).doubles(3000, -9, 9).toArray();
+      double[] out = new double[in.length];
+      Tier.interpreting(fresh, promoter.vocabulary.ready())
+          .code()
+          .run(new Object[] {in, out}, new long[] {in.length});
+      for (int i = 0; i < in.length; i++) {
+        assertEquals(Math.exp(3 * in[i]), out[i], 2 * Math.ulp(out[i]));
+      }
+    } finally {
+      promoter.close();
+    }
   }
 
   @Test

@@ -64,11 +64,11 @@ final class Transforms {
             .findFirst()
             .orElseThrow();
     long columns = n / rows;
-long across = partOf(columns, lanesFor(z, rows));
-long down = partOf(rows, lanesFor(z, columns));
-if (inner == 1 && columns <= LONGEST && columns % across == 0 && rows % down == 0) {
-return fromStripsToStrips(z, outer, rows, columns, across, down);
-}
+    long across = partOf(columns, lanesFor(z, rows));
+    long down = partOf(rows, lanesFor(z, columns));
+    if (inner == 1 && columns <= LONGEST && columns % across == 0 && rows % down == 0) {
+      return fromStripsToStrips(z, outer, rows, columns, across, down);
+    }
     Complex<V> turned =
         transform(z.each(part -> part.reshape(outer, rows, columns * inner)))
             .each(part -> part.reshape(outer, rows, columns, inner))
@@ -78,21 +78,39 @@ return fromStripsToStrips(z, outer, rows, columns, across, down);
   }
 
   /**
- * The same where whole strips fit: first of {@code across} columns, then of {@code down} rows. One transposition
- * leads from these to those, and the roots between them are products from two small tables.
- */
-private static <V extends Real<V>> Complex<V> fromStripsToStrips(Complex<V> z, long outer, long rows, long columns, long across, long down) {
-long n = rows * columns;
-long strips = columns / across;
-Complex<V> roots = Twiddles.table(z.re(), n / across, strips, rows).each(part -> part.expand(2))
-   .turnedBy(Twiddles.table(z.re(), n, rows, across));
-Complex<V> turned = Stockham.transform(z.each(part -> part.reshape(outer, rows, strips, across).transpose(0, 2, 1, 3).reshape(-1, rows, across)))
-  .each(part -> part.reshape(outer, strips, rows, across)).turnedBy(roots)
-  .each(part -> part.reshape(outer, strips, rows / down, down, across).transpose(0, 2, 1, 4, 3).reshape(-1, columns, down));
-return Stockham.transform(turned).each(part -> part.reshape(outer, -1, columns, down).transpose(0, 2, 1, 3).reshape(outer, n, 1));
-}
+   * The same where whole strips fit: first of {@code across} columns, then of {@code down} rows.
+   * One transposition leads from these to those, and the roots between them are products from two
+   * small tables.
+   */
+  private static <V extends Real<V>> Complex<V> fromStripsToStrips(
+      Complex<V> z, long outer, long rows, long columns, long across, long down) {
+    long n = rows * columns;
+    long strips = columns / across;
+    Complex<V> roots =
+        Twiddles.table(z.re(), n / across, strips, rows)
+            .each(part -> part.expand(2))
+            .turnedBy(Twiddles.table(z.re(), n, rows, across));
+    Complex<V> turned =
+        Stockham.transform(
+                z.each(
+                    part ->
+                        part.reshape(outer, rows, strips, across)
+                            .transpose(0, 2, 1, 3)
+                            .reshape(-1, rows, across)))
+            .each(part -> part.reshape(outer, strips, rows, across))
+            .turnedBy(roots)
+            .each(
+                part ->
+                    part.reshape(outer, strips, rows / down, down, across)
+                        .transpose(0, 2, 1, 4, 3)
+                        .reshape(-1, columns, down));
+    return Stockham.transform(turned)
+        .each(
+            part ->
+                part.reshape(outer, -1, columns, down).transpose(0, 2, 1, 3).reshape(outer, n, 1));
+  }
 
-/** Neighbouring transforms of the batch go side by side. */
+  /** Neighbouring transforms of the batch go side by side. */
   private static <V extends Real<V>> Complex<V> acrossOuter(
       Complex<V> z, long outer, long n, long inner) {
     long side = partOf(outer, Math.ceilDiv(lanesFor(z, n), inner));

@@ -1,7 +1,7 @@
 package dev.tvec.mm;
 
-import org.jspecify.annotations.Nullable;
 import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops large results from growing the heap without a collection. After marking, G1 frees no large

@@ -80,8 +80,11 @@ public final class Storage {
     if (length < 0 || length > Long.MAX_VALUE / type.bytes()) {
       throw new IllegalArgumentException("cannot allocate " + length + " " + type + " elements");
     }
-    if (length * type.bytes() >= HeapGrowth.LARGE_BYTES) { HeapGrowth.beforeLargeArray(); }
-return length <= MAXIMUM_ARRAY_LENGTH ? new Storage(type, type.newArray((int) length), null, length)
+    if (length * type.bytes() >= HeapGrowth.LARGE_BYTES) {
+      HeapGrowth.beforeLargeArray();
+    }
+    return length <= MAXIMUM_ARRAY_LENGTH
+        ? new Storage(type, type.newArray((int) length), null, length)
         : new Storage(type, null, Arena.ofAuto().allocate(length * type.bytes(), 64), length);
   }
 

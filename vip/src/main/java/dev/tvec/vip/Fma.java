@@ -8,8 +8,6 @@ public final class Fma {
   /** Whether the processor has it. */
   public static final boolean IS_FAST = measure();
 
-  
-
   /** No step of the exact sum overflows or underflows within these sizes. */
   private static final double LARGEST = 0x1p990;
 
@@ -72,11 +70,14 @@ public final class Fma {
   }
 
   /** Veltkamp's: the leading 26 bits. */
-public static double highHalf(double value) { double wide = value * (0x1p27 + 1); return wide - (wide - value); }
+  public static double highHalf(double value) {
+    double wide = value * (0x1p27 + 1);
+    return wide - (wide - value);
+  }
 
-/** Dekker's: what rounding {@code a * b} loses, exactly. */
-public static double productError(double a, double highA, double b, double highB) {
-double lowA = a - highA;
+  /** Dekker's: what rounding {@code a * b} loses, exactly. */
+  public static double productError(double a, double highA, double b, double highB) {
+    double lowA = a - highA;
     double lowB = b - highB;
     return highA * highB - a * b + highA * lowB + lowA * highB + lowA * lowB;
   }

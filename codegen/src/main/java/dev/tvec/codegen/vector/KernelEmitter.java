@@ -34,7 +34,6 @@ final class KernelEmitter {
   final Kernel kernel;
   final Machine machine;
   final int bits;
-  
 
   /** Whether the method has room for second copies of its bodies. */
   final boolean roomy;
@@ -68,7 +67,7 @@ final class KernelEmitter {
     this.kernel = kernel;
     this.machine = machine;
     this.bits = bits;
-    
+
     type = Type.getObjectType(GeneratedClass.nameFor(getClass(), kernel).replace('.', '/'));
     fields = new StaticFields(type);
   }

@@ -52,15 +52,15 @@ final class ScalarEmitter extends BlockEmitter {
   LanesEmitter.Rows rows = LanesEmitter.Rows.ANY;
 
   /** Whether this is code around vectors, and not a loop over single elements. */
-private boolean besideLanes;
+  private boolean besideLanes;
 
-/** Holds {@link Totals#mask} for the lanes being emitted, if they have reductions. */
+  /** Holds {@link Totals#mask} for the lanes being emitted, if they have reductions. */
   @Nullable Local totalsMask;
 
   ScalarEmitter(KernelEmitter owner, MethodWriter method) {
     super(method);
     this.owner = owner;
-this.besideLanes = Instructions.hasLanes(owner.kernel.body());
+    this.besideLanes = Instructions.hasLanes(owner.kernel.body());
     this.operations = new ScalarOperations(method, this::push);
   }
 
@@ -123,11 +123,11 @@ this.besideLanes = Instructions.hasLanes(owner.kernel.body());
       case Copy copy -> new CopyEmitter(this, copy).emit();
       case Lanes lanes -> new LanesEmitter(this, lanes).emit();
       case Repeat repeat -> {
-boolean outside = besideLanes;
-besideLanes = Instructions.hasLanes(repeat.body());
-LanesEmitter.rows(this, repeat);
-besideLanes = outside;
-}
+        boolean outside = besideLanes;
+        besideLanes = Instructions.hasLanes(repeat.body());
+        LanesEmitter.rows(this, repeat);
+        besideLanes = outside;
+      }
       case When when -> {
         push(when.condition());
         method.unless(Opcodes.IFEQ, () -> emitAll(when.body()));

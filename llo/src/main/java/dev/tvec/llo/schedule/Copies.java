@@ -122,18 +122,27 @@ final class Copies {
   }
 
   private static Step transfer(TileSteps tile, Cell cell, Far far, Operand there, Operand near) {
-int[] axes = axesOf(near);
-// The near side is in cache, so rows of some length are read in the order in which they lie.
-if (far instanceof Far.Read && axes.length > 2 && tile.lengths[axes[axes.length - 1]] >= LoopOrder.VECTOR) {
-for (int i = axes.length - 3; i >= 0; i--) {
-int axis = axes[i];
-int at = i;
-for (; at < axes.length - 2 && there.stride(axis) > 0 && there.stride(axis) < there.stride(axes[at + 1]); at++) { axes[at] = axes[at + 1]; }
-axes[at] = axis;
-}
-}
-return new Step.Transfer(far, there.addressIn(cell), near.buffer(), near.addressIn(cell), axes, cell.box());
-}
+    int[] axes = axesOf(near);
+    // The near side is in cache, so rows of some length are read in the order in which they lie.
+    if (far instanceof Far.Read
+        && axes.length > 2
+        && tile.lengths[axes[axes.length - 1]] >= LoopOrder.VECTOR) {
+      for (int i = axes.length - 3; i >= 0; i--) {
+        int axis = axes[i];
+        int at = i;
+        for (;
+            at < axes.length - 2
+                && there.stride(axis) > 0
+                && there.stride(axis) < there.stride(axes[at + 1]);
+            at++) {
+          axes[at] = axes[at + 1];
+        }
+        axes[at] = axis;
+      }
+    }
+    return new Step.Transfer(
+        far, there.addressIn(cell), near.buffer(), near.addressIn(cell), axes, cell.box());
+  }
 
   /** The axes along which an array moves, the one with the least stride last. */
   private static int[] axesOf(Operand near) {

@@ -4,6 +4,7 @@ import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
+import dev.tvec.vip.Launcher;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ final class Decoded {
   int maskBuffer;
   @Nullable ElementType element;
   @Nullable DoubleBinaryOperator routine;
+  @Nullable Launcher idiom;
 
   Instruction.@Nullable Copy copy;
   Decoded next = this;

@@ -11,12 +11,14 @@ import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.Fma;
 import dev.tvec.vip.Instructions;
+import dev.tvec.vip.Launcher;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Flattens a kernel into a chain of steps. */
 final class Decoder {
@@ -24,6 +26,8 @@ final class Decoder {
   private static final int MOST_BROADCASTS = 96;
 
   private final List<LaneType> buffers;
+  private final Map<Idiom, Launcher> idioms;
+  private final @Nullable Phrasing phrasing;
   private final List<Decoded> steps = new ArrayList<>();
   private final RegisterAllocator allocator = new RegisterAllocator();
   private final Map<Integer, Integer> registers = new HashMap<>();
@@ -35,12 +39,14 @@ final class Decoder {
   private int[] broadcastsOfKind = new int[RegisterFile.KINDS];
   private int firstInside = NONE;
 
-  private Decoder(List<LaneType> buffers) {
-    this.buffers = buffers;
+  private Decoder(Kernel kernel, Map<Idiom, Launcher> idioms) {
+    this.buffers = kernel.buffers();
+    this.idioms = idioms;
+    this.phrasing = idioms.isEmpty() ? null : new Phrasing(kernel, idioms.keySet());
   }
 
-  static DecodedKernel decode(Kernel kernel) {
-    Decoder decoder = new Decoder(kernel.buffers());
+  static DecodedKernel decode(Kernel kernel, Map<Idiom, Launcher> idioms) {
+    Decoder decoder = new Decoder(kernel, idioms);
     decoder.block(kernel.body());
     return decoder.finish();
   }
@@ -61,7 +67,9 @@ final class Decoder {
   private void block(List<Instruction> body) {
     for (Instruction instruction : body) {
       if (instruction instanceof Instruction.Compute compute) {
-        compute(compute.opcode(), compute.result(), compute.operands());
+        if (!byIdiom(compute.result())) {
+          compute(compute.opcode(), compute.result(), compute.operands());
+        }
       } else if (instruction instanceof Instruction.Constant constant) {
         registers.put(constant.result().id(), constant(constant.bits()));
       } else if (instruction instanceof Instruction.Argument argument) {
@@ -73,7 +81,9 @@ final class Decoder {
       } else if (instruction instanceof Instruction.Lanes lanes) {
         lanes(lanes);
       } else if (instruction instanceof Instruction.Patch patch) {
-        patch(patch);
+        if (!byIdiom(patch.result())) {
+          patch(patch);
+        }
       } else if (instruction instanceof Instruction.Repeat repeat) {
         repeat(repeat);
       } else if (instruction instanceof Instruction.When when) {
@@ -99,6 +109,23 @@ final class Decoder {
         compress((Instruction.Compress) instruction);
       }
     }
+  }
+
+  /** Returns whether an idiom computes the value, or has made it needless. */
+  private boolean byIdiom(Value result) {
+    Phrasing.Use use = phrasing == null ? null : phrasing.useFor(result);
+    if (use == null) {
+      return phrasing != null && phrasing.spares(result);
+    }
+    int[] tiles = new int[use.operands().size()];
+    for (int i = 0; i < tiles.length; i++) {
+      tiles[i] = operand(use.operands().get(i), true);
+    }
+    Decoded step = emit(Action.TILE_IDIOM, define(result), tiles[0], tiles[1 % tiles.length]);
+    step.third = tiles[tiles.length - 1];
+    step.immediate = tiles.length;
+    step.idiom = idioms.get(use.idiom());
+    return true;
   }
 
   private void compute(Opcode opcode, Value result, List<Value> operands) {

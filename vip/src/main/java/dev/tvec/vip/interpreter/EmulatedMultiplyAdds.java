@@ -44,7 +44,9 @@ final class EmulatedMultiplyAdds implements Unit {
       double[] c = frame.doubles(step.third);
       double[] result = frame.doubles(step.fourth);
       double[] doubt = frame.doubles(step.fifth);
-      highHalves(doubt, a, frame.lanes); highHalves(result, b, frame.lanes); productErrors(doubt, result, a, b, frame.lanes);
+      highHalves(doubt, a, frame.lanes);
+      highHalves(result, b, frame.lanes);
+      productErrors(doubt, result, a, b, frame.lanes);
       sums(result, doubt, a, b, c, frame.lanes);
       round(result, doubt, frame.lanes);
       for (int i = 0, skipped;
@@ -54,21 +56,36 @@ final class EmulatedMultiplyAdds implements Unit {
         result[i] = Fma.of(a[i], b[i], c[i]);
       }
     }
-    Object done = frame.tiles[step.fourth]; frame.tiles[step.fourth] = frame.tiles[step.result]; frame.tiles[step.result] = done;
+    Object done = frame.tiles[step.fourth];
+    frame.tiles[step.fourth] = frame.tiles[step.result];
+    frame.tiles[step.result] = done;
   }
 
-  private static void bound(float[] outer, float[] inner, float[] a, float[] b, float[] c, int lanes) {
-for (int i = 0; i < lanes; i++) { double sum = (double) a[i] * b[i] + c[i]; outer[i] = (float) (sum * (1 + SLACK)); inner[i] = (float) (sum * (1 - SLACK)); }
-}
+  private static void bound(
+      float[] outer, float[] inner, float[] a, float[] b, float[] c, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      double sum = (double) a[i] * b[i] + c[i];
+      outer[i] = (float) (sum * (1 + SLACK));
+      inner[i] = (float) (sum * (1 - SLACK));
+    }
+  }
 
   private static void highHalves(double[] out, double[] values, int lanes) {
-for (int i = 0; i < lanes; i++) { out[i] = Fma.highHalf(values[i]); }
-}
+    for (int i = 0; i < lanes; i++) {
+      out[i] = Fma.highHalf(values[i]);
+    }
+  }
 
-/** The errors replace the halves of {@code a}. With the splitting, the loop would be too long to be vectorised. */
-private static void productErrors(double[] highA, double[] highB, double[] a, double[] b, int lanes) {
-for (int i = 0; i < lanes; i++) { highA[i] = Fma.productError(a[i], highA[i], b[i], highB[i]); }
-}
+  /**
+   * The errors replace the halves of {@code a}. With the splitting, the loop would be too long to
+   * be vectorised.
+   */
+  private static void productErrors(
+      double[] highA, double[] highB, double[] a, double[] b, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      highA[i] = Fma.productError(a[i], highA[i], b[i], highB[i]);
+    }
+  }
 
   private static void sums(
       double[] sums, double[] errors, double[] a, double[] b, double[] c, int lanes) {

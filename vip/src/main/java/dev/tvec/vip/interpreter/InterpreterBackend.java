@@ -3,6 +3,8 @@ package dev.tvec.vip.interpreter;
 import dev.tvec.spi.Backend;
 import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -19,7 +21,14 @@ public final class InterpreterBackend implements Backend {
 
   /** {@return the kernel in runnable form} */
   public static Code interpret(Kernel kernel) {
-    return Decoder.decode(kernel);
+    return interpret(kernel, Map.of());
+  }
+
+  /**
+   * The same, but it calls these idioms where they fit. They are in the order of {@link Idiom#all}.
+   */
+  public static Code interpret(Kernel kernel, Map<Idiom, Launcher> idioms) {
+    return Decoder.decode(kernel, idioms);
   }
 
   @Override

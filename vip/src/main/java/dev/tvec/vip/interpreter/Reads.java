@@ -1,21 +1,26 @@
 package dev.tvec.vip.interpreter;
 
-import dev.tvec.mm.Storage;
-import dev.tvec.vip.Faults;
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.mm.Storage;
+import dev.tvec.vip.Faults;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /** Reads a kernel's array arguments. */
 final class Reads implements Unit {
-static final Unit UNIT = new Reads();
+  static final Unit UNIT = new Reads();
 
-private Reads() {}
+  private Reads() {}
 
-@Override public void run(Decoded step, RegisterFile frame) {
-Object buffer = frame.buffers[step.immediate];
-if (step.action == Action.TILE_LOAD) { load(step, frame, buffer, (int) frame.uniforms[step.first]); } else { gather(step, frame, buffer); }
-}
+  @Override
+  public void run(Decoded step, RegisterFile frame) {
+    Object buffer = frame.buffers[step.immediate];
+    if (step.action == Action.TILE_LOAD) {
+      load(step, frame, buffer, (int) frame.uniforms[step.first]);
+    } else {
+      gather(step, frame, buffer);
+    }
+  }
 
   static long readNarrow(Object buffer, int index) {
     if (buffer instanceof boolean[] booleans) {

@@ -48,6 +48,10 @@ final class RegisterFile {
   Object[] tiles = new Object[0];
   Object[] buffers = NO_BUFFERS;
 
+  // The arguments of an idiom.
+  final Object[] passedTiles = new Object[4];
+  final long[] passedCount = new long[1];
+
   /** The position of the current tile's first lane. */
   int position;
 

@@ -5,7 +5,8 @@ import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /**
  * Carries out one family of steps on tiles. The virtual call keeps C2 from inlining every loop into
- * {@link DecodedKernel}, which it compiles again whenever a new kind of step turns up. That takes three units in use, which is why reads and writes are two.
+ * {@link DecodedKernel}, which it compiles again whenever a new kind of step turns up. That takes
+ * three units in use, which is why reads and writes are two.
  */
 interface Unit {
   void run(Decoded step, RegisterFile frame);
@@ -20,9 +21,10 @@ interface Unit {
       case TILE_MULTIPLY_ADD -> Fma.IS_FAST ? MultiplyAdds.UNIT : EmulatedMultiplyAdds.UNIT;
       case TILE_COMPARE -> Comparisons.UNIT;
       case TILE_SHIFT -> Shifts.UNIT;
+      case TILE_IDIOM -> IdiomCalls.UNIT;
       case TILE_CONVERT, TILE_REINTERPRET -> Conversions.UNIT;
       case TILE_LOAD, TILE_GATHER -> Reads.UNIT;
-case TILE_STORE, COMPRESS, PREFIX_SUM, COPY -> Writes.UNIT;
+      case TILE_STORE, COMPRESS, PREFIX_SUM, COPY -> Writes.UNIT;
       default -> Tiles.UNIT;
     };
   }

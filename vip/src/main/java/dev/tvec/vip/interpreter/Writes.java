@@ -1,26 +1,37 @@
 package dev.tvec.vip.interpreter;
 
-import dev.tvec.spi.Instruction;
-import dev.tvec.mm.Storage;
-import dev.tvec.vip.PrefixSums;
 import static java.util.Objects.requireNonNull;
 
+import dev.tvec.mm.Storage;
+import dev.tvec.spi.Instruction;
+import dev.tvec.vip.PrefixSums;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /** Writes a kernel's array arguments. */
 final class Writes implements Unit {
-static final Unit UNIT = new Writes();
+  static final Unit UNIT = new Writes();
 
-private Writes() {}
+  private Writes() {}
 
-@Override public void run(Decoded step, RegisterFile frame) {
-Object[] buffers = frame.buffers;
-long[] values = frame.uniforms;
-if (step.action == Action.TILE_STORE) { store(step, frame, buffers[step.immediate], (int) values[step.first]); }
-else if (step.action == Action.COPY) { copy(step, buffers, values); }
-else if (step.action == Action.COMPRESS) { values[step.result] = compress(step, buffers, values); }
-else { PrefixSums.write(buffers[step.immediate], (int) values[step.first], buffers[step.sourceBuffer], (int) values[step.second], (int) values[step.third]); }
-}
+  @Override
+  public void run(Decoded step, RegisterFile frame) {
+    Object[] buffers = frame.buffers;
+    long[] values = frame.uniforms;
+    if (step.action == Action.TILE_STORE) {
+      store(step, frame, buffers[step.immediate], (int) values[step.first]);
+    } else if (step.action == Action.COPY) {
+      copy(step, buffers, values);
+    } else if (step.action == Action.COMPRESS) {
+      values[step.result] = compress(step, buffers, values);
+    } else {
+      PrefixSums.write(
+          buffers[step.immediate],
+          (int) values[step.first],
+          buffers[step.sourceBuffer],
+          (int) values[step.second],
+          (int) values[step.third]);
+    }
+  }
 
   static void write(Object buffer, int index, long bits) {
     if (buffer instanceof float[] floats) {

@@ -1,0 +1,73 @@
+package dev.tvec.codecache;
+
+import dev.tvec.spi.Kernel;
+import dev.tvec.vip.Launcher;
+import dev.tvec.vip.interpreter.Idiom;
+import dev.tvec.vip.interpreter.Phrasing;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The idioms that have vector code. They are learnt from promoted kernels when the promoter has
+ * nothing else to do, since a program tends to use the same functions again.
+ */
+final class Vocabulary {
+  private static final int MOST_UNREAD = 16;
+
+  // Only the promoter's thread touches these.
+  private final Deque<Kernel> unread = new ArrayDeque<>();
+  private final Set<Idiom> seen = new HashSet<>();
+  private final Deque<Idiom> wanted = new ArrayDeque<>();
+
+  private final Map<Idiom, TieredKernel> kernels = new ConcurrentHashMap<>();
+
+  /** What a new kernel may call. */
+  Map<Idiom, Launcher> ready() {
+    Map<Idiom, Launcher> ready = new LinkedHashMap<>();
+    for (Idiom idiom : kernels.isEmpty() ? List.<Idiom>of() : Idiom.all()) {
+      TieredKernel kernel = kernels.get(idiom);
+      if (kernel != null && kernel.current().mayBox) {
+        ready.put(idiom, kernel);
+      }
+    }
+    return ready;
+  }
+
+  void note(TieredKernel reviewed) {
+    if (reviewed.current().mayBox) {
+      unread.addFirst(reviewed.kernel);
+      if (unread.size() > MOST_UNREAD) {
+        unread.removeLast();
+      }
+    }
+  }
+
+  boolean hasWork() {
+    return !unread.isEmpty() || !wanted.isEmpty();
+  }
+
+  /** Has one more idiom reviewed, if the promoted kernels have a new one. */
+  void learn(Promoter promoter) {
+    while (!unread.isEmpty()) {
+      new Phrasing(unread.removeFirst(), Idiom.all())
+          .idioms().stream().flatMap(Idiom::withCompanions).filter(seen::add).forEach(wanted::add);
+    }
+    if (wanted.isEmpty()) {
+      return;
+    }
+    Idiom idiom = wanted.remove();
+    TieredKernel kernel =
+        new TieredKernel(idiom.kernel(), Tier.interpreting(idiom.kernel(), Map.of()), promoter);
+    // Its watch must know the interpreter's speed, to notice if HotSpot discards the code.
+    new Samples(idiom.kernel())
+        .timeLarge((buffers, scalars) -> kernel.run(buffers, scalars, scalars[0]), 0);
+    kernels.put(idiom, kernel);
+    promoter.insist(kernel);
+  }
+}
