@@ -56,7 +56,7 @@ class IdiomTest {
         idioms.put(
             idiom,
             (buffers, scalars, _) -> {
-              called.add(idiom.kernel().name().split(" ")[1]);
+              called.add(idiom.kernel().name().split(" ", 3)[1]);
               code.run(buffers, scalars);
             });
       }
