@@ -9,15 +9,22 @@ import dev.tvec.spi.Code;
 final class Nudges {
   private static final Object[] NO_BUFFERS = {};
 
-  /** A quarter of what on-stack replacement waits for. */
-  private static final long[] LONG_LOOP = {16_000};
+  /** HotSpot's interpreter looks for compiled code once in so many rounds. */
+  private static final int PERIOD = 1024;
 
+  private static final long[] PROBE = {PERIOD};
   private static final int SURELY_INTERPRETED = 3;
 
-  /** From 100 calls on, HotSpot may compile a method without profiling it. */
-  private static final int MOST_LONG_LOOPS = 60;
+  /** Enough for on-stack replacement, and short of a period, so that a probe looks at its start. */
+  private static final long[] LONG_LOOP = {(60 - SURELY_INTERPRETED) * PERIOD - 8};
 
-  private static final long PAUSE_NANOS = 200_000;
+  /**
+   * These stay below the 40,000 profiled rounds that call C2. It would compile the kernel without
+   * types, which leaves it boxed and has taken 18 s.
+   */
+  private static final int MOST_PROBES = 36;
+
+  private static final long FIRST_PAUSE_NANOS = 500_000;
 
   /**
    * C2 takes the busiest method first, and its thresholds rise with its queue. These calls have no
@@ -32,7 +39,7 @@ final class Nudges {
   private static final long COMPILED_NANOS = 400;
 
   private final Code code;
-  private int longLoops;
+  private int probes;
   private long quickest = Long.MAX_VALUE;
 
   Nudges(Code code) {
@@ -45,26 +52,22 @@ final class Nudges {
    * long for seconds.
    */
   boolean startProfile() {
-    while (longLoops < MOST_LONG_LOOPS) {
-      long start = System.nanoTime();
-      code.run(NO_BUFFERS, LONG_LOOP);
-      long nanos = System.nanoTime() - start;
-      if (++longLoops > SURELY_INTERPRETED) {
-        if (nanos > quickest / 2) {
-          return false;
-        }
-        longLoops = MOST_LONG_LOOPS;
+    if (probes == 0) {
+      for (int i = 0; i < SURELY_INTERPRETED; i++) {
+        quickest = Math.min(quickest, time(PROBE));
       }
-      quickest = Math.min(quickest, nanos);
+      code.run(NO_BUFFERS, LONG_LOOP);
+    } else if (probes < MOST_PROBES && time(PROBE) < quickest / 2) {
+      probes = MOST_PROBES;
     }
-    return true;
+    return ++probes > MOST_PROBES;
   }
 
   /**
    * The nanoseconds before the next try, which add up to what C1 may need for a few large kernels.
    */
   long pause() {
-    return longLoops * PAUSE_NANOS;
+    return (long) (FIRST_PAUSE_NANOS * Math.pow(1.15, probes));
   }
 
   /** Returns whether C2 seems to be done. */
@@ -72,8 +75,12 @@ final class Nudges {
     for (int call = 0; call < CALLS; call++) {
       code.run(NO_BUFFERS, NO_LOOP);
     }
+    return time(SHORT_LOOP) < COMPILED_NANOS;
+  }
+
+  private long time(long[] rounds) {
     long start = System.nanoTime();
-    code.run(NO_BUFFERS, SHORT_LOOP);
-    return System.nanoTime() - start < COMPILED_NANOS;
+    code.run(NO_BUFFERS, rounds);
+    return System.nanoTime() - start;
   }
 }

@@ -28,6 +28,11 @@ final class KernelEmitter {
 
   static final int SCALARS = 1;
 
+  /**
+   * They cost only HotSpot's interpreter, so that the idle loop's speed shows clearly who runs it.
+   */
+  private static final int IDLE_STEPS = 16;
+
   private static final Type ROUTINES = Type.getType(DoubleBinaryOperator[].class);
   private static final Type OBJECT = Type.getType(Object.class);
 
@@ -139,7 +144,15 @@ final class KernelEmitter {
     method.op(Opcodes.L2I);
     MethodWriter.Local rounds = method.keep(Type.INT_TYPE);
     method.push(0);
-    method.loop(method.keep(Type.INT_TYPE), () -> method.load(rounds), 1, _ -> {});
+    method.loop(
+        method.keep(Type.INT_TYPE),
+        () -> method.load(rounds),
+        1,
+        _ -> {
+          for (int i = 0; i < IDLE_STEPS; i++) {
+            method.op(Opcodes.NOP);
+          }
+        });
     method.op(Opcodes.RETURN);
   }
 
