@@ -54,13 +54,14 @@ final class Ranked implements Questions.Answerer {
     }
     // Each miss doubles the margin, which at last takes in everything.
     for (long margin = 2; length >= SHORTEST_SAMPLED; margin *= 2) {
-      int samples = (int) (Math.pow((double) length, 2.0 / 3) / 2);
+      int samples = (int) (Math.pow((double) length, 2.0 / 3) / 4);
       clear(samples);
       for (; count < samples; count++) {
-        between[count] = keys.at(start + random.nextLong(length));
+        between[count] = keys.at(start + Math.unsignedMultiplyHigh(random.nextLong(), length));
       }
       long centre = (long) ((double) rank / length * samples);
-      long reach = margin * (long) Math.sqrt(samples);
+      // Twice the standard deviation of the sample's rank, which is small near either end.
+      long reach = margin * (2 + (long) (2 * Math.sqrt(centre * (1 - (double) rank / length))));
       low = centre - reach < 0 ? Long.MIN_VALUE : select((int) (centre - reach));
       high = centre + reach >= samples ? Long.MAX_VALUE : select((int) (centre + reach));
       collect(start, length, low, high);
@@ -115,33 +116,41 @@ final class Ranked implements Questions.Answerer {
         });
   }
 
-  /** No branch here depends on the data. */
+  /**
+   * Few keys take either branch. It compares halves, whose differences cannot overflow, so it may
+   * keep a key just outside the bounds.
+   */
   private void collectSlice(long from, int length, long low, long high, long[] kept) {
     int found = 0;
-    int lower = 0;
+    long lower = 0;
     long most = Long.MIN_VALUE;
     for (int i = 0; i < length; i++) {
       long key = keys.at(from + i);
-      kept[found] = key;
-      most = Math.max(most, key);
-      long isLower = OrderKeys.isLess(key, low);
-      lower -= (int) isLower;
-      found += (int) (1 + OrderKeys.isLess(high, key) + isLower);
+      long aboveLow = (key >> 1) - (low >> 1);
+      lower += aboveLow >>> 63;
+      if ((aboveLow | ((high >> 1) - (key >> 1))) >= 0) {
+        kept[found++] = key;
+      }
+      if (key > most) {
+        most = key;
+      }
     }
     keep(kept, found, lower, most, low, high);
   }
 
   private synchronized void keep(
-      long[] kept, int found, int lower, long most, long low, long high) {
+      long[] kept, int found, long lower, long most, long low, long high) {
     below += lower;
     greatest = Math.max(greatest, most);
     reserve(Math.addExact(count, found));
     for (int i = 0; i < found; i++) {
-      if (kept[i] == low) {
+      if (kept[i] < low) {
+        below++;
+      } else if (kept[i] == low) {
         atLow++;
       } else if (kept[i] == high) {
         atHigh++;
-      } else {
+      } else if (kept[i] < high) {
         between[count++] = kept[i];
       }
     }
