@@ -45,9 +45,7 @@ final class CostModel {
   private int cone(Term term) {
     int beneath = 0;
     for (int operand : term.operands()) {
-      // A single value is computed outside the loop over elements.
-      boolean hoisted = graph.term(operand).shape().isSingle() && !term.shape().isSingle();
-      beneath += hoisted ? 0 : cones[operand];
+      beneath += costWithin(term, graph.term(operand));
     }
     return switch (term.kind()) {
       case CONSTANT, COUNTER -> 0;
@@ -64,6 +62,17 @@ final class CostModel {
           beneath;
       case LOOP -> CEILING;
     };
+  }
+
+  private int costWithin(Term user, Term operand) {
+    if (operand.shape().isSingle()) {
+      // A single value is computed outside the loop over elements.
+      return user.shape().isSingle() ? cones[operand.slot()] : 0;
+    }
+    // What is too costly to repeat will be stored, and then costs a load.
+    boolean repeats =
+        user.kind() == Kind.BROADCAST || (user.kind() == Kind.APPLY && !operand.isShapedLike(user));
+    return repeats && cones[operand.slot()] > REPEATED ? 1 : cones[operand.slot()];
   }
 
   /** Why a term that is reached along {@code paths} must be stored; null to inline it. */
