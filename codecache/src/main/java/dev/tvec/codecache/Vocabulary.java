@@ -56,7 +56,7 @@ final class Vocabulary {
   void learn(Promoter promoter) {
     while (!unread.isEmpty()) {
       new Phrasing(unread.removeFirst(), Idiom.all())
-          .idioms().stream().flatMap(Idiom::withCompanions).filter(seen::add).forEach(wanted::add);
+          .idioms().stream().flatMap(Idiom::worthLearning).filter(seen::add).forEach(wanted::add);
     }
     if (wanted.isEmpty()) {
       return;

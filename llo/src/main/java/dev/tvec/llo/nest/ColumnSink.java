@@ -119,6 +119,11 @@ public final class ColumnSink implements Sink {
                   builder.convert(nibbles, LaneType.I32),
                   builder.integer(Reduce.WIDTH - 1));
           Span own = folder.span(totals).at(builder.multiply(place, nest.scalar(totalStride)));
+          // Apart, since C2 hoists checks that an empty loop within lanes would fail, and then
+          // compiles again.
+          builder.when(
+              builder.compute(Opcode.AND, fresh, nest.is(count, 0)),
+              () -> builder.lanes(nest.count(), true, () -> own.store(folder.identity())));
           chain(nest, own, fresh, count, row -> builder.add(total, builder.multiply(row, step)));
         });
   }
@@ -132,7 +137,7 @@ public final class ColumnSink implements Sink {
     Value groups = builder.compute(Opcode.DIV, builder.add(builder.add(count, size), -1), size);
     builder.each(
         nest.zero(),
-        nest.max(groups, builder.integer(1)),
+        groups,
         group -> {
           Value first = builder.compute(Opcode.AND, fresh, nest.is(group, 0));
           builder.when(

@@ -115,10 +115,14 @@ public final class Idiom {
     return List.copyOf(all);
   }
 
-  /** This, and the common ones of its type. */
-  public Stream<Idiom> withCompanions() {
-    return all().stream()
-        .filter(it -> it.equals(this) || (it.type == type && COMMON.contains(it.operator)));
+  /**
+   * This, and the common ones of its type; or none, since a common one alone does not repay them.
+   */
+  public Stream<Idiom> worthLearning() {
+    return COMMON.contains(operator)
+        ? Stream.empty()
+        : all().stream()
+            .filter(it -> it.equals(this) || (it.type == type && COMMON.contains(it.operator)));
   }
 
   /**
