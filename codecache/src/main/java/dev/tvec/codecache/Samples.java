@@ -1,10 +1,13 @@
 package dev.tvec.codecache;
 
 import dev.tvec.spi.Code;
+import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.vip.Instructions;
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -41,6 +44,7 @@ final class Samples {
 
   private final List<LaneType> types;
   private final Object[] buffers;
+  private final BitSet reports = new BitSet();
   private final long[][] scalars = new long[LARGE + ROUND][];
 
   Samples(Kernel kernel) {
@@ -48,6 +52,11 @@ final class Samples {
     buffers = new Object[types.size()];
     for (int i = 0; i < buffers.length; i++) {
       buffers[i] = Array.newInstance(types.get(i).primitive(), Kernel.SAMPLE_LENGTH);
+    }
+    for (Instruction instruction : Instructions.flatten(kernel.body())) {
+      if (instruction instanceof Instruction.Check check) {
+        reports.set(check.report());
+      }
     }
     SplittableRandom random = new SplittableRandom(1);
     long widest =
@@ -77,6 +86,10 @@ final class Samples {
     for (int i = 0; i < buffers.length; i++) {
       int from = (call * 131 + i * 17) % Kernel.SAMPLE_LENGTH;
       System.arraycopy(data[types.get(i).ordinal()], from, buffers[i], 0, Kernel.SAMPLE_LENGTH);
+      if (reports.get(i)) {
+        // An earlier round than any, so that a call goes the way of one without faults.
+        Arrays.fill((long[]) buffers[i], -1);
+      }
     }
     long start = System.nanoTime();
     code.run(buffers, scalars[call]);
@@ -123,7 +136,8 @@ final class Samples {
       int small = (int) (bits >>> 58);
       boolean odd = special && (bits >>> 40 & 3) == 0;
       booleans[i] = special ? (i & 128) == 0 : small < 32;
-      ints[i] = special && (i & 64) == 0 ? small & 1 : small;
+      // A stencil tests its table of borders for zeros, and reads only a few entries in each call.
+      ints[i] = special && (i & 64) == 0 ? small & 1 : (bits >>> 50 & 3) == 0 ? 0 : small;
       bytes[i] = (byte) ints[i];
       shorts[i] = (short) ints[i];
       longs[i] = ints[i];

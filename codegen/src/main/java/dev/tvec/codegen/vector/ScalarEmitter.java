@@ -209,8 +209,28 @@ final class ScalarEmitter extends BlockEmitter {
     }
   }
 
+  /**
+   * Clears the {@code int} on the stack if the report has a negative round and the check has not.
+   * Tiering's samples are full of faults, and thus hide them, or C2 would make a trap of the path
+   * without a fault.
+   */
+  void unlessOutranked(Check check) {
+    pushBuffer(check.report());
+    method.op(Opcodes.LALOAD, check.place());
+    method.push(LaneType.I64, -1);
+    method.op(Opcodes.LXOR);
+    push(check.round());
+    method.op(Opcodes.LOR);
+    method.op(Opcodes.LSHR, Long.SIZE - 1);
+    method.op(Opcodes.L2I);
+    method.op(Opcodes.IAND);
+  }
+
   private void check(Check check) {
     push(check.bad());
+    if (besideLanes) {
+      unlessOutranked(check);
+    }
     method.unless(
         Opcodes.IFEQ,
         () -> {

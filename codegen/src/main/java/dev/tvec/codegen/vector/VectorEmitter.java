@@ -411,6 +411,7 @@ final class VectorEmitter extends BlockEmitter {
           method.push(0);
         };
     pushAny(check.bad());
+    scalars.unlessOutranked(check);
     method.unless(
         Opcodes.IFEQ,
         () -> {
