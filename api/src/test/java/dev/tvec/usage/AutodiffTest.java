@@ -248,6 +248,29 @@ class AutodiffTest {
   }
 
   @Test
+  void aLoopKeepsLargeStatesWithoutCopyingThemToATable() {
+    // The last stretch is short, whole, or the only one.
+    for (int rounds : new int[] {47, 49, 5}) {
+      double state = 0.5;
+      double slope = 1;
+      double curvature = 0;
+      for (int i = 0; i < rounds; i++, state = Math.sin(state)) {
+        curvature = curvature * Math.cos(state) - slope * slope * Math.sin(state);
+        slope *= Math.cos(state);
+      }
+      F64 at = F64.constant(0.5, 20_000).eval();
+      UnaryOperator<F64> slopes =
+          y ->
+              gradient(
+                  x -> TVecs.loop(rounds, x, (_, u) -> u.shiftPermute(Border.WRAP, 1).sin()), y);
+      String plan = slopes.apply(at).explain();
+      assertFalse(plan.contains("scatter") || plan.contains("gather"), plan);
+      assertEquals(slope, slopes.apply(at).copyOut()[77], 1e-12);
+      assertEquals(curvature, gradient(slopes, at).copyOut()[77], 1e-12);
+    }
+  }
+
+  @Test
   void theGreeksOfPathsAreOneKernelAndSeeTheSameDraws() {
     Derivative<F64, Pair> found =
         vjp(

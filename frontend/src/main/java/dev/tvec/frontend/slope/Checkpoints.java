@@ -1,8 +1,6 @@
 package dev.tvec.frontend.slope;
 
 import dev.tvec.frontend.derive.Algebra;
-import dev.tvec.frontend.derive.Slabs;
-import dev.tvec.frontend.derive.Views;
 import dev.tvec.frontend.trace.Graphs;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
@@ -11,7 +9,6 @@ import dev.tvec.ir.Site;
 import dev.tvec.ir.Trace;
 import dev.tvec.ir.Walk;
 import dev.tvec.mm.ElementType;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,13 +26,15 @@ final class Checkpoints {
   private final Iteration loop;
   private final Rewind rewind;
   private final int width;
+  private final boolean inKernel;
   private final Site site = Site.ofCaller();
 
   /** The parts of the state whose values a round needs to go backward. A linear loop needs none. */
   private final BitSet needed = new BitSet();
 
-  Checkpoints(Iteration loop, List<Node> operands, BitSet active) {
+  Checkpoints(Iteration loop, List<Node> operands, BitSet active, boolean inKernel) {
     this.loop = loop;
+    this.inKernel = inKernel;
     this.rewind = new Rewind(loop, operands, active);
     this.width = loop.width();
     Trace trace = new Trace(loop.name());
@@ -53,46 +52,60 @@ final class Checkpoints {
    */
   List<@Nullable Node> backward(List<@Nullable Node> weights, Consumer<List<Node>> ends) {
     List<Node> initial = rewind.initial();
-    double bytes =
-        Lists.picked(initial, needed).stream()
-            .mapToDouble(part -> (double) part.dims().length() * part.type().bytes())
-            .sum();
+    List<Node> kept = Lists.picked(initial, needed);
     long stretch =
-        bytes * loop.times() <= FEW_BYTES
+        StateStack.bytesOf(kept) * loop.times() <= FEW_BYTES
             ? loop.times()
             : (long) Math.ceil(Math.sqrt((double) loop.times()));
     long earlier = loop.times() == 0 ? 0 : (loop.times() - 1) / stretch;
-    BitSet all = new BitSet();
-    all.set(0, width);
-    List<Node> marks =
-        record(
-            initial,
+    StateStack marks = new StateStack(loop.name(), initial, earlier, inKernel, site);
+    StateStack states = new StateStack(loop.name(), kept, stretch, inKernel, site);
+    List<Node> marked =
+        repeat(
             earlier,
-            all,
-            (number, state) -> loop.repeat(stretch, state, from(startOf(number, stretch)), null));
-
+            Graphs.join(initial, marks.empty()),
+            (number, all) ->
+                Graphs.join(
+                    loop.repeat(stretch, own(all), from(startOf(number, stretch)), null),
+                    marks.push(Lists.from(all, width), number, own(all))));
     Node first = Graphs.number(earlier * stretch);
     long rest = loop.times() - earlier * stretch;
-    List<Node> last = record(marks.subList(0, width), rest, needed, from(first));
-    ends.accept(last.subList(0, width));
-    List<Node> carried = unwind(last, first, rest, rewind.start(weights, initial));
-
-    return rewind.finish(
-        earlier == 0
-            ? carried
-            : loop.repeat(
-                earlier,
-                carried,
-                (counter, later) -> {
-                  Node number = Algebra.sub(Graphs.number(earlier - 1), counter);
-                  Node start = startOf(number, stretch);
-                  return unwind(
-                      record(recall(marks, all, number), stretch, needed, from(start)),
+    List<Node> last = record(states, Graphs.join(own(marked), states.empty()), first, rest);
+    ends.accept(own(last));
+    List<Node> seeds = rewind.start(weights, initial);
+    List<Node> unwound = unwind(states, last, first, rest, seeds);
+    List<Node> marksHeld = Lists.from(marked, width);
+    List<Node> end =
+        repeat(
+            earlier,
+            Graphs.join(unwound, marks.moving(marksHeld)),
+            (counter, later) -> {
+              Node number = Algebra.sub(Graphs.number(earlier - 1), counter);
+              Node start = startOf(number, stretch);
+              List<Node> left = Lists.from(later, unwound.size());
+              List<Node> recorded =
+                  record(
+                      states,
+                      Graphs.join(
+                          marks.top(marks.resumed(left, marksHeld), number),
+                          states.resumed(
+                              later.subList(seeds.size(), unwound.size()), states.empty())),
                       start,
-                      stretch,
-                      later);
-                },
-                null));
+                      stretch);
+              return Graphs.join(
+                  unwind(states, recorded, start, stretch, later.subList(0, seeds.size())),
+                  marks.pop(left));
+            });
+    return rewind.finish(end.subList(0, seeds.size()));
+  }
+
+  /** The loop's own state, with which a longer one starts. */
+  private List<Node> own(List<Node> state) {
+    return state.subList(0, width);
+  }
+
+  private List<Node> repeat(long count, List<Node> initial, Iteration.Body<List<Node>> body) {
+    return count == 0 ? initial : loop.repeat(count, initial, body, null);
   }
 
   private static Node startOf(Node number, long stretch) {
@@ -104,58 +117,36 @@ final class Checkpoints {
   }
 
   /**
-   * The state after so many rounds, and then a table for each part that is kept, with a row for its
-   * value before each round.
+   * Runs so many rounds on a state and a stack, which takes what is needed of the state before
+   * each.
    */
-  private List<Node> record(
-      List<Node> initial, long count, BitSet kept, Iteration.Body<List<Node>> body) {
-    List<Node> start = new ArrayList<>(initial);
-    for (Node part : Lists.picked(initial, kept)) {
-      start.add(
-          Graphs.broadcast(Algebra.number(part.type(), 0), rowOf(part).dims().inserting(0, count)));
-    }
-    return count == 0
-        ? start
-        : loop.repeat(
-            count,
-            start,
-            (counter, state) -> {
-              List<Node> next = new ArrayList<>(body.apply(counter, state.subList(0, width)));
-              for (Node part : Lists.picked(state, kept)) {
-                next.add(Slabs.put(state.get(next.size()), 0, counter, rowOf(part), site));
-              }
-              return next;
-            },
-            null);
+  private List<Node> record(StateStack stack, List<Node> initial, Node first, long count) {
+    return repeat(
+        count,
+        initial,
+        (counter, all) ->
+            Graphs.join(
+                from(first).apply(counter, own(all)),
+                stack.push(Lists.from(all, width), counter, Lists.picked(all, needed))));
   }
 
-  private static Node rowOf(Node part) {
-    return part.dims().rank() > 1 ? Views.flatten(part) : part;
-  }
-
-  /** The state before a recorded round, with zeros for the parts that were not kept. */
-  private List<Node> recall(List<Node> recorded, BitSet kept, Node number) {
-    List<Node> rows = new ArrayList<>();
-    for (Node part : Lists.picked(rewind.initial(), kept)) {
-      rows.add(
-          Views.reshaped(
-              Slabs.take(loop.name(), recorded.get(width + rows.size()), 0, number, site),
-              part.dims()));
-    }
-    return Lists.filled(Lists.placed(rows, kept, width), rewind.initial());
-  }
-
-  private List<Node> unwind(List<Node> recorded, Node first, long count, List<Node> carried) {
-    return count == 0
-        ? carried
-        : loop.repeat(
-            count,
-            carried,
-            (counter, later) -> {
-              Node number = Algebra.sub(Graphs.number(count - 1), counter);
-              return rewind.back(
-                  Algebra.add(first, number), recall(recorded, needed, number), later);
-            },
-            null);
+  /** The weights before the recorded rounds, and then what moves of the stack. */
+  private List<Node> unwind(
+      StateStack stack, List<Node> recorded, Node first, long count, List<Node> weights) {
+    List<Node> held = Lists.from(recorded, width);
+    return repeat(
+        count,
+        Graphs.join(weights, stack.moving(held)),
+        (counter, later) -> {
+          Node number = Algebra.sub(Graphs.number(count - 1), counter);
+          List<Node> left = Lists.from(later, weights.size());
+          List<Node> state =
+              Lists.filled(
+                  Lists.placed(stack.top(stack.resumed(left, held), number), needed, width),
+                  rewind.initial());
+          return Graphs.join(
+              rewind.back(Algebra.add(first, number), state, later.subList(0, weights.size())),
+              stack.pop(left));
+        });
   }
 }

@@ -138,10 +138,11 @@ final class LoopRule implements Rule {
   public void backward(List<@Nullable Node> weights, Weights into) {
     BitSet wanted = into.wanted(operands);
     BitSet active = activeInTime(wanted);
-    if (hasFewSlopes(wanted, active)) {
+    boolean inKernel = node.form().operation() instanceof Operation.Loop;
+    if (inKernel && hasFewSlopes(wanted, active)) {
       bySlopes(wanted, weights, into);
     } else if (!loop.conditional()) {
-      Checkpoints checkpoints = new Checkpoints(loop, operands, active);
+      Checkpoints checkpoints = new Checkpoints(loop, operands, active, inKernel);
       into.addAll(operands, checkpoints.backward(weights, this::replaceValues));
     } else {
       Iteration uncounted = loop;
@@ -156,7 +157,7 @@ final class LoopRule implements Rule {
             List<Node> own = at.subList(0, at.size() - 1);
             return Lists.joined(
                 counted.steady()
-                    ? new Checkpoints(counted, own, active).backward(given, _ -> {})
+                    ? new Checkpoints(counted, own, active, inKernel).backward(given, _ -> {})
                     : new Replays(counted, own, active).backward(given),
                 Lists.nulls(1));
           });
@@ -188,8 +189,7 @@ final class LoopRule implements Rule {
         return false;
       }
     }
-    return node.form().operation() instanceof Operation.Loop
-        && wanted.cardinality() * active.get(0, width).cardinality() <= MOST_TANGENTS;
+    return wanted.cardinality() * active.get(0, width).cardinality() <= MOST_TANGENTS;
   }
 
   /**
