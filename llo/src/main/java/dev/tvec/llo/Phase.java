@@ -2,6 +2,7 @@ package dev.tvec.llo;
 
 import dev.tvec.hlo.Fusion;
 import dev.tvec.hlo.Stage;
+import dev.tvec.ir.Detail;
 import dev.tvec.ir.Interrupts;
 import dev.tvec.ir.Kind;
 import dev.tvec.ir.Scope;
@@ -28,6 +29,7 @@ public final class Phase {
   private final Set<Integer> seeds = new HashSet<>();
   private final List<Integer> written = new ArrayList<>();
   private final BitSet gathered = new BitSet();
+  private final BitSet picked = new BitSet();
   private final Region region;
   private final List<Variant> variants = new ArrayList<>();
   private final KnownKernels kernels = new KnownKernels();
@@ -54,7 +56,10 @@ public final class Phase {
         int source = term.isIndexing(i) ? fusion.sourceOf(term, i) : Fusion.NOT_STORED;
         if (source != Fusion.NOT_STORED) {
           readWhole.add(source);
-          gathered.set(source, gathered.get(source) || (term.kind() == Kind.GATHER && i == 0));
+          if (term.kind() == Kind.GATHER && i == 0) {
+            gathered.set(source);
+            picked.set(source, picked.get(source) || !term.has(Detail.Flag.RUNS));
+          }
         }
       }
     }
@@ -102,9 +107,11 @@ public final class Phase {
     return seeds;
   }
 
-  /** Those of them that it gathers from. The caller must not change them. */
-  public BitSet gathered() {
-    return gathered;
+  /**
+   * Those of them from which it gathers single elements, not runs. The caller must not change them.
+   */
+  public BitSet picked() {
+    return picked;
   }
 
   /** The results of its consumers in order, and then its outputs. */

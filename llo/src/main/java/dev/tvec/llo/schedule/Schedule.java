@@ -89,7 +89,7 @@ public final class Schedule {
     List<Bound> stages = new ArrayList<>();
     for (Phase phase : plan.phases()) {
       stages.add(new Bound(fusion, phase, walk));
-      gathered.or(phase.gathered());
+      gathered.or(phase.picked());
     }
     this.groups = Grouping.of(stages, lengths, threads, chains);
     this.firstUses = new int[lengths.length];
@@ -166,7 +166,10 @@ public final class Schedule {
     return lengths[buffer];
   }
 
-  /** Whether kernels gather from it. They are faster if its array is no longer than it is. */
+  /**
+   * Whether kernels gather single elements from it. They are faster if its array is no longer than
+   * it is.
+   */
   public boolean isGathered(int buffer) {
     return gathered.get(buffer);
   }
