@@ -19,7 +19,6 @@ import dev.tvec.mm.Storage;
 import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -103,58 +103,28 @@ final class Round implements Routine {
         .toList();
   }
 
-  /** What remains to be computed of the round. */
-  private Walk remaining() {
-    return Walk.of(next, node -> !node.traces().isEmpty() && !atHand.containsKey(node));
-  }
-
-  /**
-   * The slots that the roots need, short of those that are {@code done}. A round may have hundreds
-   * of inner loops, so this hashes nothing.
-   */
-  private static BitSet beneath(Walk rest, Collection<Node> roots, BitSet done) {
-    BitSet needed = slotsOf(rest, roots);
-    for (int slot = needed.length() - 1; slot >= 0; slot = needed.previousSetBit(slot - 1)) {
-      if (!done.get(slot)) {
-        mark(needed, rest, slot);
-      }
-    }
-    return needed;
-  }
-
-  /** Sets the slots of that slot's operands. */
-  private static void mark(BitSet slots, Walk rest, int slot) {
-    for (int i = 0; i < rest.form(slot).arity(); i++) {
-      if (rest.operand(slot, i) >= 0) {
-        slots.set(rest.operand(slot, i));
-      }
-    }
-  }
-
-  private static BitSet slotsOf(Walk rest, Collection<Node> nodes) {
-    BitSet slots = new BitSet();
-    nodes.stream().mapToInt(rest::indexOf).filter(slot -> slot >= 0).forEach(slots::set);
-    return slots;
+  /** What remains to be computed of these values. */
+  private Walk remaining(List<Node> roots) {
+    return Walk.of(roots, node -> !node.traces().isEmpty() && !atHand.containsKey(node));
   }
 
   private boolean planAll(Planner planner) {
-    while (true) {
-      Walk rest = remaining();
-      Node inner =
-          IntStream.range(0, rest.size())
-              .filter(i -> !rest.form(i).isSettled())
-              .mapToObj(rest::node)
-              .findFirst()
-              .orElse(null);
-      if (inner == null) {
-        return planEnd();
-      } else if (!planInner(planner, rest, inner)) {
+    Walk all = remaining(next);
+    Liveness liveness = new Liveness(all, next);
+    Map<Node, List<Node>> components =
+        all.nodes().stream()
+            .filter(node -> node.form().operation() instanceof Operation.Result)
+            .collect(Collectors.groupingBy(node -> node.form().operand(0)));
+    for (Node node : all.nodes()) {
+      if (!node.form().isSettled()
+          && !planInner(planner, liveness, node, components.getOrDefault(node, List.of()))) {
         return false;
       }
     }
+    return planEnd();
   }
 
-  private boolean planInner(Planner planner, Walk rest, Node inner) {
+  private boolean planInner(Planner planner, Liveness liveness, Node inner, List<Node> components) {
     Form form = inner.form();
     if (!(form.operation() instanceof Recurrence
         || (form.operation() instanceof Rounds loop && loop.steady()))) {
@@ -162,26 +132,25 @@ final class Round implements Routine {
     }
     List<Node> passed = passedTo(form).stream().map(this::own).toList();
     Set<Node> wanted = new LinkedHashSet<>(passed);
-    wanted.addAll(neededLater(rest, beneath(rest, passed, new BitSet()), inner));
-    wanted.removeAll(atHand.keySet());
-    Set<Node> awaited = neededAfter(rest, wanted);
-    awaited.addAll(passed);
-    if (!planPart(List.copyOf(wanted), awaited)) {
+    wanted.addAll(neededLater(liveness, remaining(passed), form));
+    wanted.removeIf(atHand::containsKey);
+    wanted.forEach(liveness::done);
+    if (!planPart(
+        List.copyOf(wanted), node -> liveness.usesOf(node) > 0 || passed.contains(node))) {
       return false;
     }
-    wanted.add(inner);
-    Set<Node> needed = neededAfter(rest, wanted);
+    liveness.done(inner);
     boolean[] spent = new boolean[passed.size()];
     for (int i = 0; i < spent.length; i++) {
       Node node = passed.get(i);
       spent[i] =
           owned.get(slotOf(node))
-              && !needed.contains(node)
+              && liveness.usesOf(node) == 0
               && Collections.frequency(passed, node) == 1;
     }
     Routine routine = planner.plan(values, spares, form, spent);
     if (routine != null) {
-      call(routine, passed, spent, resultsOf(rest, inner));
+      call(routine, passed, spent, resultsOf(liveness, inner, components));
     }
     return routine != null;
   }
@@ -195,66 +164,47 @@ final class Round implements Routine {
   }
 
   /** What the operands of an inner loop have beneath them that the rest of the round uses too. */
-  private Set<Node> neededLater(Walk rest, BitSet before, Node inner) {
-    BitSet used = slotsOf(rest, next);
-    for (int slot = before.nextClearBit(0);
-        slot < rest.size();
-        slot = before.nextClearBit(slot + 1)) {
-      if (!rest.node(slot).equals(inner)) {
-        mark(used, rest, slot);
+  private List<Node> neededLater(Liveness liveness, Walk before, Form inner) {
+    int[] ownUses = new int[before.size()];
+    operandSlots(before, inner).forEach(slot -> ownUses[slot]++);
+    List<Node> later = new ArrayList<>();
+    for (int slot = before.size() - 1; slot >= 0; slot--) {
+      Node node = before.node(slot);
+      Form form = before.form(slot);
+      boolean used = liveness.usesOf(node) > ownUses[slot];
+      boolean view =
+          form.operation() instanceof Operation.View || form.operation() instanceof Operation.Copy;
+      // A view is not stored, so its later users are those of its operand.
+      if (!used || !view) {
+        operandSlots(before, form).forEach(operand -> ownUses[operand]++);
       }
-    }
-    used.and(before);
-    Set<Node> later = new LinkedHashSet<>();
-    for (int slot = used.length() - 1; slot >= 0; slot = used.previousSetBit(slot - 1)) {
-      Form form = rest.form(slot);
-      if (form.operation() instanceof Operation.View
-          || form.operation() instanceof Operation.Copy) {
-        mark(used, rest, slot);
-      } else if (rest.node(slot).traces().equals(List.of(trace)) && !Worth.isTuple(form)) {
-        later.add(rest.node(slot));
+      if (used && !view && node.traces().equals(List.of(trace)) && !Worth.isTuple(form)) {
+        later.add(node);
       }
     }
     return later;
   }
 
+  private static IntStream operandSlots(Walk walk, Form form) {
+    return form.operands().stream().mapToInt(walk::indexOf).filter(slot -> slot >= 0);
+  }
+
   /** A node for each result of an inner loop, whether or not the round uses it. */
-  private List<Node> resultsOf(Walk rest, Node inner) {
+  private List<Node> resultsOf(Liveness liveness, Node inner, List<Node> components) {
     List<Promise> promises = ((Operation.Pending) inner.form().operation()).results();
     List<Node> nodes =
         new ArrayList<>(
             promises.stream()
                 .map(each -> Graphs.parameter(trace, each.type(), each.dims()))
                 .toList());
-    for (int i = 0; i < rest.size(); i++) {
-      if (rest.form(i).operation() instanceof Operation.Result result
-          && rest.form(i).operand(0).equals(inner)) {
-        rest.node(i).become(new Operation.Copy(), nodes.get(result.index()));
-      }
+    for (Node component : components) {
+      liveness.redirect(
+          component, nodes.get(((Operation.Result) component.form().operation()).index()));
     }
     if (nodes.size() == 1) {
-      inner.become(new Operation.Copy(), nodes.getFirst());
+      liveness.redirect(inner, nodes.getFirst());
     }
     return nodes;
-  }
-
-  /** The values that the round still needs once {@code done} are at hand. */
-  private Set<Node> neededAfter(Walk rest, Collection<Node> done) {
-    BitSet stops = slotsOf(rest, done);
-    BitSet left = beneath(rest, next, stops);
-    Set<Node> needed = new HashSet<>(next);
-    for (int slot = left.nextSetBit(0); slot >= 0; slot = left.nextSetBit(slot + 1)) {
-      Form form = rest.form(slot);
-      if (stops.get(slot)) {
-        needed.add(rest.node(slot));
-      }
-      for (int i = 0; !stops.get(slot) && i < form.arity(); i++) {
-        if (rest.operand(slot, i) < 0 && !form.operand(i).traces().isEmpty()) {
-          needed.add(form.operand(i));
-        }
-      }
-    }
-    return needed;
   }
 
   /**
@@ -275,15 +225,21 @@ final class Round implements Routine {
         roots.add(Node.of(new Operation.Copy(), node.type(), node));
       }
     }
-    boolean planned = planPart(roots, moved);
+    boolean planned = planPart(roots, moved::contains);
     slots = new Storage[slotCount];
     return planned;
   }
 
-  private boolean planPart(List<Node> roots, Set<Node> needed) {
-    List<Node> inputs = List.copyOf(atHand.keySet());
+  private boolean planPart(List<Node> roots, Predicate<Node> needed) {
     List<Node> unneeded =
-        inputs.stream().filter(node -> owned.get(slotOf(node)) && !needed.contains(node)).toList();
+        atHand.keySet().stream()
+            .filter(node -> owned.get(slotOf(node)) && !needed.test(node))
+            .toList();
+    Walk part = Walk.of(roots, node -> !node.traces().isEmpty());
+    List<Node> inputs =
+        atHand.keySet().stream()
+            .filter(node -> part.indexOf(node) >= 0 || unneeded.contains(node))
+            .toList();
     ReusablePlan plan = values.prepare(inputs, roots, unneeded);
     if (plan == null) {
       return false;
