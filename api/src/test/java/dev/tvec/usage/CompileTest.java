@@ -208,4 +208,40 @@ class CompileTest {
           "return it");
     }
   }
+
+  @Test
+  void everShorterValuesBetweenLoopsKeepTheirOwnLengths() {
+    int length = 100_000;
+    int stages = 6;
+    int left = length - stages * 5_000;
+    Compiled<I32, I64> function =
+        TVecs.compile(
+            (I32 at) -> {
+              I64 rest = I64.index(length).add(at.addReduce().mul(0).toI64());
+              for (int stage = 0; stage < stages; stage++) {
+                I64 ends =
+                    TVecs.loop(
+                        2, rest.maxReduce().broadcastTo(2), (_, pair) -> pair.reverse().add(1));
+                rest = rest.slice(0, 5_000, rest.length()).add(ends.maxReduce());
+              }
+              return rest.gather(at)
+                  .add(
+                      TVecs.loop(
+                              2,
+                              rest.minReduce().broadcastTo(2),
+                              (_, pair) -> pair.reverse().mul(0))
+                          .addReduce());
+            });
+    long greatest = length - 1;
+    for (int stage = 0; stage < stages; stage++) {
+      greatest += greatest + 2;
+    }
+    for (int call = 0; call < 3; call++) {
+      assertArrayEquals(
+          new long[] {greatest - left + 1, greatest},
+          function.apply(I32.of(0, left - 1)).copyOut());
+      assertThrows(
+          IndexOutOfBoundsException.class, () -> function.apply(I32.of(0, left)).copyOut());
+    }
+  }
 }

@@ -17,6 +17,11 @@ public final class BufferPool {
   private static final int STEPS = 1 << STEP_BITS;
   private static final int CLASSES = sizeClass(Storage.MAXIMUM_ARRAY_LENGTH) + 1;
 
+  /**
+   * From this size on, untouched pages cost more than an array of up to twice the length wastes.
+   */
+  public static final long BORROWING_BYTES = 256 << 10;
+
   private record Idle(Object array, long bytes, @Nullable Idle next) {}
 
   private final long maximumBytes;
@@ -49,6 +54,13 @@ public final class BufferPool {
     } else {
       int sizeClass = sizeClass(length);
       Idle idle = pop(type.ordinal() * CLASSES + sizeClass);
+      int last =
+          exact || length * type.bytes() < BORROWING_BYTES
+              ? sizeClass
+              : Math.min(sizeClass + STEPS, CLASSES - 1);
+      for (int larger = sizeClass + 1; idle == null && larger <= last; larger++) {
+        idle = pop(type.ordinal() * CLASSES + larger);
+      }
       long spare = idle == null ? -1 : Array.getLength(idle.array()) - length;
       // One that does not fit is dropped, so the stack comes to hold the lengths that are in
       // demand.
@@ -84,7 +96,7 @@ public final class BufferPool {
     if (array == null) {
       return;
     }
-    int sizeClass = sizeClass(storage.length());
+    int sizeClass = sizeClass(Array.getLength(array));
     long bytes = (long) capacity(sizeClass) * storage.type().bytes();
     if (bytes <= maximumBytes && reserve(bytes)) {
       int stack = storage.type().ordinal() * CLASSES + sizeClass;

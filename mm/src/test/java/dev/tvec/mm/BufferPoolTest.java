@@ -26,6 +26,21 @@ class BufferPoolTest {
   }
 
   @Test
+  void everSmallerLargeRequestsShareAnArrayOfUpToTwiceTheirLength() {
+    BufferPool pool = new BufferPool(16 << 20);
+    Storage first = pool.take(ElementType.F64, 1 << 18);
+    pool.give(first);
+    for (int length = 1 << 18; length >= 1 << 17; length -= 1 << 14) {
+      Storage smaller = pool.take(ElementType.F64, length);
+      assertSame(first.array(), smaller.array());
+      pool.give(smaller);
+      assertEquals(2 << 20, pool.idleBytes());
+    }
+    assertNotSame(first.array(), pool.take(ElementType.F64, 100_000).array());
+    assertNotSame(first.array(), pool.take(ElementType.F64, 200_000, true).array());
+  }
+
+  @Test
   void reusesAnArrayForASimilarLengthOfTheSameType() {
     Storage first = pool.take(ElementType.I32, 1000);
     pool.give(first);

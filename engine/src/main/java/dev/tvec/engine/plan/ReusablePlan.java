@@ -65,6 +65,15 @@ public final class ReusablePlan {
       series.run(bySlot(inputs, parameters), outputs, residence);
     }
 
+    /** Whether it gathers single elements from that input. */
+    public boolean gathersFromInput(int input) {
+      return series.gathersFromParameter(slots[input]);
+    }
+
+    public boolean gathersFromResult(int result) {
+      return series.gathersFromResult(result);
+    }
+
     public boolean mayOffload() {
       return series.mayOffload();
     }

@@ -71,6 +71,9 @@ final class LoopingCalls {
     Spares spares = new Spares(values.resources());
     Round round =
         Round.plan(Routines::plan, values, spares, parameters, 0, Calls.replay(call, parameters));
+    if (round != null && values.resources().offload() == null) {
+      round.loosen();
+    }
     return round == null ? null : new Planned(round, spares);
   }
 

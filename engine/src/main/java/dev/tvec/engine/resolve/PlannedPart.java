@@ -6,7 +6,9 @@ import dev.tvec.ir.Operation.Promise;
 import dev.tvec.mm.Storage;
 import dev.tvec.vip.Launcher;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** The part of a round between its inner loops, as one plan. */
@@ -21,6 +23,9 @@ final class PlannedPart implements Routine {
 
   private final boolean[] released;
 
+  /** The results whose arrays may be longer than they are. */
+  private final BitSet roomy = new BitSet();
+
   PlannedPart(ReusablePlan plan, List<Node> roots, boolean[] spent, Spares spares) {
     this.plan = plan;
     this.runs = plan.new Runs();
@@ -32,13 +37,31 @@ final class PlannedPart implements Routine {
     Arrays.stream(under).filter(input -> input >= 0).forEach(input -> released[input] = false);
   }
 
+  /**
+   * Lets its results have longer arrays, but for those in {@code exact}, and returns the inputs
+   * that then must have just their lengths.
+   */
+  BitSet loosen(IntPredicate exact) {
+    BitSet inputs = new BitSet();
+    IntStream.range(0, released.length).filter(runs::gathersFromInput).forEach(inputs::set);
+    for (int i = 0; i < results.length; i++) {
+      roomy.set(i, !exact.test(i) && !runs.gathersFromResult(i));
+      if (under[i] >= 0 && !roomy.get(i)) {
+        inputs.set(under[i]);
+      }
+    }
+    return inputs;
+  }
+
   @Override
   public void run(Storage[] inputs, Storage[] outputs) {
     for (int i = 0; i < outputs.length; i++) {
       outputs[i] =
           under[i] >= 0
               ? inputs[under[i]]
-              : spares.take(results[i].type(), results[i].dims().length());
+              : roomy.get(i)
+                  ? spares.borrow(results[i].type(), results[i].dims().length())
+                  : spares.take(results[i].type(), results[i].dims().length());
     }
     if (spares.residence == null) {
       runs.run(inputs, outputs);

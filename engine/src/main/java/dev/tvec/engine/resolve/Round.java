@@ -18,6 +18,7 @@ import dev.tvec.ir.Walk;
 import dev.tvec.mm.Storage;
 import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
@@ -268,6 +269,22 @@ final class Round implements Routine {
       atHand.put(output, slotCount++);
     }
     calls.add(new Call(routine, from, to, new Storage[from.length], new Storage[to.length]));
+  }
+
+  /**
+   * Lets the values that only pass between its plans have longer arrays, unless those gather from
+   * them. Not for use with a device.
+   */
+  void loosen() {
+    BitSet exact = new BitSet();
+    Arrays.stream(results).forEach(exact::set);
+    for (Call call : calls.reversed()) {
+      IntStream inputs =
+          call.routine() instanceof PlannedPart part
+              ? part.loosen(i -> exact.get(call.to()[i])).stream()
+              : IntStream.range(0, call.from().length);
+      inputs.forEach(i -> exact.set(call.from()[i]));
+    }
   }
 
   @Override

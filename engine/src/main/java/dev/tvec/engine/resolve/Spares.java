@@ -2,6 +2,7 @@ package dev.tvec.engine.resolve;
 
 import dev.tvec.engine.device.Residence;
 import dev.tvec.engine.run.Resources;
+import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import java.util.ArrayList;
@@ -42,6 +43,27 @@ final class Spares {
     return Storage.allocate(type, length);
   }
 
+  /**
+   * The same, but its array may be up to twice as long. Work on ever smaller parts thus stays in
+   * the same memory.
+   */
+  Storage borrow(ElementType type, long length) {
+    for (int i = free.size() - 1;
+        i >= 0 && length * type.bytes() >= BufferPool.BORROWING_BYTES;
+        i--) {
+      Storage spare = free.get(i);
+      Object array = spare.array();
+      if (array != null
+          && spare.type() == type
+          && spare.length() >= length
+          && spare.length() <= 2 * length) {
+        free.remove(i);
+        return Storage.ofArray(type, array, (int) length);
+      }
+    }
+    return take(type, length);
+  }
+
   Storage copyOf(Storage storage) {
     Storage copy = take(storage.type(), storage.length());
     fetched(storage).copyTo(0, copy, 0, storage.length());
@@ -65,7 +87,9 @@ final class Spares {
 
   void give(Storage storage) {
     changed(storage);
-    free.add(storage);
+    Object array = storage.array();
+    free.add(
+        array == null || storage.fillsArray() ? storage : Storage.ofArray(storage.type(), array));
   }
 
   /** Gives back the inputs from {@code first} on that are spent. */

@@ -6,6 +6,7 @@ import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.mm.Recorder;
 import dev.tvec.mm.Storage;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +30,9 @@ public final class Series implements AutoCloseable {
   }
 
   /**
-   * Each input and output must be an array of just its length in every run, or in none. No two may
-   * overlap, except that a result which {@linkplain Program#inputUnder updates an input} must be
-   * that input.
+   * Each input and output must be an array in every run or in none, and likewise one of just its
+   * length if it is gathered from. No two may overlap, except that a result which {@linkplain
+   * Program#inputUnder updates an input} must be that input.
    *
    * @param parameters for each slot, the elements of a parameter there
    */
@@ -55,6 +56,15 @@ public final class Series implements AutoCloseable {
       Arrays.stream(outputs).forEach(residence::forget);
       runOnHost(parameters, outputs);
     }
+  }
+
+  public boolean gathersFromParameter(int slot) {
+    return IntStream.range(0, program.inputs.length)
+        .anyMatch(i -> program.inputSlots[i] == slot && schedule.isGathered(program.inputs[i]));
+  }
+
+  public boolean gathersFromResult(int result) {
+    return schedule.isGathered(program.results[result]);
   }
 
   public boolean mayOffload() {

@@ -48,7 +48,10 @@ final class Tape {
 
   final long bytes;
 
-  /** The program's inputs, and then its results. Each must be an array of just its length. */
+  /**
+   * The program's inputs, and then its results. Each must be an array, and of just its length if it
+   * is gathered from.
+   */
   final @Nullable Storage[] bound;
 
   private final Call[] calls;
