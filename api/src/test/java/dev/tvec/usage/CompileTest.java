@@ -232,7 +232,7 @@ class CompileTest {
                               (_, pair) -> pair.reverse().mul(0))
                           .addReduce());
             });
-    long greatest = length - 1;
+    long greatest = length - 1L;
     for (int stage = 0; stage < stages; stage++) {
       greatest += greatest + 2;
     }
