@@ -86,6 +86,38 @@ class PreparedTest {
   }
 
   @Test
+  void transposesAndScattersFollowEachRunsInput() {
+    int[] x = new int[400];
+    int[] row = new int[1];
+    int[] out = new int[400];
+    Prepared step =
+        TVecs.prepare(
+            () ->
+                I32.wrap(x)
+                    .reshape(20, 20)
+                    .transpose()
+                    .put(0, I32.wrap(row), I32.constant(-1))
+                    .copyOut(out));
+    for (int run = 0; run < 10; run++) {
+      int shift = run;
+      row[0] = run;
+      Arrays.setAll(x, i -> i * shift);
+      int[] expected = new int[400];
+      Arrays.setAll(expected, i -> i / 20 == shift ? -1 : x[i % 20 * 20 + i / 20]);
+      step.run();
+      assertArrayEquals(expected, out);
+      // An ordinary call has other arrays each time.
+      assertArrayEquals(
+          expected,
+          I32.wrap(x.clone())
+              .reshape(20, 20)
+              .transpose()
+              .put(0, I32.of(run), I32.constant(-1))
+              .copyOut());
+    }
+  }
+
+  @Test
   void loopsAndLengthsFromDataFollowEachRunsInput() {
     long[] x = new long[4];
     long[] doubled = new long[4];

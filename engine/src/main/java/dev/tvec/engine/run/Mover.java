@@ -14,27 +14,12 @@ final class Mover {
   /** The most positions of a random stream that are drawn in order to pick some of them. */
   private static final int LONGEST_SPAN = 8192;
 
-  /** Rows of adjacent elements that start {@code here}, and where they are at the other end. */
-  private record Rectangle(
-      long there, long rowStride, long stride, int here, int pitch, int rows, int count) {
-    Rectangle part(int row, int height, int lane, int width) {
-      return new Rectangle(
-          there + row * rowStride + lane * stride,
-          rowStride,
-          stride,
-          here + row * pitch + lane,
-          pitch,
-          height,
-          width);
-    }
-  }
-
   private final Frame frame;
-  private final BufferPool pool;
+  private final Run run;
 
-  Mover(Frame frame, BufferPool pool) {
+  Mover(Frame frame, Run run) {
     this.frame = frame;
-    this.pool = pool;
+    this.run = run;
   }
 
   void transfer(Step.Transfer transfer, Box box) {
@@ -68,68 +53,73 @@ final class Mover {
             rows < 0 ? 0 : (int) near[rows],
             rows < 0 ? 1 : (int) box.extent(rows),
             lanes < 0 ? 1 : (int) box.extent(lanes));
-    Object array = frame.array(transfer.near());
+
     // The commonest are tested first, so that a short program never links the switch.
+    int array = transfer.near();
     if (transfer.far() instanceof Far.Read(int buffer)) {
-      frame
-          .storage(buffer)
-          .read(there, it.rowStride, it.stride, array, it.here, it.pitch, it.rows, it.count);
+      move(transfer.far(), it, buffer, array, array);
     } else if (transfer.far() instanceof Far.Write(int buffer)) {
-      frame
-          .storage(buffer)
-          .write(there, it.rowStride, it.stride, array, it.here, it.pitch, it.rows, it.count);
-    } else if (transfer.far() instanceof Far.Draw draw) {
-      draw(draw, it, array);
+      move(transfer.far(), it, buffer, array, array);
     } else {
-      for (int row = 0; row < it.rows; row++) {
-        row(transfer.far(), it.part(row, 1, 0, it.count), array);
+      switch (transfer.far()) {
+        case Far.Read _, Far.Write _ -> throw new AssertionError(transfer);
+        case Far.Gather gather -> move(gather, it, gather.buffer(), array, gather.indices());
+        case Far.Scatter scatter -> move(scatter, it, scatter.buffer(), array, scatter.indices());
+        case Far.Draw draw -> {
+          run.spoilTape();
+          draw(draw, it, frame.array(array));
+        }
       }
     }
   }
 
-  private void row(Far far, Rectangle row, Object array) {
-    switch (far) {
-      case Far.Read _, Far.Write _, Far.Draw _ -> throw new AssertionError("moved whole: " + far);
-
-      case Far.Gather(int buffer, int indices) ->
-          frame
-              .storage(buffer)
-              .gather(frame.array(indices), (int) row.there, array, row.here, row.count);
-      case Far.Scatter(int buffer, int indices) -> {
-        Storage target = frame.storage(buffer);
-        target.scatter(
-            frame.array(indices), (int) row.there, array, row.here, row.count, 0, target.length());
-      }
+  private void move(Far way, Rectangle it, int far, int near, int indices) {
+    Storage storage = frame.storage(far);
+    TapeRecorder recorder = run.recorder;
+    if (recorder != null) {
+      recorder.add(
+          it.asCall(way, storage.type(), (int) storage.length()),
+          new int[] {far, near, indices},
+          frame);
     }
+    it.move(way, storage, frame.array(near), frame.array(indices));
   }
 
   /** Draws all that lies between a rectangle's positions, or halves it if that is too much. */
   private void draw(Far.Draw draw, Rectangle it, Object array) {
-    long down = (it.rows - 1) * it.rowStride;
-    long across = (it.count - 1) * it.stride;
-    long least = it.there + Math.min(down, 0) + Math.min(across, 0);
+    long down = (it.rows() - 1) * it.rowStride();
+    long across = (it.count() - 1) * it.stride();
+    long least = it.there() + Math.min(down, 0) + Math.min(across, 0);
     long start = least - least % RandomKernels.blockLength(draw.distribution());
     long length = least - start + Math.abs(down) + Math.abs(across) + 1;
     boolean inOrder =
-        across == it.count - 1
-            && (it.rows == 1 || (it.rowStride == it.count && it.pitch == it.count));
-    if (inOrder && start == it.there && it.here == 0) {
+        across == it.count() - 1
+            && (it.rows() == 1 || (it.rowStride() == it.count() && it.pitch() == it.count()));
+    if (inOrder && start == it.there() && it.here() == 0) {
       generate(draw, start, (int) length, array);
     } else if (length <= LONGEST_SPAN) {
+      BufferPool pool = run.resources.pool();
       Storage span = pool.take(draw.distribution().type(), LONGEST_SPAN);
       try {
         generate(draw, start, (int) length, requireNonNull(span.array()));
         span.read(
-            it.there - start, it.rowStride, it.stride, array, it.here, it.pitch, it.rows, it.count);
+            it.there() - start,
+            it.rowStride(),
+            it.stride(),
+            array,
+            it.here(),
+            it.pitch(),
+            it.rows(),
+            it.count());
       } finally {
         pool.give(span);
       }
     } else if (Math.abs(down) > Math.abs(across)) {
-      draw(draw, it.part(0, it.rows / 2, 0, it.count), array);
-      draw(draw, it.part(it.rows / 2, it.rows - it.rows / 2, 0, it.count), array);
+      draw(draw, it.part(0, it.rows() / 2, 0, it.count()), array);
+      draw(draw, it.part(it.rows() / 2, it.rows() - it.rows() / 2, 0, it.count()), array);
     } else {
-      draw(draw, it.part(0, it.rows, 0, it.count / 2), array);
-      draw(draw, it.part(0, it.rows, it.count / 2, it.count - it.count / 2), array);
+      draw(draw, it.part(0, it.rows(), 0, it.count() / 2), array);
+      draw(draw, it.part(0, it.rows(), it.count() / 2, it.count() - it.count() / 2), array);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task.Memory;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Instruction.Check;
+import dev.tvec.vip.Launcher;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,6 +56,16 @@ final class TapeRecorder {
 
   void startTask() {
     startsTask = true;
+  }
+
+  /** Adds plain Java that takes some of a frame's arrays. */
+  void add(Launcher code, int[] locals, Frame frame) {
+    add(
+        new Step.Call(code, null, locals, new Argument[0], new int[0], -1),
+        frame,
+        new long[0],
+        0,
+        0);
   }
 
   void add(Step.Call step, Frame frame, long[] scalars, long work, int link) {

@@ -100,10 +100,9 @@ final class Worker implements AutoCloseable {
           tile(tiles, box, number, depth);
         }
       } else if (step instanceof Step.Transfer transfer) {
-        job.run.spoilTape();
         Box part = within(transfer.cell(), box, depth);
         if (part != null) {
-          mover = mover == null ? new Mover(frame, job.run.resources.pool()) : mover;
+          mover = mover == null ? new Mover(frame, job.run) : mover;
           mover.transfer(transfer, part);
         }
       } else {
