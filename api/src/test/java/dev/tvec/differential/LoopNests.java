@@ -57,7 +57,7 @@ final class LoopNests {
   static Script draw(long seed, List<Integer> lengths, int twist) {
     Draw d =
         new Draw(seed, lengths.stream().mapToInt(length -> length).toArray(), twist, MOST_ELEMENTS);
-    Line nest = d.oneOf(NESTS).apply(d);
+    Line nest = fittingNest(d);
     Ask ask = d.oneOf(Ask.COPY_OUT, Ask.COPY_OUT, Ask.INTO_MEMORY, Ask.INTO_INPUT, Ask.EVAL);
     int variant = d.below(1000);
     d.pool.add(nest);
@@ -71,6 +71,16 @@ final class LoopNests {
     }
     requests.add(new Request(ask, List.of(nest), variant));
     return new Script(Generator.NESTS, seed, lengths, twist, requests, Set.of());
+  }
+
+  private static Line fittingNest(Draw d) {
+    while (true) {
+      try {
+        return d.oneOf(NESTS).apply(d);
+      } catch (Draw.Unfit _) {
+        // Another may fit these lengths.
+      }
+    }
   }
 
   /** Reals more often than not, since only their sums depend on the order. */
