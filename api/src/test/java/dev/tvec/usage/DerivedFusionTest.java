@@ -2,12 +2,14 @@ package dev.tvec.usage;
 
 import static dev.tvec.usage.Expect.kernels;
 import static dev.tvec.usage.Expect.numbers;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.F64;
 import dev.tvec.I32;
 import dev.tvec.Nesting;
 import dev.tvec.TVec;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -63,5 +65,34 @@ class DerivedFusionTest {
   @Test
   void aMultiReduceChecksItsKeysInTheSamePass() {
     runsInAtMost(1, x.sqrt().applyNesting(Nesting.byKey(index, 60)).addReduce());
+  }
+
+  @Test
+  void theBlocksOfAMatrixGoStraightToTheirPlaces() {
+    I32 block = I32.index(600).reshape(20, 30).eval();
+    I32 top = block.concat(1, block.slice(1, 0, 10).neg());
+    I32 bottom =
+        block
+            .slice(0, 0, 5)
+            .slice(1, 0, 20)
+            .concat(1, block.slice(0, 0, 5).slice(1, 10, 30).add(1));
+    I32 matrix = top.concat(0, bottom);
+    String plan = matrix.explain();
+    assertTrue(
+        plan.lines()
+            .filter(line -> line.contains("stores"))
+            .allMatch(line -> line.endsWith("it is a result")),
+        plan);
+    int[] expected = new int[25 * 40];
+    Arrays.setAll(
+        expected,
+        i -> {
+          int row = i / 40;
+          int column = i % 40;
+          return row < 20
+              ? (column < 30 ? 30 * row + column : -(30 * row + column - 30))
+              : 30 * (row - 20) + (column < 20 ? column : column - 9);
+        });
+    assertArrayEquals(expected, matrix.copyOut());
   }
 }

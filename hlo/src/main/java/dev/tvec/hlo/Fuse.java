@@ -9,6 +9,7 @@ import dev.tvec.ir.Scope;
 import dev.tvec.ir.Term;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class Fuse {
   private static final int MOST_CONSUMERS = 16;
   private static final int MOST_PARTS = 32;
+
+  /** Each level adds a step to the addresses of all parts beneath it. */
+  private static final int DEEPEST_PART = 8;
+
   private static final String RESULT = "it is a result";
 
   /** What the users of a term ask of it. */
@@ -62,6 +67,11 @@ final class Fuse {
   private final CostModel costs;
   private final InPlace inPlace;
   private final Demand[] demands;
+  private final int[] uses;
+
+  /** The concatenations whose parts go straight into a larger one. */
+  private final BitSet dissolved = new BitSet();
+
   private final List<List<Stage>> levels = new ArrayList<>();
 
   /** {@code floors} has, by slot, the lowest level for each collective. */
@@ -73,8 +83,15 @@ final class Fuse {
     this.costs = new CostModel(graph);
     this.inPlace = new InPlace(graph);
     this.demands = new Demand[graph.slots()];
+    this.uses = new int[graph.slots()];
     for (Term term : graph.terms()) {
       demands[term.slot()] = new Demand();
+      for (int operand : term.operands()) {
+        uses[operand]++;
+      }
+    }
+    for (int root : graph.roots()) {
+      uses[root]++;
     }
   }
 
@@ -141,7 +158,11 @@ final class Fuse {
         demands[term.operand(0)].absorb(demand);
         demands[term.operand(0)].results.add(term);
       }
-      case CONCAT, REPLACE -> assemble(term, demand);
+      case CONCAT, REPLACE -> {
+        if (!dissolved.get(term.slot())) {
+          assemble(term, demand);
+        }
+      }
       case REDUCE, SCAN -> collect(term, demand);
       case PACK, SCATTER -> permute(term, demand);
       case MATMUL -> multiply(term, demand);
@@ -232,9 +253,23 @@ final class Fuse {
       update(term, write(level, new Output(graph.operand(term, 1), buffer, term, 1)), 0);
       return;
     }
-    for (int i = 0; i < term.arity(); i++) {
-      Output part = new Output(graph.operand(term, i), buffer, term, i);
-      write(stageForPart(level, part.value()), part);
+    writeParts(term, buffer, level, null, 0);
+  }
+
+  private void writeParts(Term whole, int buffer, int level, @Nullable Output within, int depth) {
+    for (int i = 0; i < whole.arity(); i++) {
+      Term value = graph.operand(whole, i);
+      Output part = new Output(value, buffer, whole, i, within);
+      if (fuses
+          && depth < DEEPEST_PART
+          && value.kind() == Kind.CONCAT
+          && uses[value.slot()] == 1
+          && !inPlace.isStoredEarly(value)) {
+        dissolved.set(value.slot());
+        writeParts(value, buffer, level, part, depth + 1);
+      } else {
+        write(stageForPart(level, value), part);
+      }
     }
   }
 

@@ -16,8 +16,13 @@ public final class Stage {
    *
    * @param part which operand it is of {@code whole}, a concatenation or an update; or {@link
    *     #WHOLE}
+   * @param within where {@code whole} lies, if it is itself part of the concatenation in the buffer
    */
-  public record Output(Term value, int buffer, Term whole, int part) {
+  public record Output(Term value, int buffer, Term whole, int part, @Nullable Output within) {
+    Output(Term value, int buffer, Term whole, int part) {
+      this(value, buffer, whole, part, null);
+    }
+
     Output(Term value, int buffer) {
       this(value, buffer, value, WHOLE);
     }

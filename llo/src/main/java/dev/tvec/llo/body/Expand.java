@@ -74,7 +74,7 @@ final class Expand {
     }
     for (int port = 0; port < ports.size(); port++) {
       Term term = ports.get(port);
-      store(term, new Stream(Role.PORT, term.type(), stage.identity(), port, Output.WHOLE));
+      store(term, new Stream(Role.PORT, term.type(), stage.identity(), port));
     }
     return blocks.getFirst().items();
   }
@@ -232,11 +232,11 @@ final class Expand {
   }
 
   private Stream positions(Use use) {
-    return add(new Stream(Role.POSITION, ElementType.I64, use.path, -1, Output.WHOLE));
+    return add(new Stream(Role.POSITION, ElementType.I64, use.path, -1));
   }
 
   private Item load(Role role, Term term, ElementType type, Path path, int buffer) {
-    Stream stream = add(new Stream(role, type, path, buffer, Output.WHOLE));
+    Stream stream = add(new Stream(role, type, path, buffer));
     return new Item(Form.LOAD, term, type, List.of(), stream);
   }
 

@@ -32,33 +32,32 @@ public final class Stream extends Place {
   private final Role role;
   private final Path path;
   private final int buffer;
-  private final int part;
-  private @Nullable Term term;
 
-  Stream(Role role, ElementType type, Path path, int buffer, int part) {
+  private @Nullable Term term;
+  private @Nullable Output output;
+
+  Stream(Role role, ElementType type, Path path, int buffer) {
     super(type);
     this.role = role;
     this.path = path;
     this.buffer = buffer;
-    this.part = part;
   }
 
   /** A stream in the role {@link Role#SEGMENTED}. */
   static Stream following(Term term, Path path, int buffer) {
-    Stream stream = new Stream(Role.SEGMENTED, term.type(), path, buffer, Output.WHOLE);
+    Stream stream = new Stream(Role.SEGMENTED, term.type(), path, buffer);
     stream.term = term;
     return stream;
   }
 
   /** A stream in the role {@link Role#OUTPUT}. */
   static Stream writing(Output output, Path path) {
-    Stream stream =
-        new Stream(Role.OUTPUT, output.value().type(), path, output.buffer(), output.part());
-    stream.term = output.whole();
+    Stream stream = new Stream(Role.OUTPUT, output.value().type(), path, output.buffer());
+    stream.output = output;
     return stream;
   }
 
-  /** The operator of one that follows segments; for an output, {@link Output#whole}. */
+  /** The operator of one that follows segments. */
   public Term term() {
     return requireNonNull(term);
   }
@@ -75,9 +74,9 @@ public final class Stream extends Place {
     return buffer;
   }
 
-  /** As in {@link Output#part}. */
-  public int part() {
-    return part;
+  /** What it stores, in the role {@link Role#OUTPUT}. */
+  public @Nullable Output output() {
+    return output;
   }
 
   @Override

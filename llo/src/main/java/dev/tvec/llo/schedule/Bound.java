@@ -169,7 +169,9 @@ public final class Bound {
         parts++;
       }
     }
-    return output.whole().kind() == Kind.CONCAT && parts == output.whole().arity();
+    return output.within() == null
+        && output.whole().kind() == Kind.CONCAT
+        && parts == output.whole().arity();
   }
 
   /** Whether it stores a part of a concatenation or of an update. */

@@ -3,6 +3,7 @@ package dev.tvec.llo.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.tvec.hlo.Path;
+import dev.tvec.hlo.Stage.Output;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Form;
 import dev.tvec.ir.Operation;
@@ -81,8 +82,10 @@ final class Coordinates {
       }
       position.enter((View) form.operation(), operand);
     }
-    if (stream.part() >= 0) {
-      position.placeIn(walk.form(stream.term().slot()), stream.part());
+    for (Output place = stream.output();
+        place != null && place.part() != Output.WHOLE;
+        place = place.within()) {
+      position.placeIn(walk.form(place.whole().slot()), place.part());
     }
     return position.address();
   }
