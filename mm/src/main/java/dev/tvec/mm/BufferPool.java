@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bounded, lock-free pool of arrays for temporaries.
  *
- * <p>Capacities come in sixteen steps per doubling, so rounding up wastes under 7%. Each type and
- * capacity has a Treiber stack, whose nodes are never reused, which rules out ABA. A full pool
- * drops other arrays to make room, so that it follows a changing workload.
+ * <p>Capacities come in sixteen steps per doubling, so rounding up wastes under 7%. A large request
+ * that is still small beside the pool takes an idle array of up to twice its length before it makes
+ * a new one. Each type and capacity has a Treiber stack, whose nodes are never reused, which rules
+ * out ABA. A full pool drops other arrays to make room, so that it follows a changing workload.
  */
 public final class BufferPool {
   private static final int STEP_BITS = 4;
@@ -54,8 +55,9 @@ public final class BufferPool {
     } else {
       int sizeClass = sizeClass(length);
       Idle idle = pop(type.ordinal() * CLASSES + sizeClass);
+      long bytes = length * type.bytes();
       int last =
-          exact || length * type.bytes() < BORROWING_BYTES
+          exact || bytes < BORROWING_BYTES || bytes > maximumBytes / 4
               ? sizeClass
               : Math.min(sizeClass + STEPS, CLASSES - 1);
       for (int larger = sizeClass + 1; idle == null && larger <= last; larger++) {

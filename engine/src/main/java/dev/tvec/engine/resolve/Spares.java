@@ -17,6 +17,9 @@ final class Spares {
   /** Before it allocates, it drops the free buffers beyond this fraction of the memory limit. */
   private static final int IDLE_SHARE = 16;
 
+  /** It lends longer arrays only while it holds less than this fraction. */
+  private static final int BORROWING_SHARE = 4;
+
   final Resources resources;
   private final List<Storage> free = new ArrayList<>();
   private double bytes;
@@ -48,9 +51,10 @@ final class Spares {
    * the same memory.
    */
   Storage borrow(ElementType type, long length) {
-    for (int i = free.size() - 1;
-        i >= 0 && length * type.bytes() >= BufferPool.BORROWING_BYTES;
-        i--) {
+    boolean pays =
+        length * type.bytes() >= BufferPool.BORROWING_BYTES
+            && bytes < (double) resources.memoryLimit() / BORROWING_SHARE;
+    for (int i = free.size() - 1; i >= 0 && pays; i--) {
       Storage spare = free.get(i);
       Object array = spare.array();
       if (array != null
@@ -58,6 +62,8 @@ final class Spares {
           && spare.length() >= length
           && spare.length() <= 2 * length) {
         free.remove(i);
+        // What it wastes is not counted, so that it never gets a call refused.
+        bytes -= (double) (spare.length() - length) * type.bytes();
         return Storage.ofArray(type, array, (int) length);
       }
     }
@@ -88,8 +94,10 @@ final class Spares {
   void give(Storage storage) {
     changed(storage);
     Object array = storage.array();
-    free.add(
-        array == null || storage.fillsArray() ? storage : Storage.ofArray(storage.type(), array));
+    Storage whole =
+        array == null || storage.fillsArray() ? storage : Storage.ofArray(storage.type(), array);
+    bytes += (double) (whole.bytes() - storage.bytes());
+    free.add(whole);
   }
 
   /** Gives back the inputs from {@code first} on that are spent. */
