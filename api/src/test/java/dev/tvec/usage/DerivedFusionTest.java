@@ -3,6 +3,8 @@ package dev.tvec.usage;
 import static dev.tvec.usage.Expect.kernels;
 import static dev.tvec.usage.Expect.numbers;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.F64;
@@ -11,6 +13,7 @@ import dev.tvec.Nesting;
 import dev.tvec.TVec;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Operators that are graphs of primitives cost no more passes than their meaning needs. */
@@ -94,5 +97,16 @@ class DerivedFusionTest {
               : 30 * (row - 20) + (column < 20 ? column : column - 9);
         });
     assertArrayEquals(expected, matrix.copyOut());
+  }
+
+  @Test
+  void aCheapTermOverACostlyBroadcastOneIsComputedTwiceAndNotStored() {
+    F64 points = I32.index(60).toF64().reshape(20, 1, 3).eval();
+    F64 logScales = F64.constant(0, 4, 3).eval();
+    F64 scaled = points.mul(logScales.exp());
+    F64 total = scaled.mul(scaled.addReduce(2).expand(2)).addReduce(0);
+    assertFalse(total.explain().contains("costs more to repeat"), total.explain());
+    double expected = IntStream.range(0, 20).map(i -> 3 * i * (9 * i + 3)).sum();
+    assertEquals(expected, total.copyOut()[0]);
   }
 }

@@ -20,7 +20,7 @@ final class Nudges {
 
   /**
    * These stay below the 40,000 profiled rounds that call C2. It would compile the kernel without
-   * types, which leaves it boxed and has taken 18 s.
+   * types, which leaves it boxed and can take many seconds.
    */
   private static final int MOST_PROBES = 36;
 
