@@ -48,7 +48,7 @@ record Rectangle(
   /** The same move as a call, whose buffers are the three arrays. */
   Launcher asCall(Far way, ElementType type, int length) {
     return new Launcher() {
-      /** Saves making one in each call, and keeps no caller's array alive. */
+      // Saves making one in each call, and keeps no caller's array alive.
       private WeakReference<Storage> latest = new WeakReference<>(null);
 
       @Override
