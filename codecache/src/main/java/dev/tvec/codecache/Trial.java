@@ -84,8 +84,7 @@ final class Trial {
     long start = System.nanoTime();
     pausing = false;
     if (nudges != null && !nudges.startProfile()) {
-      pausing = true;
-      due = System.nanoTime() + nudges.pause();
+      pauseFor(nudges.pause());
       return Verdict.OPEN;
     }
     do {
@@ -128,9 +127,12 @@ final class Trial {
   }
 
   private void pause(long start) {
-    long now = System.nanoTime();
+    pauseFor(Math.max(LEAST_PAUSE_NANOS, REST * (System.nanoTime() - start)));
+  }
+
+  private void pauseFor(long nanos) {
     pausing = true;
-    due = now + Math.max(LEAST_PAUSE_NANOS, REST * (now - start));
+    due = System.nanoTime() + nanos;
   }
 
   /** Compares the best of a few alternating runs, which leaves out interruptions. */

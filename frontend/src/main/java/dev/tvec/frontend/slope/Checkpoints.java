@@ -58,8 +58,8 @@ final class Checkpoints {
             ? loop.times()
             : (long) Math.ceil(Math.sqrt((double) loop.times()));
     long earlier = loop.times() == 0 ? 0 : (loop.times() - 1) / stretch;
-    StateStack marks = new StateStack(loop.name(), initial, earlier, inKernel, site);
-    StateStack states = new StateStack(loop.name(), kept, stretch, inKernel, site);
+    StateStack marks = StateStack.of(loop.name(), initial, earlier, inKernel, site);
+    StateStack states = StateStack.of(loop.name(), kept, stretch, inKernel, site);
     List<Node> marked =
         repeat(
             earlier,

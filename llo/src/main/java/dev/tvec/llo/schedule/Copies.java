@@ -127,21 +127,26 @@ final class Copies {
     if (far instanceof Far.Read
         && axes.length > 2
         && tile.lengths[axes[axes.length - 1]] >= LoopOrder.VECTOR) {
-      for (int i = axes.length - 3; i >= 0; i--) {
-        int axis = axes[i];
-        int at = i;
-        for (;
-            at < axes.length - 2
-                && there.stride(axis) > 0
-                && there.stride(axis) < there.stride(axes[at + 1]);
-            at++) {
-          axes[at] = axes[at + 1];
-        }
-        axes[at] = axis;
-      }
+      followFarSide(axes, there);
     }
     return new Step.Transfer(
         far, there.addressIn(cell), near.buffer(), near.addressIn(cell), axes, cell.box());
+  }
+
+  /**
+   * Moves each outer axis inward, past those on which the far side has a longer stride. The last
+   * axis stays.
+   */
+  private static void followFarSide(int[] axes, Operand there) {
+    for (int i = axes.length - 3; i >= 0; i--) {
+      int axis = axes[i];
+      long stride = there.stride(axis);
+      int at = i;
+      for (; at < axes.length - 2 && stride > 0 && stride < there.stride(axes[at + 1]); at++) {
+        axes[at] = axes[at + 1];
+      }
+      axes[at] = axis;
+    }
   }
 
   /** The axes along which an array moves, the one with the least stride last. */

@@ -56,9 +56,7 @@ public final class Idiom {
           Operator.NORMAL_QUANTILE,
           Operator.LOG_GAMMA);
 
-  private static final class Catalogue {
-    static final List<Idiom> ALL = list();
-  }
+  private static final List<Idiom> ALL = list();
 
   private final Operator operator;
   private final LaneType type;
@@ -96,7 +94,7 @@ public final class Idiom {
 
   /** The longest first, since they contain the others. The first call takes some milliseconds. */
   public static List<Idiom> all() {
-    return Catalogue.ALL;
+    return ALL;
   }
 
   private static List<Idiom> list() {
@@ -151,7 +149,6 @@ public final class Idiom {
    * The operands for which this gives {@code value}, or null. {@code theirs} defines that value.
    */
   @Nullable List<Value> operandsOf(Value value, Map<Value, Instruction> theirs) {
-
     if (!areAlike(definitions.get(results.getFirst()), theirs.get(value))) {
       return null;
     }
