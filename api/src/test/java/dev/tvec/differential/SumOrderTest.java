@@ -25,6 +25,7 @@ class SumOrderTest {
           new long[] {3, 33},
           new long[] {64, 65},
           new long[] {1025, 20},
+          new long[] {1300, 259},
           new long[] {7, 4097},
           new long[] {4096, 3},
           new long[] {5, 1023, 4},

@@ -31,6 +31,9 @@ public final class ColumnSink implements Sink {
     SCAN
   }
 
+  /** The rows of an unrolled group. */
+  private static final int UNROLLED = 8;
+
   /** Nibble {@code i} is the four bits of {@code i}, reversed. */
   private static final long REVERSED = 0xF7B3_D591_E6A2_C480L;
 
@@ -41,9 +44,15 @@ public final class ColumnSink implements Sink {
   private final int totals;
   private final int low;
   private final int together;
+  private final int ways;
+  private final boolean unrolls;
   private final int totalStride;
 
-  /** {@code together} rows are added to a total before it goes back to memory. */
+  /**
+   * {@code together} rows are added to a total before it goes back to memory. If it {@code
+   * unrolls}, most rows go in groups that have no loop: with one, rows that come from memory take
+   * 1.6 times as long.
+   */
   public ColumnSink(
       CallSignature signature,
       Fold fold,
@@ -53,6 +62,7 @@ public final class ColumnSink implements Sink {
       boolean scans,
       int axis,
       int together,
+      boolean unrolls,
       long totalStride) {
     this.folder = new Folder(fold, signature);
     this.body = body;
@@ -60,10 +70,12 @@ public final class ColumnSink implements Sink {
     this.scans = scans;
     this.totals = totals;
     signature.note(mode.ordinal());
+    this.unrolls = unrolls;
+    signature.note(unrolls);
     this.low = signature.low(axis);
-    this.together =
-        signature.integer(
-            mode == Mode.DEALT ? 2 : 8, mode == Mode.DEALT ? 3 : 12, Argument.fixed(together));
+    this.together = signature.integer(4, 12, Argument.fixed(together));
+    // Few, so that a sample call has several groups for each total.
+    this.ways = mode == Mode.DEALT ? signature.integer(2, 4, Argument.fixed(Reduce.WIDTH)) : -1;
     this.totalStride = signature.integer(0, 128, Argument.fixed(totalStride));
   }
 
@@ -98,14 +110,14 @@ public final class ColumnSink implements Sink {
       chain(nest, folder.span(totals), fresh, rows, row -> row);
       return;
     }
-    Value width = builder.integer(Reduce.WIDTH);
+    Value width = nest.scalar(ways);
     Value few = builder.compute(Opcode.AND, fresh, builder.compute(Opcode.LT, rows, width));
     Value step = builder.select(few, builder.integer(1), width);
     builder.each(
         nest.zero(),
         width,
         total -> {
-          Value dealt = nest.ceilOver(builder.subtract(rows, total), Reduce.WIDTH);
+          Value dealt = ceilDivide(builder, builder.subtract(rows, total), width);
           Value count =
               builder.select(few, builder.select(nest.is(total, 0), rows, nest.zero()), dealt);
           Value nibbles =
@@ -134,16 +146,18 @@ public final class ColumnSink implements Sink {
     KernelBuilder builder = nest.builder();
     Span spare = folder.span(totals + folder.width);
     Value size = nest.scalar(together);
-    Value groups = builder.compute(Opcode.DIV, builder.add(builder.add(count, size), -1), size);
+    Value done = unrolls ? addUnrolled(nest, total, fresh, count, coordinate) : nest.zero();
+    Value groups = ceilDivide(builder, builder.subtract(count, done), size);
     builder.each(
         nest.zero(),
         groups,
         group -> {
-          Value first = builder.compute(Opcode.AND, fresh, nest.is(group, 0));
+          Value from = builder.add(done, builder.multiply(group, size));
+          Value first = builder.compute(Opcode.AND, fresh, nest.is(from, 0));
           builder.when(
               builder.compute(Opcode.NOT, first),
               () -> builder.lanes(nest.count(), true, () -> spare.store(total.load())));
-          Value from = builder.multiply(group, size);
+
           Value to = nest.min(builder.add(from, size), count);
           nest.lanes(
               null,
@@ -158,6 +172,33 @@ public final class ColumnSink implements Sink {
                           to,
                           coordinate)));
         });
+  }
+
+  /** Returns how many rows it has added. */
+  private Value addUnrolled(
+      NestWriter nest, Span total, Value fresh, Value count, UnaryOperator<Value> coordinate) {
+    KernelBuilder builder = nest.builder();
+    Value groups = nest.over(count, UNROLLED);
+    builder.each(
+        nest.zero(),
+        groups,
+        group -> {
+          Value first = builder.compute(Opcode.AND, fresh, nest.is(group, 0));
+          nest.lanes(
+              null,
+              nest.count(),
+              false,
+              () -> {
+                List<Value> sum = folder.select(first, folder.identity(), total.load());
+                for (int i = 0; i < UNROLLED; i++) {
+                  List<Value> before = sum;
+                  Value row = builder.add(nest.times(group, UNROLLED), i);
+                  sum = nest.atFolded(coordinate.apply(row), () -> step(nest, before));
+                }
+                total.store(sum);
+              });
+        });
+    return nest.times(groups, UNROLLED);
   }
 
   private void keep(Span out, List<Value> total) {
@@ -181,5 +222,9 @@ public final class ColumnSink implements Sink {
     return scans
         ? folder.scan(total, element, folder.span(totals + 2 * folder.width))
         : folder.combine(total, element);
+  }
+
+  private static Value ceilDivide(KernelBuilder builder, Value value, Value divisor) {
+    return builder.compute(Opcode.DIV, builder.add(builder.add(value, divisor), -1), divisor);
   }
 }

@@ -25,6 +25,9 @@ final class ColumnSteps {
   /** The rows that are read side by side; prefetchers follow only so many streams. */
   private static final int ROWS_TOGETHER = 8;
 
+  /** A longer body takes more time than the memory does, so it gains nothing from unrolled rows. */
+  private static final int LONGEST_UNROLLED = 10;
+
   /** The rows of a tile that has registers. An axis that is no longer is taken whole. */
   static final int ROWS = 64;
 
@@ -86,6 +89,13 @@ final class ColumnSteps {
     List<Operand> spare =
         mode == Mode.WHOLE ? totals : Folds.each(fold, (_, type) -> tile.fixed(type, width));
     // Narrow rows follow each other in memory, so many of them are one stream.
+    boolean streams =
+        mode != Mode.WHOLE
+            && results.isEmpty()
+            && width >= WIDEST / ROWS_TOGETHER
+            && fold.isBuiltIn()
+            && feed.isPlain()
+            && feed.size() + fold.width() <= LONGEST_UNROLLED;
     int together = Math.clamp(WIDEST / width, ROWS_TOGETHER, ROWS);
     // Each lane then folds a short run of neighbours, in a loop that C2 can unroll.
     boolean unrolls =
@@ -114,6 +124,7 @@ final class ColumnSteps {
                       !results.isEmpty(),
                       axis,
                       together,
+                      streams,
                       totalStride)));
     }
   }
