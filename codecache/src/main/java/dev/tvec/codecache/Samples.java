@@ -45,6 +45,7 @@ final class Samples {
   private final List<LaneType> types;
   private final Object[] buffers;
   private final BitSet reports = new BitSet();
+  private boolean gathers;
   private final long[][] scalars = new long[LARGE + ROUND][];
 
   Samples(Kernel kernel) {
@@ -57,6 +58,7 @@ final class Samples {
       if (instruction instanceof Instruction.Check check) {
         reports.set(check.report());
       }
+      gathers |= instruction instanceof Instruction.Gather gather && gather.result().varying();
     }
     SplittableRandom random = new SplittableRandom(1);
     long widest =
@@ -69,6 +71,10 @@ final class Samples {
         scalars[call][i] = encode(parameter.type(), draw(parameter, call, widest, random));
       }
     }
+  }
+
+  boolean gathers() {
+    return gathers;
   }
 
   /** Makes one call of the round, and returns the nanoseconds that it took. */

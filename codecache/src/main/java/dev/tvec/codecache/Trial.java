@@ -30,6 +30,12 @@ final class Trial {
   private static final int PROFILING_CALLS = Samples.ROUND;
 
   /**
+   * The Vector API's gather is boxed unless C2 inlines a helper, which it does only if that gather
+   * has a profile of a thousand calls. So many large samples make them.
+   */
+  private static final int GATHERING_CALLS = 16;
+
+  /**
    * A call is slow if it takes this many times as long as on the tier in use, and a little more.
    */
   private static final int SLOW = 3;
@@ -42,11 +48,16 @@ final class Trial {
   private static final int EAGER_RACES = 48;
 
   private static final int MOST_RACES = 300;
+
+  /** Vector code races only once C2 has compiled it, so it gets no faster. */
+  private static final int MOST_VECTOR_RACES = 12;
+
   private static final double MARGIN = 1.05;
   private static final int WINS = 2;
 
   final Tier challenger;
   private final Samples samples;
+  private final int largeCalls;
   private final @Nullable Nudges nudges;
 
   /** What each call of a round took on the tier in use; 0 until that is needed. */
@@ -68,6 +79,7 @@ final class Trial {
   Trial(Kernel kernel, Tier challenger) {
     this.challenger = challenger;
     this.samples = new Samples(kernel);
+    this.largeCalls = samples.gathers() ? GATHERING_CALLS : 1;
     this.nudges = challenger.mayBox ? new Nudges(challenger.code()) : null;
   }
 
@@ -98,7 +110,7 @@ final class Trial {
       }
       int call = calls++ % Samples.ROUND;
       long nanos = samples.timeSmall(challenger.code(), call);
-      if (calls == PROFILING_CALLS / 2) {
+      if (calls >= PROFILING_CALLS / 2 && calls < PROFILING_CALLS / 2 + largeCalls) {
         samples.timeLarge(challenger.code(), 0);
       } else if (!profiling
           && challenger.mayBox
@@ -155,6 +167,7 @@ final class Trial {
     if (wins == 0 && ++races >= EAGER_RACES) {
       pause(start);
     }
-    return wins >= WINS ? Verdict.WON : races >= MOST_RACES ? Verdict.LOST : Verdict.OPEN;
+    int mostRaces = challenger.mayBox ? MOST_VECTOR_RACES : MOST_RACES;
+    return wins >= WINS ? Verdict.WON : races >= mostRaces ? Verdict.LOST : Verdict.OPEN;
   }
 }

@@ -124,6 +124,11 @@ final class LanesEmitter {
     Optional<VectorForm> chosen =
         VectorForm.of(owner, lanes.body(), known == null ? Integer.MAX_VALUE : known.intValue());
     int fewest = fewestOf(lanes);
+    if (chosen.isEmpty() && reductions.isEmpty() && owner.roomy) {
+      // This is the hot loop, and only this method is hurried to C2.
+      scalarLoop(scalars, start(), () -> scalars.push(lanes.count()));
+      return;
+    }
     if (chosen.isEmpty() || (known != null && known < fewest) || scalars.rows == Rows.SHORT) {
       allScalar();
       return;
