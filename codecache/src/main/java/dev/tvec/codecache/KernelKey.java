@@ -103,6 +103,15 @@ final class KernelKey {
     } else if (instruction instanceof Instruction.Copy it) {
       add(11, it.target(), it.source(), it.ways(), it.step());
       addValues(it.targetOffset(), it.sourceOffset(), it.gap(), it.count());
+    } else if (instruction instanceof Instruction.Transpose it) {
+      add(17, it.target(), it.source());
+      addValues(
+          it.targetOffset(),
+          it.targetGap(),
+          it.sourceOffset(),
+          it.sourceGap(),
+          it.rows(),
+          it.columns());
     } else {
       Instruction.Compress it = (Instruction.Compress) instruction;
       add(9, it.target(), it.source(), it.mask());

@@ -55,6 +55,7 @@ final class ControlKernels {
       if (type != BOOL) {
         kernels.add(sketch("copy backwards", type, (sketch, _) -> copy(sketch, type, 1, -1)));
         kernels.add(sketch("copy every third", type, (sketch, _) -> copy(sketch, type, 1, 3)));
+        kernels.add(sketch("transpose", type, ControlKernels::transpose));
         kernels.add(sketch("interleave", type, (sketch, _) -> copy(sketch, type, 3, 1)));
         kernels.add(sketch("interleave strides", type, (sketch, _) -> copy(sketch, type, 2, -2)));
       }
@@ -168,6 +169,21 @@ final class ControlKernels {
     sketch.copy(
         new Instruction.Copy(
             sketch.buffer(type), sketch.offset(), source, from, gap, count, ways, step));
+  }
+
+  private static void transpose(Sketch sketch, LaneType type) {
+    int most = 40;
+    int source = sketch.buffer(type);
+    sketch.copy(
+        new Instruction.Transpose(
+            sketch.buffer(type),
+            sketch.offset(),
+            sketch.parameter(LaneType.I32, most, most + 9),
+            source,
+            sketch.offset(),
+            sketch.parameter(LaneType.I32, 0, most + 9),
+            sketch.parameter(LaneType.I32, 0, most),
+            sketch.parameter(LaneType.I32, 0, most)));
   }
 
   /** Variables that take each other's values must change at once. */

@@ -162,7 +162,7 @@ final class Sketch {
     block.add(new Instruction.PrefixSum(target, targetOffset, source, sourceOffset, count));
   }
 
-  void copy(Instruction.Copy copy) {
+  void copy(Instruction copy) {
     block.add(copy);
   }
 

@@ -90,6 +90,7 @@ final class OpenClPrinter {
           Instruction.Compress _,
           Instruction.PrefixSum _,
           Instruction.Copy _,
+          Instruction.Transpose _,
           Instruction.Lanes _ ->
           throw new IllegalArgumentException("a grid kernel has no " + instruction);
     }

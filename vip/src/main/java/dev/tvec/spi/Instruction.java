@@ -140,6 +140,23 @@ public sealed interface Instruction {
       implements Instruction {}
 
   /**
+   * {@code target[targetOffset + r * targetGap + c] = source[sourceOffset + c * sourceGap + r]},
+   * for each {@code r} below {@code rows} and {@code c} below {@code columns}. No two of those
+   * places are the same in the target, and none is in the source. Their type is a number. Never
+   * inside {@link Lanes}.
+   */
+  record Transpose(
+      int target,
+      Value targetOffset,
+      Value targetGap,
+      int source,
+      Value sourceOffset,
+      Value sourceGap,
+      Value rows,
+      Value columns)
+      implements Instruction {}
+
+  /**
    * Runs {@code body} for each position from 0 below {@code count}, in groups of any size and in
    * any order: no position reads what another writes. It does not nest.
    *

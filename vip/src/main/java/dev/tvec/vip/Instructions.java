@@ -18,6 +18,7 @@ import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.Instruction.Transpose;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Value;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ public final class Instructions {
       case Position position -> List.of(position.result());
       case Gather gather -> List.of(gather.result());
       case Reduce reduce -> List.of(reduce.result());
-      case Store _, Check _, PrefixSum _, Copy _, Lanes _, When _ -> List.of();
+      case Store _, Check _, PrefixSum _, Copy _, Transpose _, Lanes _, When _ -> List.of();
       case Repeat repeat -> {
         List<Value> results = new ArrayList<>(List.of(repeat.counter()));
         for (Carried carried : repeat.carried()) {
@@ -86,6 +87,14 @@ public final class Instructions {
           List.of(compress.sourceOffset(), compress.maskOffset(), compress.count());
       case PrefixSum sum -> List.of(sum.targetOffset(), sum.sourceOffset(), sum.count());
       case Copy copy -> List.of(copy.targetOffset(), copy.sourceOffset(), copy.gap(), copy.count());
+      case Transpose it ->
+          List.of(
+              it.targetOffset(),
+              it.targetGap(),
+              it.sourceOffset(),
+              it.sourceGap(),
+              it.rows(),
+              it.columns());
       case Lanes lanes -> List.of(lanes.count());
       case When when -> List.of(when.condition());
       case Repeat repeat -> {
@@ -148,6 +157,7 @@ public final class Instructions {
           || instruction instanceof Instruction.Compress
           || instruction instanceof Instruction.PrefixSum
           || instruction instanceof Instruction.Copy
+          || instruction instanceof Transpose
           || (instruction instanceof Instruction.Repeat repeat && hasLanes(repeat.body()))
           || (instruction instanceof Instruction.When when && hasLanes(when.body()))) {
         return true;

@@ -113,6 +113,16 @@ public final class KernelPrinter {
                       copy.ways() == 1
                           ? ""
                           : ", " + copy.ways() + " ways " + name(copy.gap()) + " apart"));
+      case Instruction.Transpose it ->
+          line(
+              "transpose %s rows of %s, %s apart, into %s rows of %s, %s apart"
+                  .formatted(
+                      name(it.columns()),
+                      element(it.source(), it.sourceOffset()),
+                      name(it.sourceGap()),
+                      name(it.rows()),
+                      element(it.target(), it.targetOffset()),
+                      name(it.targetGap())));
       case Instruction.Lanes lanes ->
           block(
               "lanes " + name(lanes.count()) + (lanes.repeatable() ? " repeatable" : ""),

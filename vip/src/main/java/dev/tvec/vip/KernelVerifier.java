@@ -142,6 +142,14 @@ public final class KernelVerifier {
         require(buffer(copy.source()) != BOOL, "copy needs numbers");
         require(copy.ways() >= 1 && copy.step() != 0, "copy needs a way and a step");
       }
+      case Instruction.Transpose it -> {
+        require(!insideLanes, "transpose is inside lanes");
+        for (Value operand : Instructions.operands(it)) {
+          useUniform(operand, I32);
+        }
+        require(buffer(it.source()) == buffer(it.target()), "transpose changes type");
+        require(buffer(it.source()) != BOOL, "transpose needs numbers");
+      }
       case Instruction.Lanes lanes -> {
         require(!insideLanes, "lanes is inside lanes");
         useUniform(lanes.count(), I32);

@@ -23,6 +23,7 @@ import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.Instruction.Transpose;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
@@ -104,6 +105,7 @@ final class SourcePrinter {
                         name(from),
                         name(count)));
         case Copy copy -> copy(copy);
+        case Transpose transpose -> transpose(transpose);
         case Lanes lanes -> lanes(lanes);
         case Repeat repeat -> repeat(repeat);
         case When(Value condition, List<Instruction> body) ->
@@ -217,6 +219,17 @@ final class SourcePrinter {
                     .formatted(copy.target(), to, copy.source(), from, copy.step()));
           }
         });
+  }
+
+  private void transpose(Transpose it) {
+    String to = name(it.targetOffset()) + " + r * " + name(it.targetGap()) + " + c";
+    String from = name(it.sourceOffset()) + " + c * " + name(it.sourceGap()) + " + r";
+    braces(
+        "for (int r = 0; r < " + name(it.rows()) + "; r++)",
+        () ->
+            braces(
+                "for (int c = 0; c < " + name(it.columns()) + "; c++)",
+                () -> line("b%s[%s] = b%s[%s];".formatted(it.target(), to, it.source(), from))));
   }
 
   /**

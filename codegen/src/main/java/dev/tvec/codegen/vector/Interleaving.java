@@ -27,6 +27,7 @@ import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.Instruction.Transpose;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
@@ -125,6 +126,7 @@ final class Interleaving extends Rewriter {
           Compress _,
           PrefixSum _,
           Copy _,
+          Transpose _,
           Lanes _,
           Repeat _,
           When _ ->

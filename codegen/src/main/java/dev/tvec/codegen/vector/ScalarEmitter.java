@@ -23,6 +23,7 @@ import dev.tvec.spi.Instruction.PrefixSum;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.Instruction.Repeat;
 import dev.tvec.spi.Instruction.Store;
+import dev.tvec.spi.Instruction.Transpose;
 import dev.tvec.spi.Instruction.When;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -121,6 +122,7 @@ final class ScalarEmitter extends BlockEmitter {
       case Compress compress -> new CompressEmitter(this, compress).emit();
       case PrefixSum sum -> new PrefixSumEmitter(this, sum).emit();
       case Copy copy -> new CopyEmitter(this, copy).emit();
+      case Transpose transpose -> new TransposeEmitter(this, transpose).emit();
       case Lanes lanes -> new LanesEmitter(this, lanes).emit();
       case Repeat repeat -> {
         boolean outside = besideLanes;

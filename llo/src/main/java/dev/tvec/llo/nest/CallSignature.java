@@ -33,6 +33,7 @@ public final class CallSignature {
   public enum Purpose {
     MAP,
     COPY,
+    TRANSPOSE,
     DRAW,
     ROWS,
     COLUMNS,

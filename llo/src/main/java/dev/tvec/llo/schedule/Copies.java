@@ -1,6 +1,7 @@
 package dev.tvec.llo.schedule;
 
 import dev.tvec.llo.address.Cell;
+import dev.tvec.llo.address.Grid;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Step.Far;
 import dev.tvec.llo.nest.CallSignature;
@@ -8,14 +9,17 @@ import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.CopySink;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
+import dev.tvec.llo.nest.TransposeSink;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps that copy a tile between an array with adjacent lanes and any other operand. A short
- * stride, as between the pixels of one colour, gets a nest of vector shuffles.
+ * stride, as between the pixels of one colour, gets a nest of vector shuffles, and so does a
+ * transposition.
  */
 final class Copies {
   /** Beyond this a vector of 64 bytes holds too few of the elements for shuffles to gain. */
@@ -26,6 +30,9 @@ final class Copies {
 
   /** Shorter rows do not repay a kernel. */
   private static final int SHORTEST_ROW = 32;
+
+  /** A thinner tile fills no square of a transposition. */
+  private static final int THINNEST_TRANSPOSED = 8;
 
   /** From this many bytes between elements on, a kernel that picks them out beats shuffles. */
   private static final int LEAST_GATHERED_GAP = 24;
@@ -45,19 +52,15 @@ final class Copies {
     int[] axes = axesOf(to);
     long step = axes.length == 0 ? 0 : from.stride(axes[axes.length - 1]);
     explain(tile, from, step, "reads");
-    if (step == 0
-        || step == 1
-        || Math.abs(step) > LONGEST_STEP
-        || !suitsShuffles(tile, from, axes)) {
-      return transfer(tile, new Far.Read(from.buffer()), from, to);
-    }
+    boolean shuffles =
+        step != 0 && step != 1 && Math.abs(step) <= LONGEST_STEP && suitsShuffles(tile, from, axes);
     List<Step> steps = new ArrayList<>();
     for (Cell cell : Cell.of(tile.lengths, List.of(from.access()), 0)) {
-      boolean same = cell.strides(from.access())[axes[axes.length - 1]] == step;
-      steps.add(
-          same
-              ? shuffle(tile, cell, axes, List.of(to, from), 1, (int) step, 0)
-              : transfer(tile, cell, new Far.Read(from.buffer()), from, to));
+      Step copy = transposition(tile, cell, axes, from, to);
+      if (copy == null && shuffles && cell.strides(from.access())[axes[axes.length - 1]] == step) {
+        copy = shuffle(tile, cell, axes, List.of(to, from), 1, (int) step, 0);
+      }
+      steps.add(copy != null ? copy : transfer(tile, cell, new Far.Read(from.buffer()), from, to));
     }
     return steps;
   }
@@ -85,7 +88,53 @@ final class Copies {
                 from.stride(across)));
       }
     }
-    return transfer(tile, new Far.Write(to.buffer()), to, from);
+    List<Step> steps = new ArrayList<>();
+    for (Cell cell : Cell.of(tile.lengths, List.of(to.access()), 0)) {
+      Step copy = transposition(tile, cell, axes, from, to);
+      steps.add(copy != null ? copy : transfer(tile, cell, new Far.Write(to.buffer()), to, from));
+    }
+    return steps;
+  }
+
+  /**
+   * Null unless the two are arrays that are adjacent along different axes, which are long enough.
+   */
+  private static @Nullable Step transposition(
+      TileSteps tile, Cell cell, int[] axes, Operand from, Operand to) {
+    long[] source = cell.strides(from.access());
+    long[] target = cell.strides(to.access());
+    int rows = Grid.NO_AXIS;
+    int columns = Grid.NO_AXIS;
+    for (int axis : axes) {
+      if (tile.capacity(axis) >= THINNEST_TRANSPOSED
+          && source[axis] != target[axis]
+          && source[axis] != 0
+          && target[axis] != 0) {
+        rows = source[axis] == 1 ? axis : rows;
+        columns = target[axis] == 1 ? axis : columns;
+      }
+    }
+    Workspace space = tile.setting.space();
+    if (rows == Grid.NO_AXIS
+        || columns == Grid.NO_AXIS
+        || from.type() == ElementType.BOOL
+        || !space.isArray(from.buffer())
+        || !space.isArray(to.buffer())) {
+      return null;
+    }
+    int[] outer = new int[axes.length - 2];
+    for (int i = 0, count = 0; i < axes.length; i++) {
+      if (axes[i] != rows && axes[i] != columns) {
+        outer[count++] = axes[i];
+      }
+    }
+    CallSignature signature = new CallSignature(Purpose.TRANSPOSE);
+    TransposeSink sink = new TransposeSink(signature, target[rows], source[columns]);
+    Nest.Loops loops =
+        new Nest.Loops(outer, columns, 0).folding(rows, 0).sampling(TransposeSink.SAMPLE);
+    return tile.setting
+        .nest(signature, cell, loops, List.of(to, from))
+        .call(tile.setting.linker(), sink);
   }
 
   private static void explain(TileSteps tile, Operand far, long step, String verb) {

@@ -30,6 +30,7 @@ class LoopOrderTest {
     return lowering.steps(Step.Transfer.class).stream()
             .anyMatch(step -> step.far() instanceof Step.Far.Read)
         || lowering.uses(Instruction.Copy.class)
+        || lowering.uses(Instruction.Transpose.class)
         || lowering.uses(Instruction.Gather.class);
   }
 

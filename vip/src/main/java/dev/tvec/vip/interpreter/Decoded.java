@@ -26,6 +26,7 @@ final class Decoded {
   int third = NONE;
   int fourth = NONE;
   int fifth = NONE;
+  int sixth = NONE;
 
   Opcode opcode = Opcode.CONVERT;
   LaneType type = LaneType.I64;

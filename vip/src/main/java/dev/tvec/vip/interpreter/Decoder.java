@@ -105,6 +105,8 @@ final class Decoder {
         prefixSum(sum);
       } else if (instruction instanceof Instruction.Copy copy) {
         copy(copy);
+      } else if (instruction instanceof Instruction.Transpose transpose) {
+        transpose(transpose);
       } else {
         compress((Instruction.Compress) instruction);
       }
@@ -302,6 +304,18 @@ final class Decoder {
     step.fourth = register(copy.count());
     step.element = ElementType.valueOf(buffers.get(copy.source()).name());
     step.copy = copy;
+  }
+
+  private void transpose(Instruction.Transpose it) {
+    Decoded step =
+        emit(Action.TRANSPOSE, NONE, register(it.targetOffset()), register(it.targetGap()));
+    step.third = register(it.sourceOffset());
+    step.fourth = register(it.sourceGap());
+    step.fifth = register(it.rows());
+    step.sixth = register(it.columns());
+    step.immediate = it.target();
+    step.sourceBuffer = it.source();
+    step.element = ElementType.valueOf(buffers.get(it.source()).name());
   }
 
   private void lanes(Instruction.Lanes lanes) {

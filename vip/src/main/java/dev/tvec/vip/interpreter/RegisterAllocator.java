@@ -107,6 +107,7 @@ final class RegisterAllocator {
       step.third = place(step.third);
       step.fourth = place(step.fourth);
       step.fifth = place(step.fifth);
+      step.sixth = place(step.sixth);
       step.result = place(step.result);
     }
     return needs;
@@ -139,6 +140,7 @@ final class RegisterAllocator {
       touch(step.third, index);
       touch(step.fourth, index);
       touch(step.fifth, index);
+      touch(step.sixth, index);
       touch(step.result, index);
       if (step.action == Action.ENTER_LOOP) {
         loopStarts.push(index);

@@ -24,7 +24,7 @@ interface Unit {
       case TILE_IDIOM -> IdiomCalls.UNIT;
       case TILE_CONVERT, TILE_REINTERPRET -> Conversions.UNIT;
       case TILE_LOAD, TILE_GATHER -> Reads.UNIT;
-      case TILE_STORE, COMPRESS, PREFIX_SUM, COPY -> Writes.UNIT;
+      case TILE_STORE, COMPRESS, PREFIX_SUM, COPY, TRANSPOSE -> Writes.UNIT;
       default -> Tiles.UNIT;
     };
   }

@@ -21,6 +21,8 @@ final class Writes implements Unit {
       store(step, frame, buffers[step.immediate], (int) values[step.first]);
     } else if (step.action == Action.COPY) {
       copy(step, buffers, values);
+    } else if (step.action == Action.TRANSPOSE) {
+      transpose(step, buffers, values);
     } else if (step.action == Action.COMPRESS) {
       values[step.result] = compress(step, buffers, values);
     } else {
@@ -75,6 +77,19 @@ final class Writes implements Unit {
             copy.ways(),
             (int) values[step.fourth],
             copy.ways());
+  }
+
+  private static void transpose(Decoded step, Object[] buffers, long[] values) {
+    Storage.ofArray(requireNonNull(step.element), buffers[step.sourceBuffer])
+        .read(
+            values[step.third],
+            1,
+            values[step.fourth],
+            buffers[step.immediate],
+            (int) values[step.first],
+            (int) values[step.second],
+            (int) values[step.fifth],
+            (int) values[step.sixth]);
   }
 
   /** Writes every element and advances only past the kept ones, which takes no branch on data. */
