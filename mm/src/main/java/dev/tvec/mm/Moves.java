@@ -56,6 +56,22 @@ abstract sealed class Moves
     return indices instanceof int[] narrow ? narrow[at] : ((long[]) indices)[at];
   }
 
+  /** How many of up to {@code most} indices count up from the first. */
+  static int runLength(Object indices, int at, int most) {
+    long first = index(indices, at);
+    int length = 1;
+    if (indices instanceof int[] narrow) {
+      while (length < most && narrow[at + length] == (int) first + length) {
+        length++;
+      }
+    } else {
+      while (length < most && ((long[]) indices)[at + length] == first + length) {
+        length++;
+      }
+    }
+    return length;
+  }
+
   /** Whether {@code 0 <= index < length}, in one comparison. */
   static boolean within(long index, long length) {
     return Long.compareUnsigned(index, length) < 0;

@@ -20,6 +20,9 @@ public final class Storage {
   /** Rows shorter than this are moved column by column. */
   private static final int SHORT_ROW = 12;
 
+  /** A scatter that finds no run of indices looks again after this many. */
+  private static final int SCATTERED = 256;
+
   /** The side of a square that stays in the first-level cache while it is transposed. */
   private static final int TILE = 64;
 
@@ -344,6 +347,20 @@ public final class Storage {
     if (low >= high) {
       return;
     }
+    for (int done = 0, size; done < count; done += size) {
+      long first = Moves.index(indices, indicesAt + done);
+      size = Moves.runLength(indices, indicesAt + done, count - done);
+      if (size >= SHORT_ROW && first >= low && first <= high - size) {
+        writeRun(first, 1, from, fromAt + done, 1, size);
+      } else {
+        size = Math.clamp(size, Math.min(count - done, SCATTERED), count - done);
+        scatterEach(indices, indicesAt + done, from, fromAt + done, size, low, high);
+      }
+    }
+  }
+
+  private void scatterEach(
+      Object indices, int indicesAt, Object from, int fromAt, int count, long low, long high) {
     if (array != null) {
       moves.scatter(from, fromAt, indices, indicesAt, array, count, (int) low, (int) high);
       return;

@@ -1,4 +1,5 @@
 package dev.tvec.mm;
+import dev.tvec.ir.Operation;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

@@ -11,9 +11,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -128,6 +130,28 @@ class StorageTest {
     expected[9] = written[2];
     expected[3] = written[6];
     assertArrayEquals(expected, contents(storage));
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void scattersRunsOfIndicesThatOverlapOrLeaveItsWindow(Kind kind) {
+    int[] indices =
+        IntStream.of(100, -20, 120, 7, 680, 640, Integer.MAX_VALUE - 150, 0)
+            .flatMap(first -> IntStream.range(0, first == 7 ? 3 : 300).map(i -> first + i))
+            .toArray();
+    for (Object given : List.of(indices, Arrays.stream(indices).asLongStream().toArray())) {
+      Storage storage = kind.create(1000);
+      long[] expected = fill(storage);
+      Storage tile = Storage.allocate(kind.type(), indices.length);
+      long[] written = fill(tile);
+      storage.scatter(given, 0, tile.array(), 0, indices.length, 5, 950);
+      for (int i = 0; i < indices.length; i++) {
+        if (indices[i] >= 5 && indices[i] < 950) {
+          expected[indices[i]] = written[i];
+        }
+      }
+      assertArrayEquals(expected, contents(storage));
+    }
   }
 
   @ParameterizedTest
