@@ -101,10 +101,14 @@ public final class Fourier {
           .each(part -> line.leave(part.slice(1, 0, n / 2 + 1)));
     }
     // The even and the odd elements are the two parts of one transform of half the length.
+    Abreast abreast = Transforms.abreast(values, n / 2);
+
     Complex<V> half =
-        Transforms.of(new Complex<>(values.slice(1, 0, n, 2), values.slice(1, 1, n, 2)))
+        Transforms.of(
+                new Complex<>(values.slice(1, 0, n, 2), values.slice(1, 1, n, 2))
+                    .each(abreast::enter))
             .each(part -> part.pad(1, 0, 1, Border.WRAP));
-    return untangled(half, roots(x, n)).each(line::leave);
+    return untangled(half, roots(x, n)).each(abreast::leave).each(line::leave);
   }
 
   private static <V extends Real<V>> Complex<V> roots(V like, long n) {
@@ -145,14 +149,18 @@ public final class Fourier {
               + " bins, which is not right for a length of "
               + length);
     }
-    Complex<V> given = bins.each(line::enter);
+    Abreast abreast =
+        Transforms.abreast(line.enter(bins.re()), length % 2 == 1 ? length : length / 2);
+    Complex<V> given = bins.each(line::enter).each(abreast::enter);
     I64 twice = I64.index(line.length()).expand(1).mul(2);
     Complex<V> z =
         new Complex<>(given.re(), twice.eq(0).or(twice.eq(length)).select(0, given.im()));
     if (length % 2 == 1) {
       Complex<V> rest = z.each(part -> part.slice(1, 1, line.length()).reverse(1)).conjugate();
       return line.leave(
-          inverse(new Complex<>(z.re().concat(1, rest.re()), z.im().concat(1, rest.im()))).re());
+          abreast.leave(
+              inverse(new Complex<>(z.re().concat(1, rest.re()), z.im().concat(1, rest.im())))
+                  .re()));
     }
     Complex<V> roots = roots(z.re(), length);
     Complex<V> pairs =
@@ -161,7 +169,8 @@ public final class Fourier {
                 .each(part -> part.slice(1, 0, length / 2)));
     long[] dims = pairs.re().dims();
     return line.leave(
-        TVecs.stack(2, List.of(pairs.re(), pairs.im())).reshape(dims[0], length, dims[2]));
+        abreast.leave(
+            TVecs.stack(2, List.of(pairs.re(), pairs.im())).reshape(dims[0], length, dims[2])));
   }
 
   /**

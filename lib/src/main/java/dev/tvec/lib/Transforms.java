@@ -47,12 +47,27 @@ final class Transforms {
       return z;
     } else if (!Stockham.suits(n)) {
       return bluestein(z, dims);
-    } else if (n > LONGEST || (n >= SHORTEST_SPLIT && dims[0] * dims[2] < LANES / 2)) {
+    } else if (splits(dims, n)) {
       return inTwoSteps(z, dims[0], n, dims[2]);
     }
-    return dims[2] < LANES / 2
-        ? acrossOuter(z, dims[0], n, dims[2])
-        : inStrips(z, dims[0], n, dims[2]);
+    Abreast abreast = abreast(z.re(), n);
+    return inStrips(z.each(abreast::enter)).each(abreast::leave);
+  }
+
+  private static boolean splits(long[] dims, long n) {
+    return n > LONGEST || (n >= SHORTEST_SPLIT && dims[0] * dims[2] < LANES / 2);
+  }
+
+  /**
+   * How to arrange a batch for transforms of length {@code n}. Work along its middle axis is faster
+   * that way too.
+   */
+  static <V extends Real<V>> Abreast abreast(V batch, long n) {
+    long[] dims = batch.dims();
+    boolean stays =
+        batch.length() == 0 || dims[2] >= LANES / 2 || !Stockham.suits(n) || splits(dims, n);
+    return new Abreast(
+        dims[0], stays ? 1 : partOf(dims[0], Math.ceilDiv(lanesFor(batch, n), dims[2])), dims[2]);
   }
 
   /** Bailey's four steps: the columns of a nearly square matrix, then its rows. */
@@ -64,8 +79,8 @@ final class Transforms {
             .findFirst()
             .orElseThrow();
     long columns = n / rows;
-    long across = partOf(columns, lanesFor(z, rows));
-    long down = partOf(rows, lanesFor(z, columns));
+    long across = partOf(columns, lanesFor(z.re(), rows));
+    long down = partOf(rows, lanesFor(z.re(), columns));
     if (inner == 1 && columns <= LONGEST && columns % across == 0 && rows % down == 0) {
       return fromStripsToStrips(z, outer, rows, columns, across, down);
     }
@@ -110,29 +125,11 @@ final class Transforms {
                 part.reshape(outer, -1, columns, down).transpose(0, 2, 1, 3).reshape(outer, n, 1));
   }
 
-  /** Neighbouring transforms of the batch go side by side. */
-  private static <V extends Real<V>> Complex<V> acrossOuter(
-      Complex<V> z, long outer, long n, long inner) {
-    long side = partOf(outer, Math.ceilDiv(lanesFor(z, n), inner));
-    long groups = Math.ceilDiv(outer, side);
-    return Stockham.transform(
-            z.each(
-                part ->
-                    part.pad(0, 0, groups * side - outer, Border.ZERO)
-                        .reshape(groups, side, n, inner)
-                        .transpose(0, 2, 1, 3)
-                        .reshape(groups, n, -1)))
-        .each(
-            part ->
-                part.reshape(groups, n, side, inner)
-                    .transpose(0, 2, 1, 3)
-                    .reshape(-1, n, inner)
-                    .slice(0, outer));
-  }
-
-  private static <V extends Real<V>> Complex<V> inStrips(
-      Complex<V> z, long outer, long n, long inner) {
-    long width = partOf(inner, lanesFor(z, n));
+  private static <V extends Real<V>> Complex<V> inStrips(Complex<V> z) {
+    long outer = z.re().dims()[0];
+    long n = z.re().dims()[1];
+    long inner = z.re().dims()[2];
+    long width = partOf(inner, lanesFor(z.re(), n));
     long strips = Math.ceilDiv(inner, width);
     if (strips == 1) {
       return Stockham.transform(z);
@@ -152,8 +149,8 @@ final class Transforms {
                     .slice(2, 0, inner));
   }
 
-  private static long lanesFor(Complex<?> z, long n) {
-    return Math.max(LANES, Long.highestOneBit((z.re() instanceof F32 ? 4 : 2) * LONGEST / n));
+  private static long lanesFor(Real<?> like, long n) {
+    return Math.max(LANES, Long.highestOneBit((like instanceof F32 ? 4 : 2) * LONGEST / n));
   }
 
   /** A size for parts of {@code total}: about {@code wanted}, and a divisor if one is near. */
