@@ -41,6 +41,12 @@ public record CombinerCode(
     return known;
   }
 
+  /** Whether it is the very one that {@link #of} gives, so that its operator and type say all. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean isShared() {
+    return steps.size() == 1 && BUILT_IN[operator().ordinal()][types.getFirst().ordinal()] == this;
+  }
+
   /**
    * The combiner that computes {@code results} from {@code left} and {@code right}, which are
    * rank-0 parameters of {@code trace}.

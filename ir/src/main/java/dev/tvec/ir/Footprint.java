@@ -24,7 +24,18 @@ public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
     static final Held NONE = new Held(0, 0, 0, false);
   }
 
-  private static final Footprint LEAF = new Footprint(1, Held.NONE, Held.NONE, false);
+  /**
+   * By weight, those of light graphs that hold nothing. Small calls would make one for each node.
+   */
+  private static final Footprint[] BARE = new Footprint[64];
+
+  static {
+    for (int weight = 0; weight < BARE.length; weight++) {
+      BARE[weight] = new Footprint(weight, Held.NONE, Held.NONE, false);
+    }
+  }
+
+  private static final Footprint LEAF = BARE[1];
   private static final long START = System.nanoTime() - 1;
 
   /** The most that a lighter operand adds: beyond a few nodes, it is likely to be shared. */
@@ -71,6 +82,7 @@ public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
   }
 
   /** {@code earlier} is the node's last estimate, if it has one. */
+  @SuppressWarnings("ReferenceEquality") // All that hold nothing are one, which spares a load.
   static Footprint of(Form form, ElementType type, @Nullable Footprint earlier) {
     if (form.operation() instanceof Operation.Stored stored) {
       long bytes = stored.storage().bytes();
@@ -84,17 +96,17 @@ public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
     }
     Footprint heaviest = LEAF;
     int sides = 0;
-    int arrays = 0;
+    boolean holds = false;
     boolean pinned = form.operation() instanceof AwaitsValues.Streamed;
     for (int i = 0; i < form.arity(); i++) {
       Footprint operand = form.operand(i).footprint();
       heaviest = operand.weight > heaviest.weight ? operand : heaviest;
       sides += Math.min(operand.weight, SIDE_WEIGHT);
-      arrays |= operand.arrays();
+      holds |= operand.stored != Held.NONE || operand.buffers != Held.NONE;
       pinned |= operand.pinned;
     }
     Held buffers;
-    if (needsBuffer(form.operation()) && form.dims().length() >= SMALL_BYTES) {
+    if (form.dims().length() >= SMALL_BYTES && needsBuffer(form.operation())) {
       // The buffers beneath it are free again once it is computed. With a new serial number, it
       // would seem to hold already every one made since.
       buffers =
@@ -104,12 +116,15 @@ public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
               earlier == null ? serial() : Math.max(earlier.buffers.newest, 1),
               false);
     } else {
-      buffers = arrays == 0 ? Held.NONE : union(form, heaviest, true);
+      buffers = !holds ? Held.NONE : union(form, heaviest, true);
     }
     int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
+    if (!holds && buffers.count == 0 && !pinned && weight < BARE.length) {
+      return BARE[weight];
+    }
     return new Footprint(
         Math.min(weight, 1 << 30),
-        arrays == 0 ? Held.NONE : union(form, heaviest, false),
+        !holds ? Held.NONE : union(form, heaviest, false),
         buffers,
         pinned);
   }

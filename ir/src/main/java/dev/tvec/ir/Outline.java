@@ -55,8 +55,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outline {
   private static final long HUGE_LENGTH = Math.min(1L << 28, Runtime.getRuntime().maxMemory() / 32);
+
+  /**
+   * Most terms take two words of a key. These are for a few shapes and an operator of a reduction.
+   */
+  private static final int SPARE_WORDS = 8;
+
   private static final Kind[] KINDS = Kind.values();
   private static final Flag[] FLAGS = Flag.values();
+
+  /** Two slots of so many bits fit in one word beside a detail. */
+  private static final int PAIRED_BITS = 16;
 
   // The bits that each of these has in a word of the key.
   private static final int KIND_BITS = bitsFor(KINDS, 5);
@@ -67,7 +76,7 @@ public final class Outline {
   private final int[] roots;
   private final BitSet spent;
   private final Key structure;
-  private final Key geometry = new Key(8);
+  private final Key geometry = new Key(2);
 
   /** For each slot: its kind, its shape's number and its detail. */
   private final int[] facts;
@@ -88,7 +97,7 @@ public final class Outline {
     this.walk = walk;
     this.roots = roots;
     this.spent = spent;
-    this.structure = new Key(4 * walk.size() + roots.length);
+    this.structure = new Key(2 * walk.size() + roots.length + SPARE_WORDS);
     this.facts = new int[3 * walk.size()];
     for (int slot = 0; slot < walk.size(); slot++) {
       describe(slot);
@@ -196,21 +205,23 @@ public final class Outline {
     long word = detail;
     for (int i = 0; i < form.arity(); i++) {
       int operand = walk.operand(slot, i);
-      if (i % 2 == 0) {
-        structure.add(word << 32 | operand);
+      if (walk.size() <= 1 << PAIRED_BITS && form.arity() <= 2) {
+        word = word << PAIRED_BITS | operand;
       } else {
-        word = operand;
+        structure.add(operand);
       }
     }
-    if (form.arity() % 2 == 0) {
-      structure.add(word);
-    }
+    structure.add(word);
     if (form.operation() instanceof Collective collective) {
       describe(collective.combiner());
     }
   }
 
   private void describe(CombinerCode combiner) {
+    if (combiner.isShared()) {
+      structure.add(~combiner.operator().ordinal());
+      return;
+    }
     structure.add(combiner.width() | (long) combiner.captured().size() << 32);
     structure.add(2L * combiner.steps().size() + (combiner.commutes() ? 1 : 0));
     for (CombinerCode.Step step : combiner.steps()) {

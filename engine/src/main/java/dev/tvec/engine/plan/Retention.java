@@ -47,6 +47,9 @@ public final class Retention {
   /** Whether its graph holds enough memory to be worth a cut. */
   public static boolean holdsTooMuch(Node node) {
     Footprint held = node.footprint();
+    if (held.arrays() < FEW_ARRAYS) {
+      return false;
+    }
     int arrays = held.bytes() >= CROWDING_BYTES ? FEW_ARRAYS : MANY_ARRAYS;
     return held.arrays() >= arrays
         && held.bytes() >= (held.owned() ? FEWEST_OWNED_BYTES : FEWEST_BYTES)
