@@ -17,12 +17,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.tvec</groupId>
-      <artifactId>tvec-engine</artifactId>
+      <artifactId>tvec-frontend</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.tvec</groupId>
-      <artifactId>tvec-frontend</artifactId>
+      <artifactId>tvec-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -10,35 +10,11 @@
   <artifactId>tvec-engine</artifactId>
   <description>Evaluates graphs: plans them, and hands the calls to threads</description>
 
+  <!-- Those with large dependencies come last, so that a first call need not open their jars. -->
   <dependencies>
     <dependency>
       <groupId>dev.tvec</groupId>
-      <artifactId>tvec-codecache</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-llo</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-codegen</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-hlo</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-vip</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tvec</groupId>
-      <artifactId>tvec-trt</artifactId>
+      <artifactId>tvec-mm</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -48,12 +24,37 @@
     </dependency>
     <dependency>
       <groupId>dev.tvec</groupId>
-      <artifactId>tvec-mm</artifactId>
+      <artifactId>tvec-frontend</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.tvec</groupId>
-      <artifactId>tvec-frontend</artifactId>
+      <artifactId>tvec-vip</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-hlo</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-llo</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-trt</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-codecache</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tvec</groupId>
+      <artifactId>tvec-codegen</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
