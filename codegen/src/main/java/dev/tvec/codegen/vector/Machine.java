@@ -3,6 +3,8 @@ package dev.tvec.codegen.vector;
 import dev.tvec.spi.Instruction;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 
 /**
  * The table of what C2 turns into vector instructions. The Vector API runs anything else on boxed
@@ -36,11 +38,17 @@ record Machine(Family family, int bits) {
     int bits;
     try {
       Class<?> shape = Class.forName(api, MODULE + ".VectorShape");
-      Object preferred = shape.getMethod("preferredShape").invoke(null);
-      bits =
-          Math.min(
-              512, Integer.highestOneBit((int) shape.getMethod("vectorBitSize").invoke(preferred)));
-    } catch (ReflectiveOperationException e) {
+      // Method.invoke would parse annotations, which takes 30 ms in a fresh JVM.
+      MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+      Object preferred =
+          lookup.findStatic(shape, "preferredShape", MethodType.methodType(shape)).invoke();
+      int widest =
+          (int)
+              lookup
+                  .findVirtual(shape, "vectorBitSize", MethodType.methodType(int.class))
+                  .invoke(preferred);
+      bits = Math.min(512, Integer.highestOneBit(widest));
+    } catch (Throwable e) {
       throw new IllegalStateException("The Vector API does not tell its preferred shape", e);
     }
     String architecture = System.getProperty("os.arch");

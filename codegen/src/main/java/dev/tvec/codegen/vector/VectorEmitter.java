@@ -50,15 +50,13 @@ final class VectorEmitter extends BlockEmitter {
   private final Map<Integer, LaneType> maskTypes = new HashMap<>();
 
   /** Broadcasts and cast masks of the current block. Repeating them can exhaust C1's registers. */
-  private final Map<Derived, Local> derived = new HashMap<>();
+  private final Map<Value, Local> derived = new HashMap<>();
 
   /** For each type, the latest vector of the current block. */
   private final Map<LaneType, Local> latest = new EnumMap<>(LaneType.class);
 
   /** The values that have arrived on several paths. */
   private final Set<Integer> merged = new HashSet<>();
-
-  private record Derived(int id, LaneType type) {}
 
   /**
    * Either local may be null, for 0.
@@ -213,7 +211,7 @@ final class VectorEmitter extends BlockEmitter {
   }
 
   private void pushOnce(Value value, LaneType type, Runnable derive) {
-    Derived key = new Derived(value.id(), type);
+    Value key = new Value(value.id(), type, true);
     Local local = derived.get(key);
     if (local == null) {
       derive.run();
