@@ -1,5 +1,6 @@
 package dev.tvec.codecache;
 
+import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
 import dev.tvec.vip.interpreter.Idiom;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The idioms that have vector code. They are learnt from promoted kernels when the promoter has
@@ -20,10 +22,16 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Vocabulary {
   private static final int MOST_UNREAD = 16;
 
+  /** Enough for HotSpot to give C2 a method that each of them calls once. */
+  private static final int PRACTICE_CALLS = 8_000;
+
+  private static final long LONGEST_PRACTICE_NANOS = 150_000_000;
+
   // Only the promoter's thread touches these.
   private final Deque<Kernel> unread = new ArrayDeque<>();
   private final Set<Idiom> seen = new HashSet<>();
   private final Deque<Idiom> wanted = new ArrayDeque<>();
+  private @Nullable Kernel teacher;
 
   private final Map<Idiom, TieredKernel> kernels = new ConcurrentHashMap<>();
 
@@ -49,16 +57,20 @@ final class Vocabulary {
   }
 
   boolean hasWork() {
-    return !unread.isEmpty() || !wanted.isEmpty();
+    return !unread.isEmpty() || !wanted.isEmpty() || teacher != null;
   }
 
   /** Has one more idiom reviewed, if the promoted kernels have a new one. */
   void learn(Promoter promoter) {
     while (!unread.isEmpty()) {
-      new Phrasing(unread.removeFirst(), Idiom.all())
-          .idioms().stream().flatMap(Idiom::worthLearning).filter(seen::add).forEach(wanted::add);
+      Kernel read = unread.removeFirst();
+      List<Idiom> fresh =
+          new Phrasing(read, Idiom.all())
+              .idioms().stream().flatMap(Idiom::worthLearning).filter(seen::add).toList();
+      teacher = wanted.addAll(fresh) ? read : teacher;
     }
     if (wanted.isEmpty()) {
+      practise();
       return;
     }
     Idiom idiom = wanted.remove();
@@ -69,5 +81,22 @@ final class Vocabulary {
         .timeLarge((buffers, scalars) -> kernel.run(buffers, scalars, scalars[0]), 0);
     kernels.put(idiom, kernel);
     promoter.insist(kernel);
+  }
+
+  /**
+   * Interprets the kernel that had new idioms, now with them. Its generated code took over before
+   * C2 had all of the interpreter, and the next expression would wait for that.
+   */
+  private void practise() {
+    Kernel kernel = teacher;
+    teacher = null;
+    if (kernel != null) {
+      Code code = Tier.interpreting(kernel, ready()).code();
+      Samples samples = new Samples(kernel);
+      long nanos = 0;
+      for (int call = 0; call < PRACTICE_CALLS && nanos < LONGEST_PRACTICE_NANOS; call++) {
+        nanos += samples.timeLarge(code, call % Samples.LARGE);
+      }
+    }
   }
 }
