@@ -23,25 +23,4 @@ public record Factor(Storage storage, Layout layout, long at) {
   long positionOf(long row, long column) {
     return at + layout.rows().offsetOf(row) + layout.columns().offsetOf(column);
   }
-
-  /** Copies the rectangle with this corner to rows of {@code into} that are {@code gap} apart. */
-  void read(long top, long left, int height, int width, Object into, int intoAt, int gap) {
-    Layout.Axes rows = layout.rows();
-    Layout.Axes columns = layout.columns();
-    for (int row = 0, down; row < height; row += down) {
-      down = (int) Math.min(height - row, rows.runFrom(top + row));
-      for (int column = 0, across; column < width; column += across) {
-        across = (int) Math.min(width - column, columns.runFrom(left + column));
-        storage.read(
-            positionOf(top + row, left + column),
-            rows.stride(),
-            columns.stride(),
-            into,
-            intoAt + row * gap + column,
-            gap,
-            down,
-            across);
-      }
-    }
-  }
 }

@@ -4,15 +4,20 @@ import dev.tvec.codecache.KernelCache;
 import dev.tvec.codecache.TieredKernel;
 import dev.tvec.llo.product.Blocking;
 import dev.tvec.llo.product.Layout;
+import dev.tvec.llo.product.PackKernels;
 import dev.tvec.llo.product.Tile;
 import dev.tvec.llo.product.TileKernel;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
+import dev.tvec.spi.Kernel;
 import dev.tvec.trt.Workers;
 import dev.tvec.vip.Launcher;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +46,7 @@ public final class MatrixProduct {
 
   /** Spares each product the writing and hashing of its kernel. */
   private final AtomicReferenceArray<@Nullable TieredKernel> known =
-      new AtomicReferenceArray<>(Tile.KINDS);
+      new AtomicReferenceArray<>(Tile.KINDS + 2 * ElementType.values().length);
 
   public MatrixProduct(Workers workers, BufferPool pool, KernelCache kernels) {
     this.workers = workers;
@@ -81,7 +86,9 @@ public final class MatrixProduct {
     for (long done = 0; done < items * rows; ) {
       int bits = kernels.knownVectorBits(standInNanos);
       Tile tile =
-          bits < 0 ? null : Tile.choose(product.result().type(), bits, rows, product.columns());
+          bits < 0
+              ? null
+              : Tile.choose(product.result().type(), bits, rows, product.right().layout());
       TieredKernel kernel = tile == null ? null : kernelFor(tile);
       Share share;
       if (tile != null && kernel != null && !kernel.interprets()) {
@@ -112,12 +119,18 @@ public final class MatrixProduct {
         : new Share(product, item, 1, top, top + Math.min(rows - top, most));
   }
 
-  /** The kernel that a product needs, if any. */
-  public List<Launcher> kernelsFor(ElementType type, long rows, Layout right) {
-    long columns = right.columns().count();
-    return (double) right.batch().count() * rows * right.rows().count() * columns <= MOST_PLAIN
-        ? List.of()
-        : List.of(kernelFor(Tile.choose(type, kernels.vectorBits(), rows, columns)));
+  /** The kernels that a product needs, if any. */
+  public List<Launcher> kernelsFor(ElementType type, Layout left, Layout right) {
+    long rows = left.rows().count();
+    if ((double) right.batch().count() * rows * right.rows().count() * right.columns().count()
+        <= MOST_PLAIN) {
+      return List.of();
+    }
+    Tile tile = Tile.choose(type, kernels.vectorBits(), rows, right);
+    Packer.Kernels packers = packersFor(tile, left, right);
+    return Stream.of(kernelFor(tile), packers.transposing(), packers.panelling())
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Returns the nanoseconds that its threads took together. */
@@ -152,8 +165,8 @@ public final class MatrixProduct {
         onCallerOnly || share.count() >= (long) MATRICES_PER_THREAD * workers.threads()
             ? 1
             : workers.threads();
-    Blocking blocking =
-        Blocking.of(tile, share.rows(), product.inner(), product.columns(), threads);
+    Blocking blocking = Blocking.of(tile, share.rows(), product.right().layout(), threads);
+    Packer.Kernels packers = packersFor(tile, product.left().layout(), product.right().layout());
     long down = Math.ceilDiv(share.rows(), blocking.height());
     long blocks = down * Math.ceilDiv(product.columns(), blocking.width());
     workers.bulk(
@@ -162,7 +175,7 @@ public final class MatrixProduct {
         onCallerOnly || (blocks == 1 && share.work() < WORTH_SHARING),
         claims -> {
           try (Multiplier multiplier =
-              new Multiplier(product, tile, blocking, kernel, pool, claims)) {
+              new Multiplier(product, tile, blocking, kernel, new Packer(packers), pool, claims)) {
             for (long block = claims.next(); block >= 0; block = claims.next()) {
               multiplier.block(
                   share.first() + block / blocks,
@@ -174,10 +187,26 @@ public final class MatrixProduct {
   }
 
   private TieredKernel kernelFor(Tile tile) {
-    TieredKernel kernel = known.get(tile.number());
+    return known(tile.number(), () -> TileKernel.of(tile));
+  }
+
+  private Packer.Kernels packersFor(Tile tile, Layout left, Layout right) {
+    ElementType type = tile.type();
+    int number = Tile.KINDS + 2 * type.ordinal();
+    return new Packer.Kernels(
+        left.isTransposed() || right.isTransposed()
+            ? known(number, () -> PackKernels.transposing(type))
+            : null,
+        tile.packed() && right.liesInRows()
+            ? known(number + 1, () -> PackKernels.panelling(type))
+            : null);
+  }
+
+  private TieredKernel known(int number, Supplier<Kernel> writer) {
+    TieredKernel kernel = known.get(number);
     if (kernel == null) {
-      kernel = kernels.get(TileKernel.of(tile));
-      known.set(tile.number(), kernel);
+      kernel = kernels.get(writer.get());
+      known.set(number, kernel);
     }
     return kernel;
   }

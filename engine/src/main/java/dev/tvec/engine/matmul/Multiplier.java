@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * beyond the last whole panel, pass through scratch arrays, whose padding never reaches the result.
  */
 final class Multiplier implements AutoCloseable {
-  private static final int PACKED_ROWS = 8;
+
   private static final float[] SINGLE_ZEROS = new float[Blocking.WIDEST];
   private static final double[] DOUBLE_ZEROS = new double[Blocking.WIDEST];
 
@@ -29,6 +29,7 @@ final class Multiplier implements AutoCloseable {
   private final Tile tile;
   private final Blocking blocking;
   private final TieredKernel kernel;
+  private final Packer packer;
   private final BufferPool pool;
   private final Claims claims;
   private final @Nullable Storage[] scratch = new Storage[TileKernel.BUFFERS];
@@ -47,6 +48,7 @@ final class Multiplier implements AutoCloseable {
       Tile tile,
       Blocking blocking,
       TieredKernel kernel,
+      Packer packer,
       BufferPool pool,
       Claims claims) {
     this.whole = product;
@@ -54,6 +56,7 @@ final class Multiplier implements AutoCloseable {
     this.tile = tile;
     this.blocking = blocking;
     this.kernel = kernel;
+    this.packer = packer;
     this.pool = pool;
     this.claims = claims;
   }
@@ -80,24 +83,18 @@ final class Multiplier implements AutoCloseable {
 
   /** Copies the slice of the right operand into panels, from a column of the block on. */
   private void pack(int from) {
-    // Where the rows are runs, a few at a time go to every panel, so that the reads follow them.
-    int step =
-        width - from > tile.width() && product.right().layout().columns().stride() == 1
-            ? PACKED_ROWS
-            : depth;
-    for (int k = 0; k < depth; k += step) {
-      for (int column = from; column < width; column += tile.width()) {
-        product
-            .right()
-            .read(
-                start + k,
-                firstColumn + column,
-                Math.min(step, depth - k),
-                Math.min(tile.width(), width - column),
-                panels(),
-                column * depth + k * tile.width(),
-                tile.width());
-      }
+    if (from < width && tile.packed()) {
+      packer.panels(product.right(), start, firstColumn, depth, width, panels(), tile.width());
+    } else if (from < width) {
+      packer.rectangle(
+          product.right(),
+          start,
+          firstColumn + from,
+          depth,
+          width - from,
+          panels(),
+          from,
+          blocking.width());
     }
   }
 
@@ -112,7 +109,7 @@ final class Multiplier implements AutoCloseable {
           product.left().layout().rows().stride());
     } else {
       Object copy = scratch(LEFT, blocking.band() * blocking.depth());
-      product.left().read(row, start, rows, depth, copy, 0, depth);
+      packer.rectangle(product.left(), row, start, rows, depth, copy, 0, depth);
       bind(LEFT, copy, 0, depth);
     }
   }
@@ -125,7 +122,8 @@ final class Multiplier implements AutoCloseable {
           array,
           product.right().positionOf(start, firstColumn + column),
           product.right().layout().rows().stride());
-      scalars[TileKernel.PANEL_STRIDE] = tile.width();
+    } else if (!tile.packed()) {
+      bind(RIGHT, panels(), column, blocking.width());
     } else {
       bind(RIGHT, panels(), (long) column * depth, tile.width());
       scalars[TileKernel.PANEL_STRIDE] = (long) tile.width() * depth;
@@ -147,7 +145,8 @@ final class Multiplier implements AutoCloseable {
     long at = product.resultAt() + row * product.columns() + firstColumn + column;
     Storage result = product.result();
     Object array = result.array();
-    if (array != null && count == padded) {
+    // Sums that are streamed into would share cache lines with those of the next thread.
+    if (array != null && count == padded && tile.packed()) {
       extend(array, at, product.columns(), work);
       return;
     }

@@ -17,6 +17,7 @@ final class RowMultiplier {
   private static final int DEPTH = 64;
   private static final int TERMS = 4;
 
+  private final Packer packer = new Packer(Packer.Kernels.NONE);
   private final Claims claims;
   private final Object[] sums;
   private final Object[] right;
@@ -51,11 +52,11 @@ final class RowMultiplier {
       claims.poll();
       int depth = (int) Math.min(DEPTH, product.inner() - start);
       int padded = Math.ceilDiv(depth, TERMS) * TERMS;
-      product.left().read(top, start, height, depth, left, 0, DEPTH);
+      packer.rectangle(product.left(), top, start, height, depth, left, 0, DEPTH);
       negativeZero.read(0, 0, 0, left, depth, DEPTH, height, padded - depth);
       for (int k = 0; k < padded; k++) {
         if (k < depth) {
-          product.right().read(start + k, column, 1, width, right[k], 0, 0);
+          packer.rectangle(product.right(), start + k, column, 1, width, right[k], 0, 0);
         } else {
           zero.read(0, 0, 0, right[k], 0, 0, 1, width);
         }

@@ -3,6 +3,7 @@ package dev.tvec.engine.run;
 import dev.tvec.engine.matmul.MatrixProduct;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.vip.Launcher;
 import java.util.LinkedHashSet;
@@ -34,9 +35,7 @@ final class Launchers {
       case Task.Product it ->
           found.addAll(
               products.kernelsFor(
-                  calls.types().get(it.result()),
-                  it.leftLayout().rows().count(),
-                  it.rightLayout()));
+                  calls.types().get(it.result()), it.leftLayout(), it.rightLayout()));
       case Task.Sort _, Task.Order _ -> {}
     }
   }
@@ -54,7 +53,7 @@ final class Launchers {
             found.addAll(
                 products.kernelsFor(
                     calls.types().get(task.memory()[it.right()].shared()),
-                    Long.MAX_VALUE,
+                    Layout.plain(Integer.MAX_VALUE, it.rightLayout().rows().count()),
                     it.rightLayout()));
         case Step.Fill _, Step.Append _ -> {}
         case Step.Nested nested -> add(task, nested.body());

@@ -60,7 +60,9 @@ class MatrixProductTest {
     "700, 1, 130",
     "13, 1100, 300",
     "600, 33, 50",
-    "67, 40, 96"
+    "67, 40, 96",
+    "7, 531, 1030",
+    "8, 19, 200"
   })
   void eachElementIsOneChainOfFmas(int rows, int inner, int columns) {
     try (KernelCache kernels = new KernelCache("interpreter", 16, Dump.NONE)) {
@@ -112,7 +114,9 @@ class MatrixProductTest {
       for (ElementType type : REALS) {
         for (int rows = 1; rows < 20; rows++) {
           for (int columns = 1; columns < 400; columns++) {
-            Tile tile = Tile.choose(type, bits, rows, columns);
+            Tile tile =
+                Tile.choose(
+                    type, bits, rows, Layout.plain(columns % 2 == 0 ? 1 : 1 << 20, columns));
             assertEquals(tile, numbered.computeIfAbsent(tile.number(), _ -> tile));
             assertTrue(tile.number() < Tile.KINDS && Blocking.WIDEST % tile.width() == 0);
           }
@@ -138,8 +142,8 @@ class MatrixProductTest {
     long[] sizes = {1, 3, 100, 5000, 3_000_000_000L};
     for (long rows : sizes) {
       for (long columns : sizes) {
-        Tile tile = Tile.choose(ElementType.F64, 512, rows, columns);
-        Blocking blocking = Blocking.of(tile, rows, 2000, columns, 16);
+        Tile tile = Tile.choose(ElementType.F64, 512, rows, Layout.plain(2000, columns));
+        Blocking blocking = Blocking.of(tile, rows, Layout.plain(2000, columns), 16);
         assertTrue(blocking.width() <= Blocking.WIDEST && blocking.width() % tile.width() == 0);
         boolean spread =
             (double) Math.ceilDiv(rows, blocking.height())

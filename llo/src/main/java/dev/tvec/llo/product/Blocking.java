@@ -18,8 +18,13 @@ public record Blocking(long height, int width, int depth, int band) {
   /** Narrower blocks allow deeper slices, but read the left operand more often. */
   private static final int NARROWEST_BYTES = 1024;
 
-  /** An unpacked operand is read as one stream for each row, and prefetchers follow only a few. */
-  private static final int DEEPEST_UNPACKED = 16;
+  /**
+   * With no more rows than this, reading the right operand is much of the work, so a block takes
+   * whole pages of it.
+   */
+  private static final int FEW_ROWS = 128;
+
+  private static final int PAGE_BYTES = 4096;
 
   /** A multiple of every tile's width. */
   public static final int WIDEST = 3 << 10;
@@ -32,15 +37,20 @@ public record Blocking(long height, int width, int depth, int band) {
 
   private static final int SHORTEST_SPARE_BLOCK = 256;
 
-  public static Blocking of(Tile tile, long rows, long inner, long columns, int threads) {
+  public static Blocking of(Tile tile, long rows, Layout right, int threads) {
+    long inner = right.rows().count();
+    long columns = right.columns().count();
+    boolean turns = right.isTransposed();
     long rowBytes =
-        Math.min(NARROWEST_BYTES, evenPart(columns, columns, tile.width()) * tile.type().bytes());
+        Math.min(
+            rows <= FEW_ROWS && !turns ? PAGE_BYTES : NARROWEST_BYTES,
+            evenPart(columns, columns, tile.width()) * tile.type().bytes());
     int depth =
         (int)
             evenPart(
                 inner,
-                tile.packed() ? Math.min(BAND_ELEMENTS, PACKED_BYTES / rowBytes) : DEEPEST_UNPACKED,
-                1);
+                Math.min(BAND_ELEMENTS, PACKED_BYTES / rowBytes),
+                tile.packed() ? 1 : TileKernel.UNROLLED);
     int widest = Math.min(WIDEST, PACKED_BYTES / tile.type().bytes() / depth);
     double work =
         (double) Math.max(rows, 8)
@@ -63,7 +73,12 @@ public record Blocking(long height, int width, int depth, int band) {
       down *= Math.max(1, spare / down);
     }
     long height = evenPart(rows, Math.ceilDiv(rows, down), tile.height());
-    int band = (int) evenPart(height, BAND_ELEMENTS / Math.max(depth, width), tile.height());
+    int band =
+        (int)
+            evenPart(
+                height,
+                tile.packed() ? BAND_ELEMENTS / Math.max(depth, width) : height,
+                tile.height());
     return new Blocking(height, width, depth, band);
   }
 

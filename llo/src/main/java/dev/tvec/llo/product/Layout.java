@@ -84,6 +84,11 @@ public record Layout(long offset, Axes batch, Axes rows, Axes columns) {
     return rows.isEven() && columns.isEven() && columns.stride() == 1;
   }
 
+  /** Whether neighbouring rows are adjacent, and neighbouring columns are not. */
+  public boolean isTransposed() {
+    return rows.stride() == 1 && Math.abs(columns.stride()) > 1;
+  }
+
   /** Whether it is what {@link #plain} gives. */
   public boolean isPlain() {
     return offset == 0 && batch.count() == 1 && liesInRows() && rows.stride() == columns.count();

@@ -8,7 +8,8 @@ import dev.tvec.mm.ElementType;
  * @param height its rows
  * @param vectors the vectors in each row
  * @param lanes the elements in each vector
- * @param packed whether the right operand is always copied into panels as wide as the tile
+ * @param packed whether the right operand is copied into panels as wide as the tile. Otherwise its
+ *     rows stream past, a few at a time
  */
 public record Tile(ElementType type, int height, int vectors, int lanes, boolean packed) {
   private static final int MOST_ROWS = 8;
@@ -20,22 +21,35 @@ public record Tile(ElementType type, int height, int vectors, int lanes, boolean
   /** So few rows use each element of the right operand too seldom to repay packing it. */
   private static final int MOST_UNPACKED_ROWS = 16;
 
+  /** Packing so little does not wait for memory, so it is repaid sooner. */
+  private static final long CACHED_BYTES = 2 << 20;
+
   private static final int FEW_ROWS = 4;
 
   private static final int WIDEST_BITS = 512;
 
   /** The tile for a result of this shape. {@code vectorBits} is 0 where there are no vectors. */
-  public static Tile choose(ElementType type, int vectorBits, long rows, long columns) {
+  public static Tile choose(ElementType type, int vectorBits, long rows, Layout right) {
     int lanes = (vectorBits == 0 ? WIDEST_BITS : vectorBits) / Byte.SIZE / type.bytes();
     // The widest vectors come with 32 registers; the others may have only 16.
     boolean roomy = vectorBits >= WIDEST_BITS;
-    int most = roomy ? MOST_VECTORS : 2;
-    long needed = Math.ceilDiv(columns, lanes);
+    // Seven or eight rows would take two strips of the widest tile.
+    int most = !roomy ? 2 : rows > 6 && rows <= MOST_ROWS ? MOST_VECTORS - 1 : MOST_VECTORS;
+    long needed = Math.ceilDiv(right.columns().count(), lanes);
     // The narrowest tile that needs no more panels computes the least padding.
     int vectors = (int) Math.ceilDiv(needed, Math.ceilDiv(needed, most));
-    int height = rows == 1 ? 1 : rows <= FEW_ROWS ? FEW_ROWS : vectors < most ? MOST_ROWS : 6;
-    return new Tile(
-        type, height, vectors, lanes, rows > MOST_UNPACKED_ROWS || needed < 4 * MOST_VECTORS);
+    int height =
+        rows == 1
+            ? 1
+            : rows <= FEW_ROWS ? FEW_ROWS : vectors < (roomy ? MOST_VECTORS : 2) ? MOST_ROWS : 6;
+    boolean cached = right.rows().count() * right.columns().count() <= CACHED_BYTES / type.bytes();
+    boolean streams =
+        rows <= (cached ? FEW_ROWS : MOST_UNPACKED_ROWS)
+            && needed >= 4 * MOST_VECTORS
+            && right.liesInRows();
+    return streams
+        ? new Tile(type, rows == 1 ? 1 : FEW_ROWS, 1, lanes, false)
+        : new Tile(type, height, vectors, lanes, true);
   }
 
   public int width() {

@@ -6,7 +6,9 @@ import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
 import dev.tvec.vip.KernelBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Writes the kernel that extends the chains of a block of the result, tile by tile. The block has
@@ -30,6 +32,12 @@ public final class TileKernel {
   public static final int DEPTH = 11;
   public static final int SCALARS = 12;
 
+  /**
+   * The rows of the right operand that are read from memory side by side. They have no loop, so
+   * that each load follows one stream, as prefetchers need.
+   */
+  static final int UNROLLED = 8;
+
   private final KernelBuilder builder = new KernelBuilder();
   private final Tile tile;
   private final LaneType type;
@@ -45,16 +53,17 @@ public final class TileKernel {
     this.tile = tile;
     type = KernelBuilder.laneType(tile.type());
     int width = tile.width();
+    int mostPanels = tile.packed() ? 2 : 8;
     for (int operand = 0; operand < BUFFERS; operand++) {
       builder.buffer(type);
-      int stride = operand == RIGHT ? width : 2 * width;
+      int stride = operand == RIGHT && tile.packed() ? width : mostPanels * width;
       offsets[operand] = builder.parameter(LaneType.I32, 0, 16);
       strides[operand] = builder.parameter(LaneType.I32, stride, stride);
     }
     panelStride = builder.parameter(LaneType.I32, 0, width);
     rows = builder.parameter(LaneType.I32, 1, 2 * tile.height());
-    panels = builder.parameter(LaneType.I32, 1, 2);
-    depth = builder.parameter(LaneType.I32, 1, 60);
+    panels = builder.parameter(LaneType.I32, 1, mostPanels);
+    depth = builder.parameter(LaneType.I32, 1, tile.packed() ? 60 : 3 * UNROLLED);
   }
 
   public static Kernel of(Tile tile) {
@@ -62,20 +71,86 @@ public final class TileKernel {
   }
 
   private Kernel build() {
+    if (tile.packed()) {
+      Value lanes = builder.integer(tile.lanes());
+      eachStrip(
+          top ->
+              builder.each(
+                  zero, panels, panel -> builder.lanes(lanes, false, () -> tile(top, panel))));
+    } else {
+      stream();
+    }
+    return builder.build(
+        "matmul "
+            + type
+            + " "
+            + tile.height()
+            + (tile.packed() ? "x" + tile.width() : " streamed"));
+  }
+
+  private void eachStrip(Consumer<Value> body) {
     Value height = builder.integer(tile.height());
     Value strips = builder.compute(Opcode.DIV, builder.add(rows, tile.height() - 1), height);
-    Value lanes = builder.integer(tile.lanes());
+    builder.each(zero, strips, strip -> body.accept(builder.multiply(strip, height)));
+  }
+
+  /** Rows past the end repeat the last one, and so store the same values in the same place. */
+  private Value row(Value top, int i) {
+    return builder.compute(Opcode.MIN, builder.add(top, i), builder.add(rows, -1));
+  }
+
+  /** The sums stay in the result, and the lanes run along all of the block. */
+  private void stream() {
+    Value width = builder.multiply(panels, builder.integer(tile.width()));
     builder.each(
         zero,
-        strips,
-        strip ->
-            builder.each(
-                zero,
-                panels,
-                panel ->
-                    builder.lanes(
-                        lanes, false, () -> tile(builder.multiply(strip, height), panel))));
-    return builder.build("matmul " + type + " " + tile.height() + "x" + tile.width());
+        rows,
+        row ->
+            builder.lanes(
+                width,
+                false,
+                () ->
+                    builder.store(
+                        RESULT, rowStart(RESULT, row), builder.load(START, rowStart(START, row)))));
+    Value unrolled = builder.integer(UNROLLED);
+    Value groups = builder.compute(Opcode.DIV, depth, unrolled);
+    builder.each(
+        zero,
+        groups,
+        group ->
+            eachStrip(top -> addTerms(top, builder.multiply(group, unrolled), UNROLLED, width)));
+    builder.each(
+        builder.multiply(groups, unrolled),
+        depth,
+        k -> eachStrip(top -> addTerms(top, k, 1, width)));
+  }
+
+  private void addTerms(Value top, Value first, int count, Value width) {
+    Value[] resultRows = new Value[tile.height()];
+    Value[][] factors = new Value[count][tile.height()];
+    for (int i = 0; i < tile.height(); i++) {
+      resultRows[i] = rowStart(RESULT, row(top, i));
+      Value left = builder.add(rowStart(LEFT, row(top, i)), first);
+      for (int k = 0; k < count; k++) {
+        factors[k][i] = builder.loadUniform(LEFT, builder.add(left, k));
+      }
+    }
+    builder.lanes(
+        width,
+        false,
+        () -> {
+          Value[] sums = new Value[tile.height()];
+          Arrays.setAll(sums, i -> builder.load(RESULT, resultRows[i]));
+          for (int k = 0; k < count; k++) {
+            Value other = builder.load(RIGHT, rowStart(RIGHT, builder.add(first, k)));
+            for (int i = 0; i < sums.length; i++) {
+              sums[i] = builder.compute(Opcode.FMA, factors[k][i], other, sums[i]);
+            }
+          }
+          for (int i = 0; i < sums.length; i++) {
+            builder.store(RESULT, resultRows[i], sums[i]);
+          }
+        });
   }
 
   private void tile(Value top, Value panel) {
@@ -84,8 +159,7 @@ public final class TileKernel {
     List<Value> resultRows = new ArrayList<>();
     List<Value> initial = new ArrayList<>();
     for (int i = 0; i < tile.height(); i++) {
-      // Rows past the end repeat the last one, and so store the same values in the same place.
-      Value row = builder.compute(Opcode.MIN, builder.add(top, i), builder.add(rows, -1));
+      Value row = row(top, i);
       leftRows.add(rowStart(LEFT, row));
       resultRows.add(rowStart(RESULT, row));
       for (int j = 0; j < tile.vectors(); j++) {
@@ -105,8 +179,7 @@ public final class TileKernel {
 
   private List<Value> extend(List<Value> sums, List<Value> leftRows, Value panelStart, Value k) {
     // A constant stride lets HotSpot move the bounds checks out of the loop.
-    Value along =
-        builder.multiply(k, tile.packed() ? builder.integer(tile.width()) : strides[RIGHT]);
+    Value along = builder.multiply(k, builder.integer(tile.width()));
     List<Value> rightRow = new ArrayList<>();
     for (int j = 0; j < tile.vectors(); j++) {
       rightRow.add(
