@@ -3,7 +3,7 @@ package dev.tvec.llo.schedule;
 /** When threads share work, and in what portions. */
 public final class Sharing {
   /** Less work than this, in instructions on single elements, does not repay waking a thread. */
-  private static final double WORTH_SHARING = 150_000;
+  private static final double WORTH_SHARING = 300_000;
 
   /** So many even out the speeds of the threads, and their claims still cost little. */
   private static final int BLOCKS_PER_THREAD = 16;
