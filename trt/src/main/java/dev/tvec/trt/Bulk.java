@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class Bulk implements Assignment {
   private static final int SHUT = Integer.MIN_VALUE;
 
-  // Each seat has a cache line of counters. All start at zero.
-  private static final int LINE = 8;
-  private static final int OCCUPIED = 0;
-  private static final int RESERVED = 1;
-  private static final int STOLEN = 2;
+  // Each seat has its counters in the middle of two cache lines, away from the array's length and
+  // from the objects beside it. All start at zero.
+  private static final int LINE = 16;
+  private static final int OCCUPIED = 7;
+  private static final int RESERVED = 8;
+  private static final int STOLEN = 9;
 
   final Crew crew;
   final long blocks;
