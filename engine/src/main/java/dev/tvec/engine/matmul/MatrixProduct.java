@@ -37,6 +37,9 @@ public final class MatrixProduct {
 
   private static final double WORTH_SHARING = 1 << 19;
 
+  /** Threads claim small matrices in runs of about this many multiplications. */
+  private static final double LEAST_CLAIM = 1 << 16;
+
   /** With so many in a batch, threads take whole matrices. */
   private static final int MATRICES_PER_THREAD = 4;
 
@@ -169,18 +172,22 @@ public final class MatrixProduct {
     Packer.Kernels packers = packersFor(tile, product.left().layout(), product.right().layout());
     long down = Math.ceilDiv(share.rows(), blocking.height());
     long blocks = down * Math.ceilDiv(product.columns(), blocking.width());
+    long total = share.count() * blocks;
+    long run = (long) Math.ceil(LEAST_CLAIM * total / share.work());
     workers.bulk(
-        share.count() * blocks,
+        Math.ceilDiv(total, run),
         false,
         onCallerOnly || (blocks == 1 && share.work() < WORTH_SHARING),
         claims -> {
           try (Multiplier multiplier =
               new Multiplier(product, tile, blocking, kernel, new Packer(packers), pool, claims)) {
-            for (long block = claims.next(); block >= 0; block = claims.next()) {
-              multiplier.block(
-                  share.first() + block / blocks,
-                  share.top() + block % down * blocking.height(),
-                  block % blocks / down * blocking.width());
+            for (long claim = claims.next(); claim >= 0; claim = claims.next()) {
+              for (long block = claim * run; block < Math.min(total, (claim + 1) * run); block++) {
+                multiplier.block(
+                    share.first() + block / blocks,
+                    share.top() + block % down * blocking.height(),
+                    block % blocks / down * blocking.width());
+              }
             }
           }
         });

@@ -17,8 +17,9 @@ import dev.tvec.trt.Claims;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's share of a product. The kernel works on arrays in place. Segments, and the columns
- * beyond the last whole panel, pass through scratch arrays, whose padding never reaches the result.
+ * One thread's share of a product. The kernel works on arrays in place. Segments, the sums of a
+ * streamed product, and the columns beyond the last whole panel pass through scratch arrays, whose
+ * padding never reaches the result.
  */
 final class Multiplier implements AutoCloseable {
 
@@ -32,6 +33,16 @@ final class Multiplier implements AutoCloseable {
   private final Packer packer;
   private final BufferPool pool;
   private final Claims claims;
+
+  /**
+   * Whether the kernel reads the right operand where it lies: to stream it, or since it is one
+   * panel as it stands.
+   */
+  private final boolean inPlace;
+
+  private final long height;
+  private final long inner;
+  private final long columns;
   private final @Nullable Storage[] scratch = new Storage[TileKernel.BUFFERS];
   private final Object[] buffers = new Object[TileKernel.BUFFERS];
   private final long[] scalars = new long[TileKernel.SCALARS];
@@ -59,18 +70,26 @@ final class Multiplier implements AutoCloseable {
     this.packer = packer;
     this.pool = pool;
     this.claims = claims;
+    this.height = product.rows();
+    this.inner = product.inner();
+    this.columns = product.columns();
+    this.inPlace =
+        product.right().arrayOfRows() != null
+            && (!tile.packed()
+                || (columns == tile.width()
+                    && product.right().layout().rows().stride() == columns));
   }
 
   /** Computes the block that has this corner, in that matrix of the batch. */
   void block(long item, long top, long column) {
     product = whole.item(item);
-    long bottom = Math.min(top + blocking.height(), product.rows());
+    long bottom = Math.min(top + blocking.height(), height);
     firstColumn = column;
-    width = (int) Math.min(blocking.width(), product.columns() - column);
+    width = (int) Math.min(blocking.width(), columns - column);
     int even = width - width % tile.width();
-    for (start = 0; start < product.inner(); start += depth) {
-      depth = (int) Math.min(blocking.depth(), product.inner() - start);
-      pack(tile.packed() || product.right().arrayOfRows() == null ? 0 : even);
+    for (start = 0; start < inner; start += depth) {
+      depth = (int) Math.min(blocking.depth(), inner - start);
+      pack(inPlace ? even : 0);
       for (long row = top; row < bottom; row += blocking.band()) {
         claims.poll();
         int rows = (int) Math.min(blocking.band(), bottom - row);
@@ -116,7 +135,7 @@ final class Multiplier implements AutoCloseable {
 
   private void bindRight(int column, boolean full) {
     Object array = product.right().arrayOfRows();
-    if (array != null && full && !tile.packed()) {
+    if (array != null && full && inPlace) {
       bind(
           RIGHT,
           array,
@@ -142,20 +161,20 @@ final class Multiplier implements AutoCloseable {
     scalars[TileKernel.PANELS] = panels;
     scalars[TileKernel.DEPTH] = depth;
     long work = (long) Math.max(rows, tile.height()) * padded * (depth + 1);
-    long at = product.resultAt() + row * product.columns() + firstColumn + column;
+    long at = product.resultAt() + row * columns + firstColumn + column;
     Storage result = product.result();
     Object array = result.array();
     // Sums that are streamed into would share cache lines with those of the next thread.
     if (array != null && count == padded && tile.packed()) {
-      extend(array, at, product.columns(), work);
+      extend(array, at, columns, work);
       return;
     }
     Object copy = scratch(RESULT, blocking.band() * blocking.width());
     if (start > 0) {
-      result.read(at, product.columns(), 1, copy, 0, padded, rows, count);
+      result.read(at, columns, 1, copy, 0, padded, rows, count);
     }
     extend(copy, 0, padded, work);
-    result.write(at, product.columns(), 1, copy, 0, padded, rows, count);
+    result.write(at, columns, 1, copy, 0, padded, rows, count);
   }
 
   private void extend(Object sums, long offset, long rowStride, long work) {
