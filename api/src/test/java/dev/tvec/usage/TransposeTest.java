@@ -43,6 +43,11 @@ class TransposeTest {
             .toArray();
     V stored = convert.apply(I32.of(values)).reshape(PLANES, rows, columns).eval();
     assertArrayEquals(expected, stored.transpose(0, 2, 1).eval().toI32().copyOut());
+    int[] turned =
+        IntStream.range(0, values.length)
+            .map(i -> expected[i + (columns - 1 - 2 * (i % plane / rows)) * rows])
+            .toArray();
+    assertArrayEquals(turned, stored.reverse(2).transpose(0, 2, 1).eval().toI32().copyOut());
     // With two operands against it, the result is the one that is turned.
     V other = convert.apply(I32.constant(0, values.length)).reshape(PLANES, rows, columns).eval();
     assertArrayEquals(expected, stored.add(other).transpose(0, 2, 1).eval().toI32().copyOut());

@@ -110,7 +110,7 @@ final class Copies {
           && source[axis] != target[axis]
           && source[axis] != 0
           && target[axis] != 0) {
-        rows = source[axis] == 1 ? axis : rows;
+        rows = Math.abs(source[axis]) == 1 && target[axis] != 1 ? axis : rows;
         columns = target[axis] == 1 ? axis : columns;
       }
     }
@@ -129,7 +129,8 @@ final class Copies {
       }
     }
     CallSignature signature = new CallSignature(Purpose.TRANSPOSE);
-    TransposeSink sink = new TransposeSink(signature, target[rows], source[columns]);
+    TransposeSink sink =
+        new TransposeSink(signature, target[rows], source[columns], source[rows] < 0);
     Nest.Loops loops =
         new Nest.Loops(outer, columns, 0).folding(rows, 0).sampling(TransposeSink.SAMPLE);
     return tile.setting
