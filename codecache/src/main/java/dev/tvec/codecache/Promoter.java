@@ -73,6 +73,11 @@ final class Promoter implements Runnable {
     }
   }
 
+  /** Whether any kernel waits for a review, or has one. Only for its own thread. */
+  synchronized boolean hasWork() {
+    return !waiting.isEmpty() || !active.isEmpty();
+  }
+
   /** Has these kernels reviewed now, and waits until that is over. */
   synchronized void await(Collection<TieredKernel> kernels) throws InterruptedException {
     List<TieredKernel> left = new ArrayList<>(kernels);

@@ -27,6 +27,9 @@ final class Vocabulary {
 
   private static final long LONGEST_PRACTICE_NANOS = 150_000_000;
 
+  /** After so many it gives way, if a kernel has become hot. */
+  private static final int CALLS_IN_STEP = 100;
+
   // Only the promoter's thread touches these.
   private final Deque<Kernel> unread = new ArrayDeque<>();
   private final Set<Idiom> seen = new HashSet<>();
@@ -70,7 +73,10 @@ final class Vocabulary {
       teacher = wanted.addAll(fresh) ? read : teacher;
     }
     if (wanted.isEmpty()) {
-      practise();
+      if (teacher != null) {
+        promoter.request(new Practice(teacher, promoter));
+      }
+      teacher = null;
       return;
     }
     Idiom idiom = wanted.remove();
@@ -87,15 +93,26 @@ final class Vocabulary {
    * Interprets the kernel that had new idioms, now with them. Its generated code took over before
    * C2 had all of the interpreter, and the next expression would wait for that.
    */
-  private void practise() {
-    Kernel kernel = teacher;
-    teacher = null;
-    if (kernel != null) {
-      Code code = Tier.interpreting(kernel, ready()).code();
-      Samples samples = new Samples(kernel);
-      long nanos = 0;
-      for (int call = 0; call < PRACTICE_CALLS && nanos < LONGEST_PRACTICE_NANOS; call++) {
-        nanos += samples.timeLarge(code, call % Samples.LARGE);
+  private final class Practice implements Runnable {
+    private final Code code;
+    private final Samples samples;
+    private final Promoter promoter;
+    private int calls;
+    private long nanos;
+
+    Practice(Kernel kernel, Promoter promoter) {
+      this.code = Tier.interpreting(kernel, ready()).code();
+      this.samples = new Samples(kernel);
+      this.promoter = promoter;
+    }
+
+    @Override
+    public void run() {
+      for (int i = 0; i < CALLS_IN_STEP; i++) {
+        nanos += samples.timeLarge(code, calls++ % Samples.LARGE);
+      }
+      if (calls < PRACTICE_CALLS && nanos < LONGEST_PRACTICE_NANOS && !promoter.hasWork()) {
+        promoter.request(this);
       }
     }
   }

@@ -61,7 +61,7 @@ abstract sealed class Moves
     long first = index(indices, at);
     int length = 1;
     if (indices instanceof int[] narrow) {
-      while (length < most && narrow[at + length] == (int) first + length) {
+      while (length < most && narrow[at + length] == first + length) {
         length++;
       }
     } else {

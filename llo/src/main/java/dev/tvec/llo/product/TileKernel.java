@@ -53,7 +53,7 @@ public final class TileKernel {
     this.tile = tile;
     type = KernelBuilder.laneType(tile.type());
     int width = tile.width();
-    int mostPanels = tile.packed() ? 2 : 8;
+    int mostPanels = tile.packed() ? 2 : Math.min(8, 128 / width);
     for (int operand = 0; operand < BUFFERS; operand++) {
       builder.buffer(type);
       int stride = operand == RIGHT && tile.packed() ? width : mostPanels * width;

@@ -62,7 +62,8 @@ final class Decoded {
         || second == register
         || third == register
         || fourth == register
-        || fifth == register;
+        || fifth == register
+        || sixth == register;
   }
 
   void rename(int from, int to) {
@@ -72,5 +73,6 @@ final class Decoded {
     third = third == from ? to : third;
     fourth = fourth == from ? to : fourth;
     fifth = fifth == from ? to : fifth;
+    sixth = sixth == from ? to : sixth;
   }
 }
