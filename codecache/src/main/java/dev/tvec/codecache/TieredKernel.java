@@ -1,6 +1,5 @@
 package dev.tvec.codecache;
 
-import dev.tvec.spi.Code;
 import dev.tvec.spi.Kernel;
 import dev.tvec.vip.Launcher;
 import java.util.concurrent.ThreadLocalRandom;
@@ -29,7 +28,6 @@ public final class TieredKernel implements Launcher {
   final Tier first;
   private final @Nullable Promoter promoter;
 
-  private volatile Code code;
   private volatile Tier tier;
 
   /** Read without a lock: any recent value will do. */
@@ -52,29 +50,24 @@ public final class TieredKernel implements Launcher {
     this.first = first;
     this.promoter = promoter;
     tier = first;
-    code = first.code();
   }
 
   @Override
   public void run(Object[] buffers, long[] scalars, long work) {
     int chance = odds;
-    if ((ThreadLocalRandom.current().nextInt() & (Usage.CERTAIN - 1)) >= chance) {
-      code.run(buffers, scalars);
-    } else {
-      runTimed(buffers, scalars, work, chance);
+    boolean timed = (ThreadLocalRandom.current().nextInt() & (Usage.CERTAIN - 1)) < chance;
+    Tier used = tier;
+    long start = timed ? System.nanoTime() : 0;
+    // One call for both, so that C2 knows of the interpreter here even if all its calls were timed.
+    used.code().run(buffers, scalars);
+    if (timed) {
+      count(used, System.nanoTime() - start, work, chance);
     }
   }
 
   /** The name of the backend whose code runs now. */
   public String tier() {
     return tier.name();
-  }
-
-  private void runTimed(Object[] buffers, long[] scalars, long work, int chance) {
-    Tier used = tier;
-    long start = System.nanoTime();
-    used.code().run(buffers, scalars);
-    count(used, System.nanoTime() - start, work, chance);
   }
 
   /** Whether no generated code has taken over. */
@@ -132,7 +125,7 @@ public final class TieredKernel implements Launcher {
 
   private void use(Tier next) {
     tier = next;
-    code = next.code();
+
     odds = Usage.CERTAIN;
   }
 }

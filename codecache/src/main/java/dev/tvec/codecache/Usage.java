@@ -19,15 +19,16 @@ final class Usage {
 
   /** Counts a call that was timed at the given odds, and returns the odds for the next ones. */
   int add(long elapsed, long now, int odds) {
-    if (calls.get() == 0) {
-      firstUsed = now - elapsed;
-    }
+    // No branches: C2 would take early calls for ones that never come, and discard its callers at
+    // the next new kernel.
+    long later = Long.signum(calls.get());
+    firstUsed = later * firstUsed + (1 - later) * (now - elapsed);
     lastUsed = now;
     // A call that lost its processor must not stand for thousands like it.
     nanos.addAndGet(Math.min(elapsed * (CERTAIN / odds), Math.max(elapsed, 8 * INTERVAL_NANOS)));
-    return calls.addAndGet(CERTAIN / odds) < EXACT_CALLS
-        ? CERTAIN
-        : Integer.highestOneBit(Math.clamp(elapsed * CERTAIN / INTERVAL_NANOS, 1, CERTAIN));
+    long early = (calls.addAndGet(CERTAIN / odds) - EXACT_CALLS) >>> 63;
+    return Integer.highestOneBit(
+        Math.clamp(elapsed * CERTAIN / INTERVAL_NANOS + early * CERTAIN, 1, CERTAIN));
   }
 
   long calls() {

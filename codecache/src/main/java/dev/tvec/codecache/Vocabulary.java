@@ -23,9 +23,9 @@ final class Vocabulary {
   private static final int MOST_UNREAD = 16;
 
   /** Enough for HotSpot to give C2 a method that each of them calls once. */
-  private static final int PRACTICE_CALLS = 8_000;
+  private static final int PRACTICE_CALLS = 20_000;
 
-  private static final long LONGEST_PRACTICE_NANOS = 150_000_000;
+  private static final long LONGEST_PRACTICE_NANOS = 400_000_000;
 
   /** After so many it gives way, if a kernel has become hot. */
   private static final int CALLS_IN_STEP = 100;
