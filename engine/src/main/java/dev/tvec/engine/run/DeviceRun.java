@@ -74,7 +74,7 @@ final class DeviceRun {
           }
         }
         for (int buffer : entry.gives()) {
-          run.giveIfHeld(buffer);
+          run.memory.giveIfHeld(buffer);
           release(buffer);
         }
       }
@@ -95,10 +95,10 @@ final class DeviceRun {
   }
 
   private void onHost(Run run, Schedule.Calls calls, Schedule.Entry entry, GridStage stage) {
-    entry.takes().forEach(buffer -> run.hold(buffer, calls));
+    entry.takes().forEach(buffer -> run.memory.hold(buffer, calls));
     for (int buffer : stage.buffers()) {
       if (mirrors.containsKey(buffer)) {
-        mirror(buffer).toHost(run.hold(buffer, calls));
+        mirror(buffer).toHost(run.memory.hold(buffer, calls));
       }
     }
     RunEvents.run(entry, run);
@@ -124,7 +124,7 @@ final class DeviceRun {
         blocks.put(
             buffer,
             mirrors.containsKey(buffer)
-                ? mirror(buffer).toDevice(run.held(buffer))
+                ? mirror(buffer).toDevice(run.memory.held(buffer))
                 : take.apply((long) plan.schedule.bytes(buffer)));
       }
       for (int i = 0; i < stage.scratch().size(); i++) {

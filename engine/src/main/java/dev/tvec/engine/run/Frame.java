@@ -53,7 +53,7 @@ final class Frame implements AutoCloseable {
       int[] table = wanted.table();
       storage =
           wanted.shared() != Memory.OWN
-              ? run.storage(wanted.shared())
+              ? run.memory.storage(wanted.shared())
               : table != null
                   ? Storage.ofArray(ElementType.I32, table)
                   : run.resources.pool().take(wanted.type(), wanted.length(), wanted.exact());

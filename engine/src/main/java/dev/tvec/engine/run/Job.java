@@ -32,7 +32,7 @@ final class Job implements Consumer<Claims> {
   }
 
   boolean isShared() {
-    return blocks > 1 && task.shares() && !run.isConfined();
+    return blocks > 1 && task.shares() && !run.memory.isConfined();
   }
 
   void run() {

@@ -196,7 +196,8 @@ public final class Program {
 
   /** The kernels that a run on arrays calls. */
   public List<Launcher> kernels(Outline outline) {
-    return Launchers.of(scheduleFor(outline).calls(Run.ALL_ARRAYS, link), resources.products());
+    return Launchers.of(
+        scheduleFor(outline).calls(Holdings.ALL_ARRAYS, link), resources.products());
   }
 
   /** Starts many runs of one outline, on one thread. */

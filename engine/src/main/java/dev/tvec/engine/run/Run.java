@@ -1,37 +1,26 @@
 package dev.tvec.engine.run;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tvec.engine.matmul.Factor;
 import dev.tvec.engine.matmul.Product;
 import dev.tvec.engine.sort.Questions;
 import dev.tvec.engine.sort.Ranges;
 import dev.tvec.engine.sort.Sorter;
-import dev.tvec.hlo.Fusion;
 import dev.tvec.ir.Operation;
 import dev.tvec.ir.Walk;
 import dev.tvec.llo.call.Task;
-import dev.tvec.llo.schedule.Overlap;
-import dev.tvec.llo.schedule.Placement;
 import dev.tvec.llo.schedule.Schedule;
 import dev.tvec.llo.schedule.Schedule.Calls;
-import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Claims;
-import java.lang.reflect.Array;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The execution of a schedule: its memory, its constants and its first fault. */
+/** The execution of a schedule: its tasks in order, its constants and its first fault. */
 final class Run implements AutoCloseable {
 
-  private static final BitSet NONE = new BitSet(0);
-  static final Placement ALL_ARRAYS = new Placement(NONE, NONE, NONE);
-
   final Resources resources;
+  final Holdings memory;
 
   /** By slot. */
   final long[] constants;
@@ -40,18 +29,6 @@ final class Run implements AutoCloseable {
   private final Schedule schedule;
   private final Walk walk;
   private final long origin;
-  private final List<Fusion.Buffer> buffers;
-  private final BitSet pooled = new BitSet(0);
-
-  /** By buffer; null outside its lifetime. */
-  private @Nullable Storage[] storages;
-
-  private BitSet segments = NONE;
-  private BitSet overwriting = NONE;
-  private BitSet loose = NONE;
-
-  /** The most that its temporaries and new results hold. */
-  private double bytes;
 
   /** Set if it is one that repeats. */
   private @Nullable Calls repeated;
@@ -66,8 +43,7 @@ final class Run implements AutoCloseable {
   @Nullable DeviceRun device;
 
   private boolean keeps;
-  private boolean confined;
-  private boolean overlaps;
+
   private volatile @Nullable Mistake mistake;
 
   Run(Program program, Schedule schedule, Walk walk, long origin) {
@@ -76,8 +52,7 @@ final class Run implements AutoCloseable {
     this.schedule = schedule;
     this.walk = walk;
     this.origin = origin;
-    this.buffers = program.plan.fusion().buffers();
-    this.storages = new Storage[buffers.size()];
+    this.memory = new Holdings(program, schedule);
     this.constants = new long[walk.size()];
     for (int slot : program.constants) {
       constants[slot] = ((Operation.Constant) walk.form(slot).operation()).bits();
@@ -86,23 +61,17 @@ final class Run implements AutoCloseable {
 
   /** Runs once. {@link Program#run} has the parameters. */
   void execute(@Nullable Storage @Nullable [] parameters, @Nullable Storage[] outputs) {
-    placeInputs(parameters);
+    memory.placeInputs(walk, parameters);
     try {
-      placeResults(outputs);
+      memory.placeResults(outputs, device != null);
       if (device == null) {
-        execute(calls());
+        execute(memory.calls());
       } else {
-        mirror(device, outputs).execute(this, calls());
+        mirror(device, outputs).execute(this, memory.calls());
         device.residence.fetchAll();
       }
-      for (int i = 0; i < outputs.length; i++) {
-        Storage result = storage(program.results[i]);
-        if (pooled.get(program.results[i])) {
-          result.copyTo(0, requireNonNull(outputs[i]), 0, result.length());
-        } else {
-          outputs[i] = result;
-        }
-      }
+      memory.deliver(outputs);
+
     } finally {
       close();
     }
@@ -114,17 +83,14 @@ final class Run implements AutoCloseable {
    * own input.
    */
   void repeat(@Nullable Storage[] parameters, Storage[] outputs) {
-    placeInputs(parameters);
-    for (int i = 0; i < outputs.length; i++) {
-      storages[program.results[i]] = outputs[i];
-    }
+    memory.placeInputs(walk, parameters);
+    memory.placeRepeated(outputs);
     Schedule.Calls calls = repeated;
     if (calls == null) {
-      bytes = schedule.peakBytes();
-      resources.requireMemory(bytes);
+
       keeps =
           schedule.temporaryBytes() <= Math.min(TapeRecorder.MOST_BYTES, resources.memoryLimit());
-      repeated = calls = calls();
+      repeated = calls = memory.calls();
     }
     mistake = null;
     if (device == null) {
@@ -141,14 +107,14 @@ final class Run implements AutoCloseable {
               && stored.owned();
       run.bind(
           program.inputs[i],
-          storage(program.inputs[i]),
+          memory.storage(program.inputs[i]),
           true,
           owned && !program.isResult(program.inputs[i]));
     }
     for (int i = 0; i < outputs.length; i++) {
       int result = program.results[i];
-      if (!buffers.get(result).isInput()) {
-        run.bind(result, storage(result), false, outputs[i] == null);
+      if (!program.plan.fusion().buffers().get(result).isInput()) {
+        run.bind(result, memory.storage(result), false, outputs[i] == null);
       }
     }
     return run;
@@ -160,99 +126,7 @@ final class Run implements AutoCloseable {
     workers.clear();
     keeps = false;
     repeated = null;
-    while (!pooled.isEmpty()) {
-      give(pooled.length() - 1);
-    }
-  }
-
-  private void placeInputs(@Nullable Storage @Nullable [] parameters) {
-    for (int i = 0; i < program.inputs.length; i++) {
-      Storage storage = program.input(i, walk, parameters);
-      storage.requireReadable();
-      storages[program.inputs[i]] = storage;
-    }
-  }
-
-  private Schedule.Calls calls() {
-    for (int input : program.inputs) {
-      survey(input);
-    }
-    for (int result : program.results) {
-      survey(result);
-    }
-    boolean usual = segments == NONE && overwriting == NONE && loose == NONE;
-    Schedule.Calls calls =
-        schedule.calls(
-            usual ? ALL_ARRAYS : new Placement(segments, overwriting, loose), program.link);
-    if (calls.types().size() > storages.length) {
-      storages = Arrays.copyOf(storages, calls.types().size());
-    }
-    return calls;
-  }
-
-  private void survey(int buffer) {
-    Storage storage = storage(buffer);
-    if (storage.array() == null) {
-      confined |= storage.isConfined();
-      segments = with(segments, buffer);
-    } else if (schedule.isGathered(buffer) && Array.getLength(storage.array()) > storage.length()) {
-      loose = with(loose, buffer);
-    }
-  }
-
-  private static BitSet with(BitSet set, int buffer) {
-    BitSet own = set == NONE ? new BitSet() : set;
-    own.set(buffer);
-    return own;
-  }
-
-  private void placeResults(@Nullable Storage[] outputs) {
-    bytes = schedule.peakBytes();
-    boolean[] direct = new boolean[outputs.length];
-    for (int i = 0; i < outputs.length; i++) {
-      Storage output = outputs[i];
-      direct[i] = output != null && canWriteInto(program.results[i], output);
-      bytes += direct[i] ? 0 : schedule.bytes(program.results[i]);
-    }
-    resources.requireMemory(bytes);
-    for (int i = 0; i < outputs.length; i++) {
-      int result = program.results[i];
-      ElementType type = buffers.get(result).type();
-      long length = schedule.length(result);
-      Storage place =
-          direct[i]
-              ? requireNonNull(outputs[i])
-              : outputs[i] == null ? Storage.allocate(type, length) : take(result, type, length);
-      Storage base = storages[result];
-      if (base != null && !base.sameMemory(place)) {
-        // It updates an input in place, which is not where it is wanted after all.
-        base.copyTo(0, place, 0, length);
-      }
-      storages[result] = place;
-    }
-  }
-
-  private boolean canWriteInto(int result, Storage output) {
-    // Two mappings are seldom of one file: too seldom to refuse a file that no temporary can hold.
-    boolean cautious = output.bytes() <= resources.memoryLimit() / 2;
-    for (int input : program.inputs) {
-      if (device != null && output.overlaps(storage(input))) {
-        // If the device fails, the processor starts again from the inputs.
-        return false;
-      } else if (input == result && output.sameMemory(storage(input))) {
-        continue;
-      }
-      if (cautious ? output.overlaps(storage(input)) : output.sharesAddresses(storage(input))) {
-        overlaps = true;
-        Overlap overlap = schedule.overlap(result, input, output.sameMemory(storage(input)));
-        if (overlap == Overlap.TEMPORARY) {
-          return false;
-        } else if (overlap == Overlap.TILE_BY_TILE) {
-          overwriting = with(overwriting, result);
-        }
-      }
-    }
-    return true;
+    memory.close();
   }
 
   /** Too long for C2 to inline, for the reason that {@link Worker} gives. */
@@ -261,10 +135,11 @@ final class Run implements AutoCloseable {
     for (int first = 0, count; first < entries.size(); first += count) {
       // An output over an input is safe only in the schedule's order, and kept workers on one
       // thread.
-      count = overlaps || repeated != null || recorder != null ? 1 : entries.get(first).wave();
+      count =
+          memory.overlaps() || repeated != null || recorder != null ? 1 : entries.get(first).wave();
       for (int i = first; i < first + count; i++) {
         for (int buffer : entries.get(i).takes()) {
-          hold(buffer, calls);
+          memory.hold(buffer, calls);
         }
       }
       resources.kernelsRun().add(count);
@@ -277,14 +152,14 @@ final class Run implements AutoCloseable {
         List<Schedule.Entry> wave = entries.subList(first, first + count);
         resources
             .workers()
-            .bulk(wave.size(), false, confined, claims -> executeClaimed(wave, claims));
+            .bulk(wave.size(), false, memory.isConfined(), claims -> executeClaimed(wave, claims));
       }
       if (mistake != null) {
         throwAnyFault();
       }
       for (int i = first; i < first + count && !keeps; i++) {
         for (int buffer : entries.get(i).gives()) {
-          give(buffer);
+          memory.give(buffer);
         }
       }
     }
@@ -348,7 +223,7 @@ final class Run implements AutoCloseable {
     switch (task) {
       case Task.Blocks _ -> throw new AssertionError(task);
       case Task.Copy copy -> {
-        if (!storage(copy.source()).sameMemory(storage(copy.target()))) {
+        if (!memory.storage(copy.source()).sameMemory(memory.storage(copy.target()))) {
           execute(copy.task());
         }
       }
@@ -356,97 +231,52 @@ final class Run implements AutoCloseable {
       case Task.Sort sort -> sort(sort);
       case Task.Order it ->
           new Questions(
-                  storage(it.values()),
-                  Ranges.ofOffsets(storage(it.offsets())),
-                  storage(it.arguments()),
-                  Ranges.ofOffsets(storage(it.argumentOffsets())),
-                  storage(it.result()))
-              .answer(it.order(), resources.workers(), resources.pool(), confined);
+                  memory.storage(it.values()),
+                  Ranges.ofOffsets(memory.storage(it.offsets())),
+                  memory.storage(it.arguments()),
+                  Ranges.ofOffsets(memory.storage(it.argumentOffsets())),
+                  memory.storage(it.result()))
+              .answer(it.order(), resources.workers(), resources.pool(), memory.isConfined());
       case Task.Product it ->
           resources
               .products()
               .multiply(
                   new Product(
-                      new Factor(storage(it.left()), it.leftLayout()),
-                      new Factor(storage(it.right()), it.rightLayout()),
-                      storage(it.result()),
+                      new Factor(memory.storage(it.left()), it.leftLayout()),
+                      new Factor(memory.storage(it.right()), it.rightLayout()),
+                      memory.storage(it.result()),
                       0),
-                  confined);
+                  memory.isConfined());
     }
   }
 
   private void ragged(Task.Ragged task) {
-    SegmentIndex index = new SegmentIndex(storage(task.offsets()));
+    SegmentIndex index = new SegmentIndex(memory.storage(task.offsets()));
     if (task.probes().stream().noneMatch(probe -> index.hasLonger(probe.step(), probe.longest()))) {
       execute(task.whole());
       return;
     }
-    double more = 0;
-    for (int buffer : task.stored()) {
-      more += schedule.bytes(buffer);
-    }
-    resources.requireMemory(bytes + more);
-    for (int buffer : task.stored()) {
-      storages[buffer] = take(buffer, buffers.get(buffer).type(), schedule.length(buffer));
-    }
+
+    memory.holdWhole(task.stored());
     execute(task.apart());
-    task.stored().forEach(this::give);
+    task.stored().forEach(memory::give);
   }
 
   private void sort(Task.Sort sort) {
-    Storage values = storage(sort.values());
+    Storage values = memory.storage(sort.values());
     Ranges ranges =
         sort.offsets() >= 0
-            ? Ranges.ofOffsets(storage(sort.offsets()))
+            ? Ranges.ofOffsets(memory.storage(sort.offsets()))
             : Ranges.even(values.length() / sort.row(), sort.row());
     Sorter sorter = new Sorter(resources.workers(), resources.pool());
     if (sort.positions()) {
-      sorter.sortIndex(values, storage(sort.result()), ranges, confined);
+      sorter.sortIndex(values, memory.storage(sort.result()), ranges, memory.isConfined());
     } else {
-      sorter.sort(values, storage(sort.result()), ranges, confined);
+      sorter.sort(values, memory.storage(sort.result()), ranges, memory.isConfined());
     }
-  }
-
-  /** A buffer's memory, which a temporary takes now if it has none. */
-  Storage hold(int buffer, Schedule.Calls calls) {
-    Storage known = storages[buffer];
-    return known != null
-        ? known
-        : (storages[buffer] = take(buffer, calls.types().get(buffer), calls.lengths().get(buffer)));
-  }
-
-  @Nullable Storage held(int buffer) {
-    return storages[buffer];
-  }
-
-  void giveIfHeld(int buffer) {
-    if (pooled.get(buffer)) {
-      give(buffer);
-    }
-  }
-
-  private Storage take(int buffer, ElementType type, long length) {
-    Storage storage = resources.pool().take(type, length, schedule.isGathered(buffer));
-    pooled.set(buffer);
-    return storage;
-  }
-
-  private void give(int buffer) {
-    resources.pool().give(storage(buffer));
-    pooled.clear(buffer);
-    storages[buffer] = null;
   }
 
   synchronized void report(Mistake found) {
     mistake = Mistake.least(mistake, found);
-  }
-
-  Storage storage(int buffer) {
-    return requireNonNull(storages[buffer]);
-  }
-
-  /** Whether only the caller may touch some of its memory. */
-  boolean isConfined() {
-    return confined;
   }
 }
