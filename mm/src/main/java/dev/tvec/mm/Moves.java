@@ -31,6 +31,13 @@ abstract sealed class Moves
 
   abstract void copy(Object from, int at, int step, Object to, int toAt, int toStep, int count);
 
+  /**
+   * Copies runs that are {@code gap} apart. With their type known, each takes a few instructions,
+   * so many are under way at once.
+   */
+  abstract void copyRows(
+      Object from, int at, int gap, Object to, int toAt, int toGap, int rows, int count);
+
   /** Takes four adjacent elements at each step to four rows, so it meets each cache line seldom. */
   abstract void turnFour(Object from, int at, int step, Object to, int toAt, int toGap, int count);
 

@@ -243,6 +243,12 @@ public final class Storage {
     checkIndex(at + Math.max(down, 0) + Math.max(across, 0), length);
     if (rows == 1 || (tileRowStride == count && rowStride == stride * count)) {
       run(reading, at, stride, tile, tileAt, 1, rows * count);
+    } else if (array != null && stride == 1 && count >= SHORT_ROW / 2) {
+      if (reading) {
+        moves.copyRows(array, (int) at, (int) rowStride, tile, tileAt, tileRowStride, rows, count);
+      } else {
+        moves.copyRows(tile, tileAt, tileRowStride, array, (int) at, (int) rowStride, rows, count);
+      }
     } else if (count < SHORT_ROW && count < rows) {
       for (int i = 0; i < count; i++) {
         run(reading, at + i * stride, rowStride, tile, tileAt + i, tileRowStride, rows);
