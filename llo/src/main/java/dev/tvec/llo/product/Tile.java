@@ -14,6 +14,7 @@ import dev.tvec.mm.ElementType;
 public record Tile(ElementType type, int height, int vectors, int lanes, boolean packed) {
   private static final int MOST_ROWS = 8;
   private static final int MOST_VECTORS = 4;
+  private static final int WIDEST_TILE_ROWS = 6;
 
   /** The number of values that {@link #number} can take. */
   public static final int KINDS = 2 * MOST_ROWS * MOST_VECTORS * 2;
@@ -31,25 +32,23 @@ public record Tile(ElementType type, int height, int vectors, int lanes, boolean
   /** The tile for a result of this shape. {@code vectorBits} is 0 where there are no vectors. */
   public static Tile choose(ElementType type, int vectorBits, long rows, Layout right) {
     int lanes = (vectorBits == 0 ? WIDEST_BITS : vectorBits) / Byte.SIZE / type.bytes();
+    long needed = Math.ceilDiv(right.columns().count(), lanes);
+    boolean cached = right.rows().count() * right.columns().count() <= CACHED_BYTES / type.bytes();
+    if (rows <= (cached ? FEW_ROWS : MOST_UNPACKED_ROWS)
+        && needed >= 4 * MOST_VECTORS
+        && right.liesInRows()) {
+      return new Tile(type, rows == 1 ? 1 : FEW_ROWS, 1, lanes, false);
+    }
     // The widest vectors come with 32 registers; the others may have only 16.
     boolean roomy = vectorBits >= WIDEST_BITS;
-    // Seven or eight rows would take two strips of the widest tile.
-    int most = !roomy ? 2 : rows > 6 && rows <= MOST_ROWS ? MOST_VECTORS - 1 : MOST_VECTORS;
-    long needed = Math.ceilDiv(right.columns().count(), lanes);
+    int widest = roomy ? MOST_VECTORS : 2;
+    // A row or two more than the widest tile has fit one strip of a narrower one.
+    int most = roomy && rows > WIDEST_TILE_ROWS && rows <= MOST_ROWS ? widest - 1 : widest;
     // The narrowest tile that needs no more panels computes the least padding.
     int vectors = (int) Math.ceilDiv(needed, Math.ceilDiv(needed, most));
-    int height =
-        rows == 1
-            ? 1
-            : rows <= FEW_ROWS ? FEW_ROWS : vectors < (roomy ? MOST_VECTORS : 2) ? MOST_ROWS : 6;
-    boolean cached = right.rows().count() * right.columns().count() <= CACHED_BYTES / type.bytes();
-    boolean streams =
-        rows <= (cached ? FEW_ROWS : MOST_UNPACKED_ROWS)
-            && needed >= 4 * MOST_VECTORS
-            && right.liesInRows();
-    return streams
-        ? new Tile(type, rows == 1 ? 1 : FEW_ROWS, 1, lanes, false)
-        : new Tile(type, height, vectors, lanes, true);
+    int tallest = vectors < widest ? MOST_ROWS : WIDEST_TILE_ROWS;
+    return new Tile(
+        type, rows == 1 ? 1 : rows <= FEW_ROWS ? FEW_ROWS : tallest, vectors, lanes, true);
   }
 
   public int width() {
