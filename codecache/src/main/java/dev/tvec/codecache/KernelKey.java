@@ -4,6 +4,7 @@ import dev.tvec.spi.Instruction;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Value;
+import dev.tvec.vip.Instructions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -105,13 +106,7 @@ final class KernelKey {
       addValues(it.targetOffset(), it.sourceOffset(), it.gap(), it.count());
     } else if (instruction instanceof Instruction.Transpose it) {
       add(17, it.target(), it.source());
-      addValues(
-          it.targetOffset(),
-          it.targetGap(),
-          it.sourceOffset(),
-          it.sourceGap(),
-          it.rows(),
-          it.columns());
+      addValues(Instructions.operands(it).toArray(new Value[0]));
     } else {
       Instruction.Compress it = (Instruction.Compress) instruction;
       add(9, it.target(), it.source(), it.mask());

@@ -154,6 +154,12 @@ class StorageTest {
     }
   }
 
+  @Test
+  void aRunOfNarrowIndicesEndsWhereTheyWrapAround() {
+    int[] indices = IntStream.range(0, 20).map(i -> Integer.MAX_VALUE - 9 + i).toArray();
+    assertEquals(10, Moves.runLength(indices, 0, indices.length));
+  }
+
   @ParameterizedTest
   @MethodSource("kinds")
   void copiesBetweenKindsAndOverItself(Kind kind) {

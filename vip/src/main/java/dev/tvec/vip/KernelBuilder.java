@@ -149,6 +149,11 @@ public final class KernelBuilder {
     return right == 0 ? left : add(left, constant(left.type(), right));
   }
 
+  /** The quotient rounded up, of integers that are not negative. */
+  public Value ceilDivide(Value value, Value divisor) {
+    return compute(Opcode.DIV, add(value, add(divisor, -1)), divisor);
+  }
+
   public Value multiply(Value left, Value right) {
     return compute(Opcode.MUL, left, right);
   }

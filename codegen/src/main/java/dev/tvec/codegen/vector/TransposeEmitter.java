@@ -15,7 +15,7 @@ import net.bytebuddy.jar.asm.Type;
 
 /** Emits one {@link Transpose}, by squares that are turned in registers. */
 final class TransposeEmitter {
-  /** A larger square is hardly faster, and takes C2 three times as long. */
+  /** Twice the side would take five times the shuffles, all of which C2 must compile. */
   private static final int LONGEST_SIDE = 8;
 
   private final ScalarEmitter scalars;

@@ -52,6 +52,10 @@ final class Holdings implements AutoCloseable {
     for (int i = 0; i < outputs.length; i++) {
       storages[program.results[i]] = outputs[i];
     }
+  }
+
+  /** Refuses temporaries beyond the memory limit. */
+  void requireRoom() {
     bytes = schedule.peakBytes();
     resources.requireMemory(bytes);
   }

@@ -87,6 +87,7 @@ final class Run implements AutoCloseable {
     memory.placeRepeated(outputs);
     Schedule.Calls calls = repeated;
     if (calls == null) {
+      memory.requireRoom();
 
       keeps =
           schedule.temporaryBytes() <= Math.min(TapeRecorder.MOST_BYTES, resources.memoryLimit());

@@ -1,5 +1,7 @@
 package dev.tvec.llo.nest;
 
+import static dev.tvec.llo.nest.Nest.ROWS_TOGETHER;
+
 import dev.tvec.llo.call.Argument;
 import dev.tvec.spi.Instruction.Reduce;
 import dev.tvec.spi.LaneType;
@@ -30,9 +32,6 @@ public final class ColumnSink implements Sink {
     /** It has the next rows of a scan. */
     SCAN
   }
-
-  /** The rows of an unrolled group. */
-  private static final int UNROLLED = 8;
 
   /** Nibble {@code i} is the four bits of {@code i}, reversed. */
   private static final long REVERSED = 0xF7B3_D591_E6A2_C480L;
@@ -117,7 +116,7 @@ public final class ColumnSink implements Sink {
         nest.zero(),
         width,
         total -> {
-          Value dealt = ceilDivide(builder, builder.subtract(rows, total), width);
+          Value dealt = builder.ceilDivide(builder.subtract(rows, total), width);
           Value count =
               builder.select(few, builder.select(nest.is(total, 0), rows, nest.zero()), dealt);
           Value nibbles =
@@ -147,7 +146,7 @@ public final class ColumnSink implements Sink {
     Span spare = folder.span(totals + folder.width);
     Value size = nest.scalar(together);
     Value done = unrolls ? addUnrolled(nest, total, fresh, count, coordinate) : nest.zero();
-    Value groups = ceilDivide(builder, builder.subtract(count, done), size);
+    Value groups = builder.ceilDivide(builder.subtract(count, done), size);
     builder.each(
         nest.zero(),
         groups,
@@ -178,7 +177,7 @@ public final class ColumnSink implements Sink {
   private Value addUnrolled(
       NestWriter nest, Span total, Value fresh, Value count, UnaryOperator<Value> coordinate) {
     KernelBuilder builder = nest.builder();
-    Value groups = nest.over(count, UNROLLED);
+    Value groups = nest.over(count, ROWS_TOGETHER);
     builder.each(
         nest.zero(),
         groups,
@@ -190,15 +189,15 @@ public final class ColumnSink implements Sink {
               false,
               () -> {
                 List<Value> sum = folder.select(first, folder.identity(), total.load());
-                for (int i = 0; i < UNROLLED; i++) {
+                for (int i = 0; i < ROWS_TOGETHER; i++) {
                   List<Value> before = sum;
-                  Value row = builder.add(nest.times(group, UNROLLED), i);
+                  Value row = builder.add(nest.times(group, ROWS_TOGETHER), i);
                   sum = nest.atFolded(coordinate.apply(row), () -> step(nest, before));
                 }
                 total.store(sum);
               });
         });
-    return nest.times(groups, UNROLLED);
+    return nest.times(groups, ROWS_TOGETHER);
   }
 
   private void keep(Span out, List<Value> total) {
@@ -222,9 +221,5 @@ public final class ColumnSink implements Sink {
     return scans
         ? folder.scan(total, element, folder.span(totals + 2 * folder.width))
         : folder.combine(total, element);
-  }
-
-  private static Value ceilDivide(KernelBuilder builder, Value value, Value divisor) {
-    return builder.compute(Opcode.DIV, builder.add(builder.add(value, divisor), -1), divisor);
   }
 }

@@ -113,6 +113,12 @@ public final class Nest {
   /** Distances become part of the kernel, which pays only where it would run out of registers. */
   private static final int FEWEST_FOLLOWERS = 4;
 
+  /**
+   * The rows that are read from memory side by side. Prefetchers follow only so many streams, and
+   * only if each has a load of its own, not a round of a loop.
+   */
+  public static final int ROWS_TOGETHER = 8;
+
   /** The longest distance, stride or count that is written into a kernel. */
   public static final int LONGEST_CONSTANT = 32;
 

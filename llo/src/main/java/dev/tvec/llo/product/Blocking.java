@@ -1,5 +1,7 @@
 package dev.tvec.llo.product;
 
+import static dev.tvec.llo.nest.Nest.ROWS_TOGETHER;
+
 import dev.tvec.llo.schedule.Sharing;
 
 /**
@@ -50,7 +52,7 @@ public record Blocking(long height, int width, int depth, int band) {
             evenPart(
                 inner,
                 Math.min(BAND_ELEMENTS, PACKED_BYTES / rowBytes),
-                tile.packed() ? 1 : TileKernel.UNROLLED);
+                tile.packed() ? 1 : ROWS_TOGETHER);
     int widest = Math.min(WIDEST, PACKED_BYTES / tile.type().bytes() / depth);
     double work =
         (double) Math.max(rows, 8)

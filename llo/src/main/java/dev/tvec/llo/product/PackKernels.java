@@ -1,6 +1,6 @@
 package dev.tvec.llo.product;
 
-import static dev.tvec.llo.product.TileKernel.UNROLLED;
+import static dev.tvec.llo.nest.Nest.ROWS_TOGETHER;
 
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Instruction;
@@ -72,17 +72,17 @@ public final class PackKernels {
    * For an operand whose rows are runs. Each panel has all the rows, and follows the one before it.
    */
   public static Kernel panelling(ElementType type) {
-    PackKernels it = new PackKernels(type, 1, 3 * UNROLLED, 3);
+    PackKernels it = new PackKernels(type, 1, 3 * ROWS_TOGETHER, 3);
     it.panels();
     return it.builder.build("pack " + type + " rows");
   }
 
   private void panels() {
     Value zero = builder.integer(0);
-    Value unrolled = builder.integer(UNROLLED);
+    Value unrolled = builder.integer(ROWS_TOGETHER);
     builder.each(
         zero,
-        builder.compute(Opcode.DIV, builder.add(scalars[ROWS], UNROLLED - 1), unrolled),
+        builder.ceilDivide(scalars[ROWS], unrolled),
         group ->
             builder.each(
                 zero,
@@ -97,7 +97,7 @@ public final class PackKernels {
   private void copyRows(Value top, Value panel) {
     Value column = builder.multiply(panel, scalars[TARGET_GAP]);
     Value start = builder.multiply(column, scalars[ROWS]);
-    for (int i = 0; i < UNROLLED; i++) {
+    for (int i = 0; i < ROWS_TOGETHER; i++) {
       // Rows past the end repeat the last one.
       Value row = builder.compute(Opcode.MIN, builder.add(top, i), builder.add(scalars[ROWS], -1));
       Value from = builder.add(scalars[SOURCE_OFFSET], builder.multiply(row, scalars[SOURCE_GAP]));

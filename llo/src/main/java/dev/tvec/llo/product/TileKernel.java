@@ -1,5 +1,7 @@
 package dev.tvec.llo.product;
 
+import static dev.tvec.llo.nest.Nest.ROWS_TOGETHER;
+
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
@@ -32,12 +34,6 @@ public final class TileKernel {
   public static final int DEPTH = 11;
   public static final int SCALARS = 12;
 
-  /**
-   * The rows of the right operand that are read from memory side by side. They have no loop, so
-   * that each load follows one stream, as prefetchers need.
-   */
-  static final int UNROLLED = 8;
-
   private final KernelBuilder builder = new KernelBuilder();
   private final Tile tile;
   private final LaneType type;
@@ -63,7 +59,7 @@ public final class TileKernel {
     panelStride = builder.parameter(LaneType.I32, 0, width);
     rows = builder.parameter(LaneType.I32, 1, 2 * tile.height());
     panels = builder.parameter(LaneType.I32, 1, mostPanels);
-    depth = builder.parameter(LaneType.I32, 1, tile.packed() ? 60 : 3 * UNROLLED);
+    depth = builder.parameter(LaneType.I32, 1, tile.packed() ? 60 : 3 * ROWS_TOGETHER);
   }
 
   public static Kernel of(Tile tile) {
@@ -90,7 +86,7 @@ public final class TileKernel {
 
   private void eachStrip(Consumer<Value> body) {
     Value height = builder.integer(tile.height());
-    Value strips = builder.compute(Opcode.DIV, builder.add(rows, tile.height() - 1), height);
+    Value strips = builder.ceilDivide(rows, height);
     builder.each(zero, strips, strip -> body.accept(builder.multiply(strip, height)));
   }
 
@@ -112,13 +108,14 @@ public final class TileKernel {
                 () ->
                     builder.store(
                         RESULT, rowStart(RESULT, row), builder.load(START, rowStart(START, row)))));
-    Value unrolled = builder.integer(UNROLLED);
+    Value unrolled = builder.integer(ROWS_TOGETHER);
     Value groups = builder.compute(Opcode.DIV, depth, unrolled);
     builder.each(
         zero,
         groups,
         group ->
-            eachStrip(top -> addTerms(top, builder.multiply(group, unrolled), UNROLLED, width)));
+            eachStrip(
+                top -> addTerms(top, builder.multiply(group, unrolled), ROWS_TOGETHER, width)));
     builder.each(
         builder.multiply(groups, unrolled),
         depth,

@@ -1,5 +1,7 @@
 package dev.tvec.llo.schedule;
 
+import static dev.tvec.llo.nest.Nest.ROWS_TOGETHER;
+
 import dev.tvec.llo.address.Access;
 import dev.tvec.llo.address.Cell;
 import dev.tvec.llo.address.Grid;
@@ -21,9 +23,6 @@ final class ColumnSteps {
 
   /** Narrower blocks would use too little of each page to be worth making for another thread. */
   private static final int NARROWEST = 128;
-
-  /** The rows that are read side by side; prefetchers follow only so many streams. */
-  private static final int ROWS_TOGETHER = 8;
 
   /** A longer body takes more time than the memory does, so it gains nothing from unrolled rows. */
   private static final int LONGEST_UNROLLED = 10;
@@ -88,7 +87,7 @@ final class ColumnSteps {
     long width = Math.min(lengths[tile.lanes], WIDEST);
     List<Operand> spare =
         mode == Mode.WHOLE ? totals : Folds.each(fold, (_, type) -> tile.fixed(type, width));
-    // Narrow rows follow each other in memory, so many of them are one stream.
+
     boolean streams =
         mode != Mode.WHOLE
             && results.isEmpty()
@@ -96,6 +95,7 @@ final class ColumnSteps {
             && fold.isBuiltIn()
             && feed.isPlain()
             && feed.size() + fold.width() <= LONGEST_UNROLLED;
+    // Narrow rows follow each other in memory, so many of them are one stream.
     int together = Math.clamp(WIDEST / width, ROWS_TOGETHER, ROWS);
     // Each lane then folds a short run of neighbours, in a loop that C2 can unroll.
     boolean unrolls =
