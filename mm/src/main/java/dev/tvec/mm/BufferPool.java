@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class BufferPool {
   private static final int STEP_BITS = 4;
   private static final int STEPS = 1 << STEP_BITS;
+  private static final int MOST_MISFITS = 7;
   private static final int CLASSES = sizeClass(Storage.MAXIMUM_ARRAY_LENGTH) + 1;
 
   /**
@@ -54,7 +55,7 @@ public final class BufferPool {
       storage = Storage.allocate(type, length);
     } else {
       int sizeClass = sizeClass(length);
-      Idle idle = pop(type.ordinal() * CLASSES + sizeClass);
+      Idle idle = popFitting(type.ordinal() * CLASSES + sizeClass, length, exact, MOST_MISFITS);
       long bytes = length * type.bytes();
       int last =
           exact || bytes < BORROWING_BYTES || bytes > maximumBytes / 4
@@ -63,13 +64,8 @@ public final class BufferPool {
       for (int larger = sizeClass + 1; idle == null && larger <= last; larger++) {
         idle = pop(type.ordinal() * CLASSES + larger);
       }
-      long spare = idle == null ? -1 : Array.getLength(idle.array()) - length;
-      // One that does not fit is dropped, so the stack comes to hold the lengths that are in
-      // demand.
       Object array =
-          idle != null && (exact ? spare == 0 : spare >= 0)
-              ? idle.array()
-              : allocate(type, exact ? (int) length : capacity(sizeClass));
+          idle != null ? idle.array() : allocate(type, exact ? (int) length : capacity(sizeClass));
       storage = Storage.ofArray(type, array, (int) length);
     }
     storage.lender = this;
@@ -100,8 +96,11 @@ public final class BufferPool {
     }
     int sizeClass = sizeClass(Array.getLength(array));
     long bytes = (long) capacity(sizeClass) * storage.type().bytes();
+    push(storage.type().ordinal() * CLASSES + sizeClass, array, bytes);
+  }
+
+  private void push(int stack, Object array, long bytes) {
     if (bytes <= maximumBytes && reserve(bytes)) {
-      int stack = storage.type().ordinal() * CLASSES + sizeClass;
       Idle top;
       do {
         top = stacks.get(stack);
@@ -151,6 +150,25 @@ public final class BufferPool {
       stack = stack + 1 == stacks.length() ? 0 : stack + 1;
     }
     return false;
+  }
+
+  /**
+   * Looks past some arrays of other lengths, which a program may want in turn. One beyond those is
+   * dropped, so the stack comes to hold the lengths that are in demand.
+   */
+  private @Nullable Idle popFitting(int stack, long length, boolean exact, int misfits) {
+    Idle top = pop(stack);
+    if (top == null
+        || (exact
+            ? Array.getLength(top.array()) == length
+            : Array.getLength(top.array()) >= length)) {
+      return top;
+    } else if (misfits == 0) {
+      return null;
+    }
+    Idle found = popFitting(stack, length, exact, misfits - 1);
+    push(stack, top.array(), top.bytes());
+    return found;
   }
 
   private @Nullable Idle pop(int stack) {

@@ -26,6 +26,28 @@ class BufferPoolTest {
   }
 
   @Test
+  void lengthsOfOneClassThatAreWantedInTurnAreAllKept() {
+    BufferPool pool = new BufferPool(1 << 20);
+    Object[] arrays = new Object[4];
+    for (int turn = 0; turn < 3 * arrays.length; turn++) {
+      int kind = turn % arrays.length;
+      Storage storage = pool.take(ElementType.I32, 1001 + kind, true);
+      arrays[kind] = turn == kind ? storage.array() : arrays[kind];
+      assertSame(arrays[kind], storage.array());
+      pool.give(storage);
+    }
+  }
+
+  @Test
+  void lengthsThatAreNeverWantedAgainDoNotPileUp() {
+    BufferPool pool = new BufferPool(1 << 24);
+    for (int length = 4000; length < 4096; length++) {
+      pool.give(pool.take(ElementType.I32, length, true));
+    }
+    assertEquals(8 * 4096 * Integer.BYTES, pool.idleBytes());
+  }
+
+  @Test
   void everSmallerLargeRequestsShareAnArrayOfUpToTwiceTheirLength() {
     BufferPool pool = new BufferPool(16 << 20);
     Storage first = pool.take(ElementType.F64, 1 << 18);
