@@ -9,7 +9,7 @@ public sealed interface Detail {
     IS_ONE,
     /** A gather's bad index is a fault. */
     FAULTS,
-    /** A gather may load a run of indices in one piece. */
+    /** A gather or a scatter may move a run of indices in one piece. */
     RUNS,
     /** A reshape only adds and drops axes of length 1. */
     KEEPS_AXES,

@@ -138,10 +138,11 @@ public sealed interface Operation {
    * index is skipped, so check them.
    *
    * @param distinct as for a {@link Gather}
+   * @param runs whether they are also consecutive along the last axis, and a bad one is a fault
    */
-  record Scatter(boolean distinct) implements Operation {
+  record Scatter(boolean distinct, boolean runs) implements Operation {
     public Scatter() {
-      this(false);
+      this(false, false);
     }
   }
 

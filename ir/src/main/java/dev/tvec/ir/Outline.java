@@ -165,19 +165,9 @@ public final class Outline {
       case ORDER -> new Detail.Asks(((Operation.Order) operation).question());
       case MATMUL -> new Detail.Multiplies((MatMul) operation);
       case RESULT -> new Detail.Component(code);
-      case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT, WINDOWS ->
+      case INPUT, CONSTANT, GATHER, RESHAPE, SLICE, SHIFT, SEGMENT_SHIFT, SORT, WINDOWS, SCATTER ->
           FLAGS[code];
-      case INDEX,
-          SCATTER,
-          COPY,
-          CHECK,
-          DISTRIBUTE,
-          BROADCAST,
-          TRANSPOSE,
-          CONCAT,
-          REPLACE,
-          PACK,
-          TUPLE ->
+      case INDEX, COPY, CHECK, DISTRIBUTE, BROADCAST, TRANSPOSE, CONCAT, REPLACE, PACK, TUPLE ->
           Flag.NONE;
     };
   }
@@ -316,7 +306,7 @@ public final class Outline {
         yield Kind.REPLACE;
       }
       case Pack _ -> Kind.PACK;
-      case Scatter _ -> Kind.SCATTER;
+      case Scatter scatter -> flagged(scatter.runs(), Flag.RUNS, Kind.SCATTER);
       case Sort sort -> flagged(sort.positions(), Flag.POSITIONS, Kind.SORT);
       case Operation.Order order -> {
         geometry.add(order.width());

@@ -85,7 +85,7 @@ public final class Algebra {
   /** {@code out[destinations[i]] = values[i]}, for a permutation. */
   public static Node permuted(Node values, Node destinations) {
     Node base = Views.spreadLike(number(values.type(), 0), values);
-    return Node.of(new Operation.Scatter(true), values.type(), values, destinations, base);
+    return Node.of(new Operation.Scatter(true, false), values.type(), values, destinations, base);
   }
 
   /** {@code value}, and the fault wherever {@code bad} is true. */

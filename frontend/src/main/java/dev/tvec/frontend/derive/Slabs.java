@@ -94,12 +94,13 @@ public final class Slabs {
           index,
           part);
     }
+    boolean single = index.dims().length() == 1;
     Node positions =
         Views.reshaped(
             positions(dims, axis, Gathers.within("put", index, dims.get(axis), site)), hole);
     return Views.reshaped(
         Node.of(
-            new Operation.Scatter(index.dims().length() == 1),
+            new Operation.Scatter(single, single && axis < dims.rank() - 1),
             base.type(),
             Views.spread("put", part, hole),
             positions,

@@ -126,7 +126,8 @@ final class Weights {
               : Algebra.add(Algebra.lookUp(base, update.positions()), update.weight());
       total =
           Views.reshaped(
-              Node.of(new Operation.Scatter(true), node.type(), added, update.positions(), base),
+              Node.of(
+                  new Operation.Scatter(true, false), node.type(), added, update.positions(), base),
               node.dims());
     }
     return total;

@@ -42,6 +42,7 @@ public final class CallSignature {
     SCAN_CARRY,
     SCAN_UPDATE,
     COMPRESS,
+    PUT,
     SEGMENTS,
     LONG_SEGMENTS,
 

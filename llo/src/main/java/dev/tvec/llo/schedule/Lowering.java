@@ -50,6 +50,8 @@ record Lowering(
     }
     if (bound.scope instanceof Scope.KeyedRows) {
       return LowerKeyedRows.of(setting);
+    } else if (LowerPut.suits(setting)) {
+      return LowerPut.of(setting);
     }
     return bound.scope instanceof Scope.Keys ? LowerKeys.of(setting) : LowerPermute.of(setting);
   }
