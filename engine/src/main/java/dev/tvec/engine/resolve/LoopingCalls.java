@@ -52,7 +52,7 @@ final class LoopingCalls {
         observer.accept("a compiled function runs:\n" + planned.round().explain().indent(2));
       }
       try (Round round = planned.round()) {
-        round.run(arguments, outputs);
+        round.run(arguments, outputs, true);
       }
       planned.spares().forgetTaken();
       keep(call, planned);

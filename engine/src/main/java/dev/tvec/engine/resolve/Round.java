@@ -289,6 +289,14 @@ final class Round implements Routine {
 
   @Override
   public void run(Storage[] inputs, Storage[] outputs) {
+    run(inputs, outputs, false);
+  }
+
+  /**
+   * If it runs only {@code once}, each routine leaves its scratch to the next while that is in
+   * cache.
+   */
+  void run(Storage[] inputs, Storage[] outputs, boolean once) {
     System.arraycopy(inputs, 0, slots, 0, inputs.length);
     for (int number = 0; number < calls.size(); number++) {
       Call call = calls.get(number);
@@ -296,6 +304,9 @@ final class Round implements Routine {
         call.inputs()[i] = slots[call.from()[i]];
       }
       call.routine().run(call.inputs(), call.outputs());
+      if (once) {
+        call.routine().close();
+      }
       for (int i = 0; i < call.to().length; i++) {
         slots[call.to()[i]] = call.outputs()[i];
       }
