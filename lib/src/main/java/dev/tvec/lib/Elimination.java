@@ -7,7 +7,6 @@ import static dev.tvec.lib.Matrices.transposed;
 
 import dev.tvec.Bool;
 import dev.tvec.I32;
-import dev.tvec.I64;
 import dev.tvec.Real;
 import dev.tvec.TVec;
 import dev.tvec.TVecs;
@@ -15,30 +14,23 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Right-looking LU with partial pivoting, by wide blocks of columns that are factored by narrow
- * ones. A column without a pivot stays zero.
+ * Right-looking LU with partial pivoting, by blocks of columns. A column without a pivot stays
+ * zero.
  *
  * @param packed the upper factor, with the lower one's multipliers below it
  * @param order for each of its rows, which row of the matrix it came from; a column for each matrix
- * @param sign that of the permutation, with one row and one column
  */
-record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
-  private static final int WIDTH = Panel.WIDTH;
-
+record Elimination<V extends Real<V>>(V packed, I32 order) {
   /** Each block rewrites all the columns after it, so a large matrix takes wider ones. */
   private static final int WIDENING = 8;
 
-  /** A panel's rows stay where they are, and only their places are exchanged. */
-  private record State<V extends Real<V>>(V columns, I32 places, V sign) {}
-
   /** Of matrices that are at least as tall as wide. */
   static <V extends Real<V>> Elimination<V> of(V a) {
-
     long n = columns(a);
-    if (n <= WIDTH) {
-      return ofPanel(a);
+    if (n <= Pivoting.WIDEST) {
+      return Pivoting.factor(a);
     }
-    long width = WIDTH;
+    long width = Pivoting.WIDEST;
     while (width * WIDENING < n) {
       width *= WIDENING;
     }
@@ -70,7 +62,6 @@ record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
     long width = columns(blocks.getFirst().packed);
     long count = uppers.getFirst().dims()[0];
     I32 order = blocks.getLast().order;
-    V sign = blocks.getLast().sign;
     List<V> strips = new ArrayList<>();
     for (int i = blocks.size() - 1; i >= 0; i--) {
       Elimination<V> block = blocks.get(i);
@@ -80,7 +71,6 @@ record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
             I32.index(width).expand(1).broadcastTo(count, width, 1).concat(1, order.add(width));
         lower = permuted(lower, later);
         order = permuted(block.order, later);
-        sign = sign.mul(block.sign);
       }
       List<V> parts = new ArrayList<>();
       for (int above = 0; above < i; above++) {
@@ -90,7 +80,14 @@ record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
       parts.add(lower);
       strips.addFirst(TVecs.concat(1, parts));
     }
-    return new Elimination<>(TVecs.concat(2, strips), order, sign);
+    return new Elimination<>(TVecs.concat(2, strips), order);
+  }
+
+  /** The sign of each permutation, from the pairs of rows that it has out of order. */
+  V sign() {
+    Bool crossed =
+        order.gt(transposed(order)).and(Panel.numbers(packed, 1).lt(Panel.numbers(packed, 2)));
+    return crossed.toI32().addReduce(2).addReduce(1).and(1).eq(0).select(packed.scalar(1), -1);
   }
 
   /** Those rows of each matrix. */
@@ -112,46 +109,6 @@ record Elimination<V extends Real<V>>(V packed, I32 order, V sign) {
 
   private static I32 flat(I32 order, long rows) {
     return order.add(Panel.numbers(order, 0).mul(rows)).flatten();
-  }
-
-  private static <V extends Real<V>> Elimination<V> ofPanel(V a) {
-    Panel panel = Panel.suiting(transposed(a));
-    V given = panel.enter(transposed(a));
-    long count = a.dims()[0];
-    I32 places = panel.enter(I32.index(rows(a)).broadcastTo(count, 1, rows(a)));
-    State<V> start = new State<>(given, places, panel.enter(a.scalar(1).broadcastTo(count, 1, 1)));
-    State<V> end = TVecs.loop(columns(a), start, (j, state) -> eliminate(panel, j, state));
-    I32 order = inverse(transposed(panel.leave(end.places)));
-    return new Elimination<>(
-        permuted(transposed(panel.leave(end.columns)), order), order, panel.leave(end.sign));
-  }
-
-  private static <V extends Real<V>> State<V> eliminate(Panel panel, I64 round, State<V> state) {
-    int across = panel.columns();
-    I32 j = round.toI32();
-    I32 numbers = Panel.numbers(state.columns, across);
-    V column = panel.row(state.columns, round);
-    Bool free = state.places.ge(j);
-    V size = free.select(column.abs(), -1);
-    // Beside a NaN no size is less than the greatest, and any free row will do.
-    Bool passed = size.lt(size.maxReduce(across).expand(across)).or(free.not());
-    I32 chosen = passed.select(Integer.MAX_VALUE, numbers).minReduce(across).expand(across);
-
-    I32 former = panel.columns(state.places, chosen);
-    I32 places = numbers.eq(chosen).select(j, state.places.eq(j).select(former, state.places));
-    V pivot = panel.columns(column, chosen);
-    V multipliers = column.div(pivot.eq(0).select(1, pivot));
-    I32 steps = Panel.numbers(state.columns, panel.rows());
-    V updated =
-        steps
-            .gt(j)
-            .select(
-                state.columns.sub(panel.columns(state.columns, chosen).mul(multipliers)),
-                steps.eq(j).select(multipliers, state.columns));
-    return new State<>(
-        places.gt(j).select(updated, state.columns),
-        places,
-        former.eq(j).select(state.sign, state.sign.neg()));
   }
 
   V solve(V b) {

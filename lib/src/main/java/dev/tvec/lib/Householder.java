@@ -23,8 +23,15 @@ import java.util.List;
  * @param triangles the {@code T} of each block, one below the other
  */
 record Householder<V extends Real<V>>(V r, V reflectors, V triangles) {
-  /** {@code joins} is the transpose of {@code T}. */
-  private record State<V extends Real<V>>(V columns, V joins) {}
+  /**
+   * A panel, whose columns are reflected only when their turn comes.
+   *
+   * @param columns the reflectors so far, and then the columns as they were given
+   * @param joins a row for each reflector. Up to the diagonal it is the transpose of {@code T}, and
+   *     beyond that the multiples of the reflector that the later columns lose
+   * @param corner the transpose of the triangular factor
+   */
+  private record State<V extends Real<V>>(V columns, V joins, V corner) {}
 
   /** Longer columns make narrower panels, which stay nearer in cache. */
   private static long widthFor(long length, long count) {
@@ -41,29 +48,19 @@ record Householder<V extends Real<V>>(V r, V reflectors, V triangles) {
     for (long first = 0; first < count; first += width) {
       long size = Math.min(width, count - first);
       State<V> block = factorPanel(rest.slice(1, 0, size));
-      V v = withUnitDiagonal(block.columns);
+      V v = block.columns;
+      V triangle = transposed(block.joins.lowerTriangle());
       V others = rest.slice(1, size, rows(rest));
-      others = others.sub(others.matmul(transposed(v)).matmul(transposed(block.joins)).matmul(v));
+      others = others.sub(others.matmul(transposed(v)).matmul(triangle).matmul(v));
       r.add(
-          transposed(
-                  block
-                      .columns
-                      .slice(2, 0, size)
-                      .lowerTriangle()
-                      .concat(1, others.slice(2, 0, size)))
+          transposed(block.corner.concat(1, others.slice(2, 0, size)))
               .pad(2, first, 0, Border.ZERO));
       reflectors.add(v.pad(2, first, 0, Border.ZERO));
-      triangles.add(transposed(block.joins).pad(2, 0, width - size, Border.ZERO));
+      triangles.add(triangle.pad(2, 0, width - size, Border.ZERO));
       rest = others.slice(2, size, columns(others));
     }
     return new Householder<>(
         TVecs.concat(1, r), TVecs.concat(1, reflectors), TVecs.concat(1, triangles));
-  }
-
-  private static <V extends Real<V>> V withUnitDiagonal(V columns) {
-    I32 down = Panel.numbers(columns, 1);
-    I32 across = Panel.numbers(columns, 2);
-    return across.gt(down).select(columns, across.eq(down).select(columns.scalar(1), 0));
   }
 
   /** The thin orthogonal factor. It grows from the last block to the first. */
@@ -90,19 +87,20 @@ record Householder<V extends Real<V>>(V r, V reflectors, V triangles) {
   private static <V extends Real<V>> State<V> factorPanel(V columns) {
     Panel panel = Panel.suiting(columns);
     long size = rows(columns);
-    State<V> start =
-        new State<>(
-            panel.enter(columns),
-            panel.enter(columns.scalar(0).broadcastTo(columns.dims()[0], size, size)));
+    V zeros = panel.enter(columns.scalar(0).broadcastTo(columns.dims()[0], size, size));
+    State<V> start = new State<>(panel.enter(columns), zeros, zeros);
     State<V> end = TVecs.loop(size, start, (j, state) -> reflect(panel, j, state));
-    return new State<>(panel.leave(end.columns), panel.leave(end.joins));
+    return new State<>(panel.leave(end.columns), panel.leave(end.joins), panel.leave(end.corner));
   }
 
   private static <V extends Real<V>> State<V> reflect(Panel panel, I64 round, State<V> state) {
     int across = panel.columns();
     I32 j = round.toI32();
     I32 places = Panel.numbers(state.columns, across);
-    V column = panel.row(state.columns, round);
+    V column =
+        panel
+            .row(state.columns, round)
+            .sub(panel.sumDown(panel.column(state.joins, round).mul(state.columns)));
     V head = panel.column(column, round);
     V lower = places.ge(j).select(column, 0);
     V peak = lower.abs().maxReduce(across).expand(across).stopGradient();
@@ -118,16 +116,21 @@ record Householder<V extends Real<V>>(V r, V reflectors, V triangles) {
 
     // For the earlier rows these are the products of two reflectors, which is what T needs.
     V products = panel.sumAcross(state.columns.mul(v)).mul(tau);
-    I32 steps = Panel.numbers(state.columns, panel.rows());
-    V own = places.lt(j).select(column, places.eq(j).select(target.mul(unit), v));
-    V columns =
+    I32 steps = Panel.numbers(state.joins, across);
+    Bool counts = steps.gt(j).or(steps.le(Panel.numbers(state.joins, panel.rows())));
+    V joins =
         steps
             .gt(j)
-            .select(state.columns.sub(products.mul(v)), steps.eq(j).select(own, state.columns));
-    V joins =
-        Panel.numbers(state.joins, across)
-            .eq(j)
-            .select(tau, panel.sumDown(state.joins.mul(products)).neg());
-    return new State<>(columns, panel.withRow(state.joins, round, joins));
+            .select(panel.turned(products), steps.eq(j).select(tau, 0))
+            .sub(panel.sumDown(counts.select(state.joins, 0).mul(products)));
+    V own =
+        steps
+            .lt(j)
+            .select(
+                column.slice(across, 0, steps.length()), steps.eq(j).select(target.mul(unit), 0));
+    return new State<>(
+        panel.withRow(state.columns, round, v),
+        panel.withRow(state.joins, round, joins),
+        panel.withRow(state.corner, round, own));
   }
 }

@@ -84,8 +84,7 @@ public final class Linear {
     Solvers<V> solvers = Solvers.of(a);
     Solvers.Factored<V> factored = solvers.factored(shape.flattened(a));
     Elimination<V> lu = factored.factors();
-    Elimination<V> each =
-        new Elimination<>(side.forEach(lu.packed()), side.forEach(lu.order()), lu.sign());
+    Elimination<V> each = new Elimination<>(side.forEach(lu.packed()), side.forEach(lu.order()));
     return checked(
         operator,
         side.restored(

@@ -68,7 +68,7 @@ final class Solvers<V extends Real<V>> {
       Autodiff.withRules(TVecs.compile((V a) -> Cholesky.factor(shaped(a))), new CholeskyRules());
   final Function<Factored<V>, V> determinant =
       Autodiff.withRules(
-          it -> it.factors.packed().diagonal().mulReduce(1).mul(it.factors.sign().flatten()).add(0),
+          it -> it.factors.packed().diagonal().mulReduce(1).mul(it.factors.sign()).add(0),
           new SlopeRules(this::cofactors));
   final Function<Factored<V>, V> logAbsDeterminant =
       Autodiff.withRules(
@@ -88,7 +88,7 @@ final class Solvers<V extends Real<V>> {
   }
 
   private static <V extends Real<V>> Elimination<V> shaped(Elimination<V> it) {
-    return new Elimination<>(shaped(it.packed()), shaped(it.order()), it.sign());
+    return new Elimination<>(shaped(it.packed()), shaped(it.order()));
   }
 
   Factored<V> factored(V a) {
@@ -165,9 +165,7 @@ final class Solvers<V extends Real<V>> {
                 peak.mul(packed instanceof F32 ? 0x1p-30 : 0x1p-60));
     Bool missing = packed.eq(0).and(Panel.numbers(packed, 1).eq(Panel.numbers(packed, 2)));
     Factored<V> nudged =
-        new Factored<>(
-            it.a,
-            new Elimination<>(missing.select(tiny, packed), it.factors.order(), it.factors.sign()));
+        new Factored<>(it.a, new Elimination<>(missing.select(tiny, packed), it.factors.order()));
     return determinant.apply(nudged).reshape(-1, 1, 1).mul(inverseTransposed(nudged));
   }
 

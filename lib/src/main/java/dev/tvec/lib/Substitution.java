@@ -17,12 +17,15 @@ final class Substitution {
   /** Unknowns that stay in the first-level cache. */
   private static final long FEW = 4096;
 
+  /** Each round reads a whole row, of which half is the other triangle on average. */
+  private static final long LONGEST = 256;
+
   private Substitution() {}
 
   /** It reads one triangle of {@code t}, and takes the diagonal for ones if {@code unit}. */
   static <V extends Real<V>> V solve(V t, V b, boolean lower, boolean unit) {
     long n = rows(t);
-    if (n <= Panel.WIDTH || n * columns(b) <= FEW) {
+    if (n <= Panel.WIDTH || (n * columns(b) <= FEW && n <= LONGEST)) {
       return byRows(t, b, lower, unit);
     }
     long middle = Matrices.half(n, Panel.WIDTH);
@@ -34,10 +37,11 @@ final class Substitution {
       V first = solve(upperLeft, top, true, unit);
       return first.concat(
           1,
-          solve(lowerRight, bottom.sub(block(t, middle, n, 0, middle).matmul(first)), true, unit));
+          solve(
+              lowerRight, bottom.sub(product(block(t, middle, n, 0, middle), first)), true, unit));
     }
     V last = solve(lowerRight, bottom, false, unit);
-    return solve(upperLeft, top.sub(block(t, 0, middle, middle, n).matmul(last)), false, unit)
+    return solve(upperLeft, top.sub(product(block(t, 0, middle, middle, n), last)), false, unit)
         .concat(1, last);
   }
 
@@ -59,5 +63,10 @@ final class Substitution {
                   panel.row(given, j).sub(panel.sumDown(known.select(panel.turned(row), 0).mul(x)));
               return panel.withRow(x, j, unit ? rest : rest.div(panel.column(row, j)));
             }));
+  }
+
+  /** A product would leave most lanes idle on one column. */
+  private static <V extends Real<V>> V product(V a, V x) {
+    return columns(x) == 1 ? Panel.PLAIN.sumAcross(a.mul(Matrices.transposed(x))) : a.matmul(x);
   }
 }

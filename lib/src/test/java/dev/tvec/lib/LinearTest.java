@@ -75,7 +75,8 @@ class LinearTest {
 
   @ParameterizedTest
   @CsvSource({
-    "1, 1", "1, 2", "2, 3", "40, 4", "1, 5", "17, 8", "1, 16", "1, 17", "3, 33", "1, 66", "1, 150"
+    "1, 1", "1, 2", "2, 3", "40, 4", "1, 5", "17, 8", "1, 16", "1, 17", "3, 33", "16, 20", "1, 66",
+    "1, 150", "1, 270"
   })
   void residualsAreRoundingErrors(int count, int n) {
     factorsAndSolves(noise(1, count, n, n));
@@ -145,6 +146,13 @@ class LinearTest {
   void determinantsHaveTheirSignsAndZeros() {
     F64 exchange = F64.identity(18).reverse(0);
     assertEquals(-1, Linear.determinant(exchange).item());
+    // A rotation of n rows by one is n - 1 exchanges.
+    for (int n : new int[] {2, 3, 17, 130}) {
+      F64 unit = F64.identity(n);
+      assertEquals(
+          n % 2 == 0 ? -1 : 1,
+          Linear.determinant(unit.slice(0, 1, n).concat(0, unit.slice(0, 0, 1))).item());
+    }
     assertEquals(0.0, Linear.determinant(exchange.replace(0, 3, 4, 1, F64.constant(0))).item());
     assertEquals(18 * Math.log(1e100), Linear.logAbsDeterminant(exchange.mul(1e100)).item(), 1e-10);
   }
