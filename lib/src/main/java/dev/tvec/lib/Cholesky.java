@@ -22,6 +22,9 @@ final class Cholesky {
   private Cholesky() {}
 
   static <V extends Real<V>> V factor(V a) {
+    if (Tiny.suits(a)) {
+      return Tiny.cholesky(a);
+    }
     long n = rows(a);
     V lower = a.scalar(0).broadcastTo(a.dims());
     for (long left = 0; left < n; left += BLOCK) {

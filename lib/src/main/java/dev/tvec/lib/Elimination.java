@@ -27,7 +27,9 @@ record Elimination<V extends Real<V>>(V packed, I32 order) {
   /** Of matrices that are at least as tall as wide. */
   static <V extends Real<V>> Elimination<V> of(V a) {
     long n = columns(a);
-    if (n <= Pivoting.WIDEST) {
+    if (n == rows(a) && Tiny.suits(a)) {
+      return Tiny.lu(a);
+    } else if (n <= Pivoting.WIDEST) {
       return Pivoting.factor(a);
     }
     long width = Pivoting.WIDEST;

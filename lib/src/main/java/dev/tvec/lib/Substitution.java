@@ -25,7 +25,9 @@ final class Substitution {
   /** It reads one triangle of {@code t}, and takes the diagonal for ones if {@code unit}. */
   static <V extends Real<V>> V solve(V t, V b, boolean lower, boolean unit) {
     long n = rows(t);
-    if (n <= Panel.WIDTH || (n * columns(b) <= FEW && n <= LONGEST)) {
+    if (Tiny.suits(b)) {
+      return Tiny.substitute(t, b, lower, unit);
+    } else if (n <= Panel.WIDTH || (n * columns(b) <= FEW && n <= LONGEST)) {
       return byRows(t, b, lower, unit);
     }
     long middle = Matrices.half(n, Panel.WIDTH);

@@ -75,8 +75,8 @@ class LinearTest {
 
   @ParameterizedTest
   @CsvSource({
-    "1, 1", "1, 2", "2, 3", "40, 4", "1, 5", "17, 8", "1, 16", "1, 17", "3, 33", "16, 20", "1, 66",
-    "1, 150", "1, 270"
+    "1, 1", "1, 2", "2, 3", "40, 4", "1, 5", "17, 8", "17, 9", "1, 16", "1, 17", "3, 33", "16, 20",
+    "1, 66", "1, 150", "1, 270"
   })
   void residualsAreRoundingErrors(int count, int n) {
     factorsAndSolves(noise(1, count, n, n));
