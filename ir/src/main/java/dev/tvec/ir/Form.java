@@ -21,7 +21,9 @@ public final class Form {
     this.settled =
         known
             && dims.isKnown()
-            && !(operation instanceof Operation.Pending || operation instanceof Operation.Failed);
+            && (operation instanceof Operation.Apply
+                || !(operation instanceof Operation.Pending
+                    || operation instanceof Operation.Failed));
   }
 
   public Operation operation() {

@@ -6,7 +6,6 @@ import java.util.Arrays;
 public final class Key {
   private long[] words;
   private int size;
-  private long hash;
 
   public Key(int capacity) {
     words = new long[capacity];
@@ -17,18 +16,19 @@ public final class Key {
       words = Arrays.copyOf(words, 2 * size + 8);
     }
     words[size++] = word;
-    hash = Long.rotateLeft(hash, 23) + word * 0x9E3779B97F4A7C15L;
   }
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Key key
-        && hash == key.hash
-        && Arrays.equals(words, 0, size, key.words, 0, key.size);
+    return other instanceof Key key && Arrays.equals(words, 0, size, key.words, 0, key.size);
   }
 
   @Override
   public int hashCode() {
+    long hash = 0;
+    for (int i = 0; i < size; i++) {
+      hash = Long.rotateLeft(hash, 23) + words[i] * 0x9E3779B97F4A7C15L;
+    }
     return Long.hashCode(hash);
   }
 }

@@ -43,6 +43,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,15 +58,18 @@ public final class Outline {
   private static final long HUGE_LENGTH = Math.min(1L << 28, Runtime.getRuntime().maxMemory() / 32);
 
   /**
-   * Most terms take two words of a key. These are for a few shapes and an operator of a reduction.
+   * Most terms take one word of a key. These are for a few shapes and an operator of a reduction.
    */
-  private static final int SPARE_WORDS = 8;
+  private static final int SPARE_WORDS = 4;
 
   private static final Kind[] KINDS = Kind.values();
   private static final Flag[] FLAGS = Flag.values();
 
-  /** Two slots of so many bits fit in one word beside a detail. */
-  private static final int PAIRED_BITS = 16;
+  /**
+   * A shape's number, two slots and a detail of so many bits fit in one word with the rest of a
+   * term.
+   */
+  private static final int SHORT_BITS = 12;
 
   // The bits that each of these has in a word of the key.
   private static final int KIND_BITS = bitsFor(KINDS, 5);
@@ -78,8 +82,11 @@ public final class Outline {
   private final Key structure;
   private final Key geometry = new Key(2);
 
-  /** For each slot: its kind, its shape's number and its detail. */
-  private final int[] facts;
+  /** For each slot, its shape's number. */
+  private final int[] numbers;
+
+  /** Filled in only for a graph that is to be compiled. */
+  private final Term @Nullable [] terms;
 
   private @Nullable Map<Dims, Integer> shapes;
   private @Nullable Dims latest;
@@ -94,11 +101,16 @@ public final class Outline {
    * @param spent the slots of the inputs whose memory a result had best take over
    */
   public Outline(Walk walk, int[] roots, BitSet spent) {
+    this(walk, roots, spent, null);
+  }
+
+  private Outline(Walk walk, int[] roots, BitSet spent, Term @Nullable [] terms) {
+    this.terms = terms;
     this.walk = walk;
     this.roots = roots;
     this.spent = spent;
-    this.structure = new Key(2 * walk.size() + roots.length + SPARE_WORDS);
-    this.facts = new int[3 * walk.size()];
+    this.structure = new Key(walk.size() + roots.length + SPARE_WORDS);
+    this.numbers = new int[walk.size()];
     for (int slot = 0; slot < walk.size(); slot++) {
       describe(slot);
     }
@@ -130,29 +142,29 @@ public final class Outline {
 
   /** The graph to compile. */
   public Graph graph() {
-    Term[] terms = new Term[walk.size()];
-    for (int slot = 0; slot < terms.length; slot++) {
-      Form form = walk.form(slot);
-      List<Integer> operands = new ArrayList<>();
-      for (int i = 0; i < form.arity(); i++) {
-        operands.add(walk.operand(slot, i));
-      }
-      Dims dims = form.dims();
-      Operation operation = form.operation();
-      terms[slot] =
-          new Term(
-              slot,
-              KINDS[facts[3 * slot]],
-              walk.node(slot).type(),
-              new Term.Shape(facts[3 * slot + 1], dims.rank(), dims.units(), isHuge(dims)),
-              detailOf(KINDS[facts[3 * slot]], operation, facts[3 * slot + 2]),
-              operands);
-    }
     List<Integer> results = new ArrayList<>();
     for (int root : roots) {
       results.add(root);
     }
-    return new Graph(terms, results);
+    return new Graph(
+        Objects.requireNonNull(new Outline(walk, roots, spent, new Term[walk.size()]).terms),
+        results);
+  }
+
+  private Term termAt(int slot, Kind kind) {
+    Form form = walk.form(slot);
+    List<Integer> operands = new ArrayList<>();
+    for (int i = 0; i < form.arity(); i++) {
+      operands.add(walk.operand(slot, i));
+    }
+    Dims dims = form.dims();
+    return new Term(
+        slot,
+        kind,
+        walk.node(slot).type(),
+        new Term.Shape(numbers[slot], dims.rank(), dims.units(), isHuge(dims)),
+        detailOf(kind, form.operation(), detail),
+        operands);
   }
 
   /** {@code code} is the number that stands for the detail in the key. */
@@ -182,28 +194,31 @@ public final class Outline {
     Node node = walk.node(slot);
     int shape = shapeOf(slot, form);
     detail = 0;
-    int kind = classify(node, form).ordinal();
+    Kind kind = classify(node, form);
     detail = spent.get(slot) ? Flag.SPENT.ordinal() : detail;
-    facts[3 * slot] = kind;
-    facts[3 * slot + 1] = shape;
-    facts[3 * slot + 2] = detail;
-    structure.add(
-        kind
+    numbers[slot] = shape;
+    if (terms != null) {
+      terms[slot] = termAt(slot, kind);
+    }
+    int arity = form.arity();
+    long head =
+        kind.ordinal()
             | node.type().ordinal() << KIND_BITS
-            | form.arity() << (KIND_BITS + TYPE_BITS)
-            | (long) shape << 32);
-    long word = detail;
-    for (int i = 0; i < form.arity(); i++) {
-      int operand = walk.operand(slot, i);
-      if (walk.size() <= 1 << PAIRED_BITS && form.arity() <= 2) {
-        word = word << PAIRED_BITS | operand;
-      } else {
-        structure.add(operand);
+            | (long) arity << (KIND_BITS + TYPE_BITS);
+    if (arity <= 2 && (slot | shape | detail) >>> SHORT_BITS == 0) {
+      long rest = shape << SHORT_BITS | detail;
+      rest = rest << SHORT_BITS | (arity > 0 ? walk.operand(slot, 0) : 0);
+      rest = rest << SHORT_BITS | (arity > 1 ? walk.operand(slot, 1) : 0);
+      structure.add(1L << 61 | rest << SHORT_BITS | head);
+    } else {
+      structure.add(head);
+      structure.add((long) shape << 32 | Integer.toUnsignedLong(detail));
+      for (int i = 0; i < arity; i++) {
+        structure.add(walk.operand(slot, i));
       }
     }
-    structure.add(word);
-    if (form.operation() instanceof Collective collective) {
-      describe(collective.combiner());
+    if (kind == Kind.REDUCE || kind == Kind.SCAN) {
+      describe(((Collective) form.operation()).combiner());
     }
   }
 
@@ -229,7 +244,7 @@ public final class Outline {
   private int shapeOf(int slot, Form form) {
     int first = form.arity() == 0 ? -1 : walk.operand(slot, 0);
     return first >= 0 && walk.form(first).dims() == form.dims()
-        ? facts[3 * first + 1]
+        ? numbers[first]
         : numberOf(form.dims());
   }
 

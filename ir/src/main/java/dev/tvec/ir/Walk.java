@@ -2,13 +2,15 @@ package dev.tvec.ir;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The nodes beneath some roots, operands first, each with the form that it had when the walk came
- * to it. Graphs can be deeper than any stack, so nothing here recurses.
+ * to it. Graphs can be deeper than any stack, so it recurses only a little, and keeps the rest of a
+ * path in a list.
  */
 public final class Walk {
   /** Up to so many nodes are found sooner without a table. */
@@ -17,17 +19,22 @@ public final class Walk {
   /** A weight is only an estimate, and a walk may stop early, so no more is set aside at first. */
   private static final int MOST_EXPECTED = 128;
 
-  /** In place of the slot of a node that waits for its operands. */
-  private static final int ENTERED = -2;
+  private static final int DEEPEST = 32;
 
-  // The nodes that have slots are at the start. The path to the current one runs back from the end.
+  /** In place of the slot of a node that has joined {@link #waiting}. */
+  private static final int WAITS = -2;
+
+  /** A node whose operands before {@code next} are known. */
+  private record Waiting(Node node, Form form, int firstOperand, int next) {}
+
   private Node[] nodes;
   private Form[] forms;
   private int[] firstOperands;
   private int size;
-  private int depth;
 
-  /** While a node is on the path, the place of its last operand counts those that are known. */
+  /** The path down to where a descent stopped. */
+  private @Nullable List<Waiting> waiting;
+
   private int[] operands;
 
   private int reserved;
@@ -57,60 +64,50 @@ public final class Walk {
   }
 
   private void descend(Node root, @Nullable Predicate<Node> enter) {
-    Node next = root;
-    while (true) {
-      int slot = visit(next, enter);
-      while (slot != ENTERED && depth > 0) {
-        slot = deliver(slot);
-      }
-      if (depth == 0) {
-        return;
-      }
-      int top = nodes.length - depth;
-      next = forms[top].operand(operands[firstOperands[top] + forms[top].arity() - 1]);
+    visit(root, enter, 0);
+    // A descent adds its part of the path from the bottom up.
+    for (int known = 0; waiting != null && !waiting.isEmpty(); ) {
+      Collections.reverse(waiting.subList(known, waiting.size()));
+      Waiting last = waiting.removeLast();
+      known = waiting.size();
+      complete(last.node, last.form, last.firstOperand, last.next, enter, 0);
     }
   }
 
-  /** Returns a node's slot, or -1 if it is left out, or else puts it on the path. */
-  private int visit(Node node, @Nullable Predicate<Node> enter) {
+  /** Returns a node's slot, or -1 if it is left out. */
+  private int visit(Node node, @Nullable Predicate<Node> enter, int depth) {
     int slot = indexOf(node);
     if (slot >= 0 || (enter != null && !enter.test(node))) {
       return slot;
     }
-    if (size + depth == nodes.length) {
-      grow();
-    }
     Form form = node.form();
-    if (form.arity() == 0) {
-      return add(node, form, reserved);
-    }
-    put(nodes.length - ++depth, node, form, reserve(form.arity()));
-    return ENTERED;
+    return complete(node, form, reserve(form.arity()), 0, enter, depth);
   }
 
-  /** Gives the end of the path its next operand, and returns its own slot if that was the last. */
-  private int deliver(int operand) {
-    int top = nodes.length - depth;
-    int first = firstOperands[top];
-    int last = first + forms[top].arity() - 1;
-    int place = first + operands[last]++;
-    operands[place] = operand;
-    if (place < last) {
-      return ENTERED;
+  private int complete(
+      Node node,
+      Form form,
+      int firstOperand,
+      int next,
+      @Nullable Predicate<Node> enter,
+      int depth) {
+    for (int i = next; i < form.arity(); i++) {
+      int slot = depth == DEEPEST ? WAITS : visit(form.operand(i), enter, depth + 1);
+      if (slot == WAITS) {
+        waiting = waiting == null ? new ArrayList<>() : waiting;
+        waiting.add(new Waiting(node, form, firstOperand, i));
+        return WAITS;
+      }
+      operands[firstOperand + i] = slot;
     }
-    depth--;
-    return add(nodes[top], forms[top], first);
+    return add(node, form, firstOperand);
   }
 
   private void grow() {
-    int top = nodes.length - depth;
     int capacity = Math.max(FEW, 4 * nodes.length);
     nodes = Arrays.copyOf(nodes, capacity);
     forms = Arrays.copyOf(forms, capacity);
     firstOperands = Arrays.copyOf(firstOperands, capacity);
-    System.arraycopy(nodes, top, nodes, capacity - depth, depth);
-    System.arraycopy(forms, top, forms, capacity - depth, depth);
-    System.arraycopy(firstOperands, top, firstOperands, capacity - depth, depth);
   }
 
   private int reserve(int count) {
@@ -162,7 +159,12 @@ public final class Walk {
   }
 
   private int add(Node node, Form form, int firstOperand) {
-    put(size++, node, form, firstOperand);
+    if (size == nodes.length) {
+      grow();
+    }
+    nodes[size] = node;
+    forms[size] = form;
+    firstOperands[size++] = firstOperand;
     if (table != null && 2 * size <= table.length) {
       enter(table, size - 1);
     } else if (size > FEW) {
@@ -172,12 +174,6 @@ public final class Walk {
       }
     }
     return size - 1;
-  }
-
-  private void put(int index, Node node, Form form, int firstOperand) {
-    nodes[index] = node;
-    forms[index] = form;
-    firstOperands[index] = firstOperand;
   }
 
   private void enter(int[] entries, int slot) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tvec.mm.Storage;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -43,6 +44,17 @@ class OutlineTest {
     Key byRow = outline(Nodes.apply(Operator.SUB, a, input(1, 4))).structure();
     Key byColumn = outline(Nodes.apply(Operator.SUB, a, input(3, 1))).structure();
     assertEquals(4, List.of(shared, apart, byRow, byColumn).stream().distinct().count());
+  }
+
+  @Test
+  void slotsThatDifferOnlyInTheirHighBitsAreToldApart() {
+    List<Node> chain = new ArrayList<>(List.of(input(5)));
+    for (int i = 0; i < 5000; i++) {
+      chain.add(Nodes.apply(Operator.NEG, chain.getLast()));
+    }
+    assertNotEquals(
+        outline(Nodes.apply(Operator.SUB, chain.getLast(), chain.get(1))).structure(),
+        outline(Nodes.apply(Operator.SUB, chain.getLast(), chain.get(4097))).structure());
   }
 
   @Test
