@@ -173,22 +173,23 @@ public final class Program {
       @Nullable Storage[] outputs,
       long origin) {
     resources.workers().poll();
+    Storage[] bound = new Storage[inputs.length + outputs.length];
     for (int i = 0; i < outputs.length; i++) {
       if (outputs[i] == null) {
         outputs[i] =
             Storage.allocate(
                 plan.fusion().buffers().get(results[i]).type(), schedule.length(results[i]));
       }
-      tape.bound[inputs.length + i] = outputs[i];
+      bound[inputs.length + i] = outputs[i];
     }
     for (int i = 0; i < inputs.length; i++) {
-      tape.bound[i] = input(i, walk, parameters);
+      bound[i] = input(i, walk, parameters);
     }
-    tape.bind();
+
     tape.takeConstants(walk);
     resources.kernelsRun().add(tape.entries);
-    Mistake mistake = tape.play();
-    tape.unbind();
+    Mistake mistake = tape.play(bound, false);
+
     if (mistake != null) {
       throw mistake.toException(walk, origin);
     }

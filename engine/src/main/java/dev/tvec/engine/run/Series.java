@@ -18,6 +18,7 @@ public final class Series implements AutoCloseable {
   private final Schedule schedule;
   private final Walk walk;
   private final Run run;
+  private final @Nullable Storage[] bound;
   private boolean mayRecord;
   private @Nullable Tape tape;
 
@@ -26,6 +27,7 @@ public final class Series implements AutoCloseable {
     this.schedule = schedule;
     this.walk = walk;
     this.run = new Run(program, schedule, walk, 0);
+    this.bound = new Storage[program.inputs.length + program.results.length];
     this.mayRecord = schedule.isSmall();
   }
 
@@ -77,18 +79,18 @@ public final class Series implements AutoCloseable {
     Tape recorded = tape;
     if (recorded != null && !Recorder.isOn()) {
       boolean moved = false;
-      for (int i = 0; i < recorded.bound.length; i++) {
+      for (int i = 0; i < bound.length; i++) {
         Storage storage = i < inputs ? program.input(i, walk, parameters) : outputs[i - inputs];
-        if (recorded.bound[i] != storage) {
-          recorded.bound[i] = storage;
+        if (bound[i] != storage) {
+          bound[i] = storage;
           moved = true;
         }
       }
       if (moved) {
-        recorded.bind();
+        recorded.bind(bound);
       }
       program.resources.kernelsRun().add(recorded.entries);
-      Mistake mistake = recorded.play();
+      Mistake mistake = recorded.play(bound, true);
       if (mistake != null) {
         throw mistake.toException(walk, 0);
       }

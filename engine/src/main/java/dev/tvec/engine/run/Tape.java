@@ -7,7 +7,6 @@ import dev.tvec.ir.Walk;
 import dev.tvec.llo.call.Step;
 import dev.tvec.mm.Storage;
 import dev.tvec.vip.Launcher;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +17,7 @@ final class Tape {
   /**
    * One call.
    *
+   * @param given pairs of a place in its buffers and the number of the caller's that it takes
    * @param constants pairs of a scalar's number and the slot of the constant that it takes
    * @param elements the scalars that take the first element of a buffer
    * @param report what its checks write to; empty if it has none
@@ -28,6 +28,7 @@ final class Tape {
       Object[] buffers,
       long[] scalars,
       long work,
+      int[] given,
       int[] constants,
       Element[] elements,
       long[] report,
@@ -40,47 +41,37 @@ final class Tape {
    */
   record Element(int scalar, @Nullable Storage own, int number) {}
 
-  /** A place in a call's buffers that takes one of the caller's. */
-  record Use(@Nullable Object[] buffers, int place, int number) {}
-
   /** How many kernels {@code stats()} counts for it. */
   final int entries;
 
   final long bytes;
 
-  /**
-   * The program's inputs, and then its results. Each must be an array, and of just its length if it
-   * is gathered from.
-   */
-  final @Nullable Storage[] bound;
-
   private final Call[] calls;
-  private final Use[] uses;
 
-  Tape(Call[] calls, Use[] uses, int buffers, int entries, long bytes) {
+  Tape(Call[] calls, int entries, long bytes) {
     this.calls = calls;
-    this.uses = uses;
-    this.bound = new Storage[buffers];
     this.entries = entries;
     this.bytes = bytes;
   }
 
-  /** Gives the calls what is now {@link #bound}. */
-  void bind() {
-    for (Use use : uses) {
-      Object array = requireNonNull(bound[use.number()]).array();
-      if (use.buffers()[use.place()] != array) {
-        use.buffers()[use.place()] = array;
-      }
+  /**
+   * Gives the calls the program's inputs, and then its results, to keep. Each must be an array, and
+   * of just its length if it is gathered from.
+   */
+  void bind(@Nullable Storage[] bound) {
+    for (Call call : calls) {
+      fill(call.buffers(), call.given(), bound);
     }
   }
 
-  /** Lets go of the caller's memory. */
-  void unbind() {
-    Arrays.fill(bound, null);
-    for (Use use : uses) {
-      use.buffers()[use.place()] = null;
+  private static Object[] fill(Object[] buffers, int[] given, @Nullable Storage[] bound) {
+    for (int i = 0; i < given.length; i += 2) {
+      Object array = requireNonNull(requireNonNull(bound[given[i + 1]]).array());
+      if (buffers[given[i]] != array) {
+        buffers[given[i]] = array;
+      }
     }
+    return buffers;
   }
 
   void takeConstants(Walk walk) {
@@ -93,8 +84,12 @@ final class Tape {
     }
   }
 
-  /** Returns its first fault, if it has one. */
-  @Nullable Mistake play() {
+  /**
+   * Returns its first fault, if it has one. Unless it has {@linkplain #bind kept} what is bound,
+   * each call gets new buffers: G1 puts a fence after a store into an old array, and the tape holds
+   * nothing of the caller's.
+   */
+  @Nullable Mistake play(@Nullable Storage[] bound, boolean kept) {
     Mistake first = null;
     for (Call call : calls) {
       if (first != null && call.startsTask()) {
@@ -105,7 +100,8 @@ final class Tape {
         call.scalars()[element.scalar()] =
             (own != null ? own : requireNonNull(bound[element.number()])).get(0);
       }
-      call.kernel().run(call.buffers(), call.scalars(), call.work());
+      Object[] buffers = kept ? call.buffers() : fill(call.buffers().clone(), call.given(), bound);
+      call.kernel().run(buffers, call.scalars(), call.work());
       if (call.report().length > 0) {
         first = Mistake.least(first, Mistake.take(call.report(), call.step(), call.link()));
       }

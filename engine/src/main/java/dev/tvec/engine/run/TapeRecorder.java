@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tvec.llo.call.Argument;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task.Memory;
+import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.mm.Storage;
 import dev.tvec.spi.Instruction.Check;
 import dev.tvec.vip.Launcher;
@@ -32,7 +33,7 @@ final class TapeRecorder {
   private final List<Integer> external = new ArrayList<>();
 
   private final List<Tape.Call> calls = new ArrayList<>();
-  private final List<Tape.Use> uses = new ArrayList<>();
+
   private final IdentityHashMap<Object, Storage> copies = new IdentityHashMap<>();
   private long bytes;
   private int entries;
@@ -76,11 +77,12 @@ final class TapeRecorder {
     long[] report = new long[step.checks().length * Check.WORDS];
     Arrays.fill(report, Long.MAX_VALUE);
     Object[] buffers = new Object[step.buffers().length];
+    List<Integer> given = new ArrayList<>();
     for (int place = 0; place < buffers.length; place++) {
       int local = step.buffers()[place];
       int number = local == Step.Call.REPORT ? -1 : external.indexOf(frame.memory(local).shared());
       if (number >= 0) {
-        uses.add(new Tape.Use(buffers, place, number));
+        given.addAll(List.of(place, number));
       } else {
         buffers[place] =
             local == Step.Call.REPORT ? report : requireNonNull(copyOf(frame, local).array());
@@ -104,7 +106,8 @@ final class TapeRecorder {
             buffers,
             Arrays.copyOf(scalars, step.scalars().length),
             work,
-            constants.stream().mapToInt(Integer::intValue).toArray(),
+            CallSignature.toArray(given),
+            CallSignature.toArray(constants),
             elements.toArray(new Tape.Element[0]),
             report,
             step,
@@ -129,11 +132,6 @@ final class TapeRecorder {
   @Nullable Tape finish() {
     return spoiled || bytes > MOST_BYTES
         ? null
-        : new Tape(
-            calls.toArray(new Tape.Call[0]),
-            uses.toArray(new Tape.Use[0]),
-            external.size(),
-            entries,
-            bytes);
+        : new Tape(calls.toArray(new Tape.Call[0]), entries, bytes);
   }
 }
