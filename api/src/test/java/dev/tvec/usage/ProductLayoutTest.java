@@ -18,6 +18,7 @@ class ProductLayoutTest {
     "1, 19, 43, 101, false, false, pack F64 rows",
     "1, 7, 45, 83, false, true, pack F64 columns",
     "1, 35, 41, 29, true, false, pack F64 columns",
+    "2, 141, 35, 1, true, false, matmul F64 1",
     "301, 9, 11, 8, false, false, matmul F64"
   })
   void isOneChainOfFmas(

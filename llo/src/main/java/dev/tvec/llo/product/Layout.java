@@ -89,6 +89,10 @@ public record Layout(long offset, Axes batch, Axes rows, Axes columns) {
     return rows.stride() == 1 && Math.abs(columns.stride()) > 1;
   }
 
+  public Layout transposed() {
+    return new Layout(offset, batch, columns, rows);
+  }
+
   /** Whether it is what {@link #plain} gives. */
   public boolean isPlain() {
     return offset == 0 && batch.count() == 1 && liesInRows() && rows.stride() == columns.count();

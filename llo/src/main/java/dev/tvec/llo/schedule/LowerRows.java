@@ -9,6 +9,7 @@ import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Tiling;
 import dev.tvec.llo.nest.Fold;
+import dev.tvec.llo.product.Layout;
 import dev.tvec.llo.schedule.RowChain.Member;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,6 +47,17 @@ final class LowerRows {
     return tasks;
   }
 
+  /**
+   * A column lies as its transpose does, and that product reads a transposed matrix along its runs.
+   */
+  private static Task product(Bound bound, Layout left, Layout right) {
+    int first = bound.operandBuffer(0);
+    int second = bound.operandBuffer(1);
+    return right.columns().count() == 1 && left.isTransposed()
+        ? new Task.Product(second, first, bound.result(0), right.transposed(), left.transposed())
+        : new Task.Product(first, second, bound.result(0), left, right);
+  }
+
   private @Nullable Task alone(Bound bound) {
     Setting setting = lowering.setting(bound, space, false, true);
     Dims dims = bound.domain;
@@ -53,12 +65,7 @@ final class LowerRows {
       fillWithIdentities(setting);
       return null;
     } else if (bound.factors != null) {
-      return new Task.Product(
-          bound.operandBuffer(0),
-          bound.operandBuffer(1),
-          bound.result(0),
-          bound.factors.left(),
-          bound.factors.right());
+      return product(bound, bound.factors.left(), bound.factors.right());
     } else if (bound.order != null) {
       return new Task.Order(
           bound.order,
