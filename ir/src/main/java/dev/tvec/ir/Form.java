@@ -18,6 +18,7 @@ public final class Form {
     this.operation = operation;
     this.operands = operands;
     this.dims = Shapes.infer(operation, operands);
+    // The test for the commonest operation only spares it the slower ones.
     this.settled =
         known
             && dims.isKnown()

@@ -138,7 +138,8 @@ public sealed interface Operation {
    * index is skipped, so check them.
    *
    * @param distinct as for a {@link Gather}
-   * @param runs whether they are also consecutive along the last axis, and a bad one is a fault
+   * @param runs whether they are also consecutive along the last axis, and each such run is wholly
+   *     valid or not wanted
    */
   record Scatter(boolean distinct, boolean runs) implements Operation {
     public Scatter() {

@@ -71,6 +71,9 @@ public final class Outline {
    */
   private static final int SHORT_BITS = 12;
 
+  /** The bit above those five fields, which marks such a word. */
+  private static final long SHORT_TERM = 1L << 5 * SHORT_BITS;
+
   // The bits that each of these has in a word of the key.
   private static final int KIND_BITS = bitsFor(KINDS, 5);
   private static final int TYPE_BITS = bitsFor(ElementType.values(), 3);
@@ -140,7 +143,9 @@ public final class Outline {
     return geometry;
   }
 
-  /** The graph to compile. */
+  /**
+   * The graph to compile. It goes through the walk again, so that a hit need not keep its terms.
+   */
   public Graph graph() {
     List<Integer> results = new ArrayList<>();
     for (int root : roots) {
@@ -205,11 +210,11 @@ public final class Outline {
         kind.ordinal()
             | node.type().ordinal() << KIND_BITS
             | (long) arity << (KIND_BITS + TYPE_BITS);
-    if (arity <= 2 && (slot | shape | detail) >>> SHORT_BITS == 0) {
+    if (arity <= 2 && (head | slot | shape | detail) >>> SHORT_BITS == 0) {
       long rest = shape << SHORT_BITS | detail;
       rest = rest << SHORT_BITS | (arity > 0 ? walk.operand(slot, 0) : 0);
       rest = rest << SHORT_BITS | (arity > 1 ? walk.operand(slot, 1) : 0);
-      structure.add(1L << 61 | rest << SHORT_BITS | head);
+      structure.add(SHORT_TERM | rest << SHORT_BITS | head);
     } else {
       structure.add(head);
       structure.add((long) shape << 32 | Integer.toUnsignedLong(detail));

@@ -27,12 +27,13 @@ record Elimination<V extends Real<V>>(V packed, I32 order) {
   /** Of matrices that are at least as tall as wide. */
   static <V extends Real<V>> Elimination<V> of(V a) {
     long n = columns(a);
+    long width = Pivoting.widthFor(a);
     if (n == rows(a) && Tiny.suits(a)) {
       return Tiny.lu(a);
-    } else if (n <= Pivoting.WIDEST) {
+    } else if (n <= width) {
       return Pivoting.factor(a);
     }
-    long width = Pivoting.WIDEST;
+
     while (width * WIDENING < n) {
       width *= WIDENING;
     }

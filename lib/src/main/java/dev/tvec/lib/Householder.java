@@ -97,10 +97,15 @@ record Householder<V extends Real<V>>(V r, V reflectors, V triangles) {
     int across = panel.columns();
     I32 j = round.toI32();
     I32 places = Panel.numbers(state.columns, across);
+    I32 steps = Panel.numbers(state.columns, panel.rows());
+    // A factor of zero would not keep out a later column's NaN.
+    Bool earlier = steps.lt(j);
     V column =
         panel
             .row(state.columns, round)
-            .sub(panel.sumDown(panel.column(state.joins, round).mul(state.columns)));
+            .sub(
+                panel.sumDown(
+                    earlier.select(panel.column(state.joins, round).mul(state.columns), 0)));
     V head = panel.column(column, round);
     V lower = places.ge(j).select(column, 0);
     V peak = lower.abs().maxReduce(across).expand(across).stopGradient();
@@ -116,18 +121,20 @@ record Householder<V extends Real<V>>(V r, V reflectors, V triangles) {
 
     // For the earlier rows these are the products of two reflectors, which is what T needs.
     V products = panel.sumAcross(state.columns.mul(v)).mul(tau);
-    I32 steps = Panel.numbers(state.joins, across);
-    Bool counts = steps.gt(j).or(steps.le(Panel.numbers(state.joins, panel.rows())));
+    I32 others = Panel.numbers(state.joins, across);
+    // One recurrence extends both parts of the joins. T is triangular, so its sums leave out the
+    // other.
+    Bool counts = earlier.and(others.gt(j).or(others.le(steps)));
     V joins =
-        steps
+        others
             .gt(j)
-            .select(panel.turned(products), steps.eq(j).select(tau, 0))
-            .sub(panel.sumDown(counts.select(state.joins, 0).mul(products)));
+            .select(panel.turned(products), others.eq(j).select(tau, 0))
+            .sub(panel.sumDown(counts.select(state.joins.mul(products), 0)));
     V own =
-        steps
+        others
             .lt(j)
             .select(
-                column.slice(across, 0, steps.length()), steps.eq(j).select(target.mul(unit), 0));
+                column.slice(across, 0, others.length()), others.eq(j).select(target.mul(unit), 0));
     return new State<>(
         panel.withRow(state.columns, round, v),
         panel.withRow(state.joins, round, joins),

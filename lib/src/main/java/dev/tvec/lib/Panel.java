@@ -2,6 +2,7 @@ package dev.tvec.lib;
 
 import dev.tvec.I32;
 import dev.tvec.I64;
+import dev.tvec.Integral;
 import dev.tvec.Num;
 import dev.tvec.TVec;
 
@@ -40,8 +41,15 @@ record Panel(int rows, int columns) {
   /** A column of each matrix's own. */
   <V extends TVec<V>> V columns(V panel, I32 numbers) {
     long[] dims = panel.dims();
-    I32 firsts = I32.index(panel.length()).reshape(dims).slice(columns, 0, 1);
-    return panel.flatten().gather(firsts.add(numbers.mul(rows == 0 ? dims[2] : 1)));
+    Integral<?> positions =
+        panel.length() > Integer.MAX_VALUE
+            ? positions(I64.index(panel.length()).reshape(dims), numbers.toI64())
+            : positions(I32.index(panel.length()).reshape(dims), numbers);
+    return panel.flatten().gather(positions);
+  }
+
+  private <I extends Integral<I>> I positions(I all, I numbers) {
+    return all.slice(columns, 0, 1).add(numbers.mul(rows == 0 ? all.dims()[2] : 1));
   }
 
   <V extends TVec<V>> V withRow(V panel, I64 number, V row) {

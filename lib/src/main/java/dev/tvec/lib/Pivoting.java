@@ -8,6 +8,7 @@ import dev.tvec.Bool;
 import dev.tvec.I32;
 import dev.tvec.I64;
 import dev.tvec.Real;
+import dev.tvec.TVec;
 import dev.tvec.TVecs;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +19,8 @@ import java.util.List;
  * pivot.
  */
 final class Pivoting {
-  /** The columns that it takes, which should stay in cache. */
-  static final int WIDEST = 8 * Panel.WIDTH;
+  /** A batch of no more elements stays in cache. */
+  private static final long CACHED = 1 << 18;
 
   /** The mark of a row that is no pivot yet. */
   private static final int FREE = Integer.MAX_VALUE;
@@ -27,6 +28,13 @@ final class Pivoting {
   private record State<V extends Real<V>>(V columns, I32 marks) {}
 
   private Pivoting() {}
+
+  /**
+   * The columns that it should take. Its panels pass over all rows, so a large batch gets just one.
+   */
+  static long widthFor(TVec<?> a) {
+    return a.dims()[0] > 1 && a.length() > CACHED ? Panel.WIDTH : 8 * Panel.WIDTH;
+  }
 
   static <V extends Real<V>> Elimination<V> factor(V a) {
     long n = columns(a);

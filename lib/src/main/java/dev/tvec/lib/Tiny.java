@@ -73,7 +73,8 @@ final class Tiny {
         for (int k = 0; k < j; k++) {
           rest = rest.sub(row.get(k).mul(a.get(j).get(k)));
         }
-        row.set(j, j == i ? rest.sqrt() : rest.div(a.get(j).get(j)));
+        // A pivot of zero or infinity gives NaN too.
+        row.set(j, rest.div(j == i ? rest.sqrt() : a.get(j).get(j)));
       }
       Collections.fill(row.subList(i + 1, a.size()), zeros);
     }

@@ -16,6 +16,7 @@ import dev.tvec.Compiled;
 import dev.tvec.F32;
 import dev.tvec.F64;
 import dev.tvec.I32;
+import dev.tvec.I64;
 import dev.tvec.Real;
 import dev.tvec.TVec;
 import dev.tvec.TVecs;
@@ -194,6 +195,36 @@ class LinearTest {
       assertTrue(result.isNaN().any().item());
     }
     assertRefused(ArithmeticException.class, Linear.cholesky(a)::copyOut, "pivot 1");
+  }
+
+  @Test
+  void anInfinitePivotIsRefusedAtAnySize() {
+    for (int n : new int[] {2, 9}) {
+      F64 a =
+          F64.identity(n)
+              .put(
+                  0,
+                  I64.constant(1),
+                  F64.identity(n)
+                      .take(0, I64.constant(1))
+                      .gt(0)
+                      .select(F64.constant(Double.POSITIVE_INFINITY), 0));
+      assertRefused(ArithmeticException.class, Linear.cholesky(a)::copyOut, "pivot 1");
+    }
+  }
+
+  @Test
+  void aNanInTheLastColumnStaysThereInQr() {
+    F64 a = noise(1, 20, 20);
+    F64 spoilt = a.replace(1, 19, 20, 1, F64.constant(Double.NaN));
+    assertArrayEquals(
+        Linear.qr(a).r().slice(1, 0, 19).copyOut(),
+        Linear.qr(spoilt).r().slice(1, 0, 19).copyOut());
+  }
+
+  @Test
+  void aBatchMayHaveMoreElementsThanAnIntCounts() {
+    assertEquals(140_000, Linear.logAbsDeterminant(F32.constant(1, 140_000, 128, 128)).length());
   }
 
   @Test

@@ -30,6 +30,7 @@ interface Routine extends AutoCloseable {
     return false;
   }
 
+  /** Gives back its scratch, if it holds any. It may run again afterwards. */
   @Override
   default void close() {}
 }
