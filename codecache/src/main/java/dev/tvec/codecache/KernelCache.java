@@ -85,13 +85,6 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
     return backends.tiered() && Youth.isCold();
   }
 
-  /** Runs work that hastens later calls off the caller's path, unless a backend was named. */
-  public void inBackground(Runnable chore) {
-    if (backends.tiered()) {
-      promoter.request(chore);
-    }
-  }
-
   /** The kernels that run while {@code work} does, on any thread. */
   public List<Launcher> usedBy(Runnable work) {
     kernels.values().forEach(TieredKernel::timeNextCall);

@@ -146,14 +146,7 @@ public final class Runner implements AutoCloseable {
 
   private Program programFor(Outline outline) {
     requireOpen();
-    return plans.get(
-        outline.structure(),
-        _ -> {
-          if (resources.workers().threads() > 1 && Rehearsal.isDue(outline.walk())) {
-            resources.kernels().inBackground(new Rehearsal(outline.walk()));
-          }
-          return new Program(outline, resources, optimizes, dump);
-        });
+    return plans.get(outline.structure(), _ -> new Program(outline, resources, optimizes, dump));
   }
 
   /**

@@ -40,9 +40,4 @@ public final class InterpreterBackend implements Backend {
   public Optional<Code> compile(Kernel kernel, BiConsumer<String, Object> listings) {
     return Optional.of(interpret(kernel));
   }
-
-  /** Whether HotSpot has yet to see much of the shared loops. */
-  public static boolean isCold() {
-    return RegisterFile.shortTiles > 0;
-  }
 }
