@@ -211,7 +211,7 @@ public final class Outline {
             | node.type().ordinal() << KIND_BITS
             | (long) arity << (KIND_BITS + TYPE_BITS);
     if (arity <= 2 && (head | slot | shape | detail) >>> SHORT_BITS == 0) {
-      long rest = shape << SHORT_BITS | detail;
+      long rest = (long) shape << SHORT_BITS | detail;
       rest = rest << SHORT_BITS | (arity > 0 ? walk.operand(slot, 0) : 0);
       rest = rest << SHORT_BITS | (arity > 1 ? walk.operand(slot, 1) : 0);
       structure.add(SHORT_TERM | rest << SHORT_BITS | head);

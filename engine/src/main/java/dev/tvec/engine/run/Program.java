@@ -173,7 +173,7 @@ public final class Program {
       @Nullable Storage[] outputs,
       long origin) {
     resources.workers().poll();
-    Storage[] bound = new Storage[inputs.length + outputs.length];
+    @Nullable Storage[] bound = new Storage[inputs.length + outputs.length];
     for (int i = 0; i < outputs.length; i++) {
       if (outputs[i] == null) {
         outputs[i] =
@@ -185,11 +185,9 @@ public final class Program {
     for (int i = 0; i < inputs.length; i++) {
       bound[i] = input(i, walk, parameters);
     }
-
     tape.takeConstants(walk);
     resources.kernelsRun().add(tape.entries);
     Mistake mistake = tape.play(bound, false);
-
     if (mistake != null) {
       throw mistake.toException(walk, origin);
     }

@@ -33,7 +33,6 @@ final class TapeRecorder {
   private final List<Integer> external = new ArrayList<>();
 
   private final List<Tape.Call> calls = new ArrayList<>();
-
   private final IdentityHashMap<Object, Storage> copies = new IdentityHashMap<>();
   private long bytes;
   private int entries;

@@ -24,7 +24,7 @@ final class RegisterFile {
    * method hot before the loop itself, and compiles it once instead of twice. A first call on much
    * data mostly waits for those compilations.
    */
-  private static int shortTiles = 8000;
+  static int shortTiles = 8000;
 
   static final int KINDS = 4;
   static final int BANKS = 2 * KINDS;
