@@ -121,6 +121,8 @@
         <version>3.16.0</version>
         <configuration>
           <parameters>true</parameters>
+          <!-- A first call would spend a twentieth of its loading on tables of local variables. -->
+          <debuglevel>source,lines</debuglevel>
           <compilerArgs>
             <!-- Qualified exports name modules that are built later, and use each other's types. -->
             <!-- Linking a concatenation takes milliseconds of a first call. -->
@@ -227,6 +229,9 @@
             <version>3.10.4</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.36.1</version>
                   <reflowLongStrings>false</reflowLongStrings>

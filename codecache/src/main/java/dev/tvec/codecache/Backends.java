@@ -16,7 +16,6 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The backends that one setting of {@code tvec.backend} allows, and the containment of faults. */
@@ -38,7 +37,7 @@ final class Backends {
           "dev.tvec.codegen.vector.Vector256Backend",
           "vector512",
           "dev.tvec.codegen.vector.Vector512Backend");
-  private static final AtomicBoolean OBSTACLE_LOGGED = new AtomicBoolean();
+  private static final Set<String> LOGGED_OBSTACLES = ConcurrentHashMap.newKeySet();
 
   final String name;
   private final boolean given;
@@ -79,7 +78,7 @@ final class Backends {
       Optional<String> obstacle = backend.obstacle();
       if (obstacle.isEmpty()) {
         usable.add(backend);
-      } else if (!OBSTACLE_LOGGED.getAndSet(true)) {
+      } else if (LOGGED_OBSTACLES.add(obstacle.get())) {
         logger().log(Level.WARNING, "tvec runs below its full speed: " + obstacle.get());
       }
     }

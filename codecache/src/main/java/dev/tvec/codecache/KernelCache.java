@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.Formatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -24,8 +23,8 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
   private final Backends backends;
   private final Promoter promoter;
   private final StructureCache<KernelKey, TieredKernel> kernels;
-  private final Entries entries = new Entries();
-  private final AtomicBoolean asked = new AtomicBoolean();
+
+  private volatile boolean asked;
   private volatile int bits = -1;
 
   /**
@@ -42,12 +41,15 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
     this.dump = dump;
     this.backends = backends;
     promoter = new Promoter(backends);
+    Entries entries = new Entries();
     kernels = new StructureCache<>(maximumKernels, entries, entries);
   }
 
   /** The result stays usable after its eviction, and its classes unload once nobody holds it. */
   public TieredKernel get(Kernel kernel) {
-    return kernels.get(new KernelKey(kernel), entries);
+    KernelKey key = new KernelKey(kernel);
+    TieredKernel known = kernels.find(key);
+    return known != null ? known : kernels.store(key, create(kernel));
   }
 
   @Override
@@ -70,7 +72,8 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
   public int knownVectorBits(long standInNanos) {
     if (bits < 0 && !backends.tiered()) {
       vectorBits();
-    } else if (bits < 0 && Youth.isOverAfter(standInNanos) && !asked.getAndSet(true)) {
+    } else if (bits < 0 && Youth.isOverAfter(standInNanos) && !asked) {
+      asked = true;
       promoter.request(this::vectorBits);
     }
     return bits;
@@ -82,7 +85,7 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
    * than several.
    */
   public boolean isCold() {
-    return backends.tiered() && Youth.isCold();
+    return backends.tiered() && !Youth.isOver();
   }
 
   /** The kernels that run while {@code work} does, on any thread. */
@@ -156,15 +159,9 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
         kernel, Tier.interpreting(kernel, promoter.vocabulary.ready()), promoter);
   }
 
-  /** One class in place of three lambdas, each of which would be linked during the first call. */
-  private final class Entries
-      implements Function<KernelKey, TieredKernel>,
-          ToIntFunction<TieredKernel>,
-          Consumer<TieredKernel> {
-    @Override
-    public TieredKernel apply(KernelKey key) {
-      return create(key.kernel);
-    }
+  /** One class in place of two lambdas, each of which would be linked during the first call. */
+  private static final class Entries
+      implements ToIntFunction<TieredKernel>, Consumer<TieredKernel> {
 
     @Override
     public int applyAsInt(TieredKernel kernel) {

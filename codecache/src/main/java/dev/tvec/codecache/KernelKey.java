@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * linking their own {@code equals} and {@code hashCode} would double the time of a first call.
  */
 final class KernelKey {
-  final Kernel kernel;
 
   /** The name, and the routines of the patches. */
   private final List<Object> references = new ArrayList<>();
@@ -25,7 +24,7 @@ final class KernelKey {
   private int hash;
 
   KernelKey(Kernel kernel) {
-    this.kernel = kernel;
+
     references.add(kernel.name());
     add(kernel.buffers().size(), kernel.parameters().size());
     for (LaneType buffer : kernel.buffers()) {

@@ -9,7 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -46,18 +45,11 @@ public final class StructureCache<K, V> {
     room = maximumWeight;
   }
 
-  /**
-   * The value for {@code key}. On a miss, {@code make} runs under no lock, and if it throws nothing
-   * is stored. Threads that miss together each make a value, and all get the one stored first.
-   */
-  public V get(K key, Function<K, V> make) {
+  /** The value for {@code key}. After a miss the caller makes one, under no lock, and stores it. */
+  public @Nullable V find(K key) {
     V found = entries.get(key);
-    if (found != null) {
-      hits.increment();
-      return found;
-    }
-    misses.increment();
-    return store(key, make.apply(key));
+    (found == null ? misses : hits).increment();
+    return found;
   }
 
   public long hits() {
@@ -78,7 +70,8 @@ public final class StructureCache<K, V> {
     return new ArrayList<>(entries.values());
   }
 
-  private synchronized V store(K key, V made) {
+  /** Threads that missed together all get the value that was stored first. */
+  public synchronized V store(K key, V made) {
     V earlier = entries.putIfAbsent(key, made);
     if (earlier != null) {
       return earlier;

@@ -1,10 +1,8 @@
 package dev.tvec.codecache;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -12,28 +10,25 @@ import org.junit.jupiter.api.Test;
 class StructureCacheTest {
   private final StructureCache<Integer, String> cache = new StructureCache<>(1000, String::length);
 
+  private static String get(StructureCache<Integer, String> cache, int key, String made) {
+    String found = cache.find(key);
+    return found != null ? found : cache.store(key, made);
+  }
+
   @Test
-  void makesOnceUntilCleared() {
-    assertEquals("first", cache.get(1, _ -> "first"));
-    assertEquals("first", cache.get(1, _ -> "second"));
+  void findsWhatWasStoredUntilCleared() {
+    assertEquals("first", get(cache, 1, "first"));
+    assertEquals("first", get(cache, 1, "second"));
     cache.clear();
-    assertEquals("third", cache.get(1, _ -> "third"));
+    assertEquals("third", get(cache, 1, "third"));
     assertEquals(1, cache.hits());
     assertEquals(2, cache.misses());
   }
 
   @Test
-  void storesNothingWhenMakingThrows() {
-    assertThrows(NumberFormatException.class, () -> cache.get(1, _ -> "" + Integer.valueOf("x")));
-    assertEquals("fine", cache.get(1, _ -> "fine"));
-  }
-
-  @Test
-  void makingBlocksNobodyAndTheFirstValueWins() {
-    String value =
-        cache.get(
-            1, _ -> CompletableFuture.supplyAsync(() -> cache.get(1, _ -> "quick")).join() + "er");
-    assertEquals("quick", value);
+  void theFirstValueWins() {
+    cache.store(1, "quick");
+    assertEquals("quick", cache.store(1, "slow"));
   }
 
   @Test
@@ -43,8 +38,8 @@ class StructureCacheTest {
         new StructureCache<>(1000, String::length, _ -> evictions.incrementAndGet());
     IntStream.range(10_000, 30_000)
         .parallel()
-        .forEach(key -> assertEquals(String.valueOf(key), small.get(key, String::valueOf)));
-    small.get(99_999, String::valueOf);
+        .forEach(key -> assertEquals(String.valueOf(key), get(small, key, String.valueOf(key))));
+    get(small, 99_999, "99999");
     assertTrue(small.values().size() <= 200, () -> small.values().size() + " values");
     assertEquals(20_001, small.values().size() + evictions.get());
   }
@@ -52,8 +47,8 @@ class StructureCacheTest {
   @Test
   void keepsWhatIsUsedOftenAmongManyUsedOnce() {
     for (int key = 1; key < 5000; key++) {
-      cache.get(0, _ -> "often");
-      cache.get(key, _ -> "rarely");
+      get(cache, 0, "often");
+      get(cache, key, "rarely");
     }
     assertTrue(cache.hits() > 4990, () -> cache.hits() + " hits");
   }

@@ -15,11 +15,13 @@ import dev.tvec.engine.stream.Streams;
 import dev.tvec.frontend.trace.Preparation;
 import dev.tvec.ir.Dims;
 import dev.tvec.ir.Node;
+import dev.tvec.ir.Operation;
 import dev.tvec.ir.Shapes;
 import dev.tvec.mm.BufferPool;
 import dev.tvec.mm.ElementType;
 import dev.tvec.mm.Storage;
 import dev.tvec.trt.Workers;
+import dev.tvec.vip.interpreter.Rehearsal;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
@@ -43,6 +45,9 @@ public final class Evaluator implements AutoCloseable {
 
   /** Idle buffers take at most this fraction of the heap, which the user's program needs too. */
   private static final int IDLE_SHARE = 8;
+
+  /** Fewer elements are done before C2 would have compiled a loop for them. */
+  private static final long FEWEST_REHEARSED = 1 << 17;
 
   private final Object owner;
   private final Resources resources;
@@ -82,6 +87,11 @@ public final class Evaluator implements AutoCloseable {
 
   /** Every node that a user can hold passes through here, which cuts a graph that has overgrown. */
   public static Node built(Node node) {
+    if (node.dims().length() >= FEWEST_REHEARSED
+        && node.type().isReal()
+        && node.form().operation() instanceof Operation.Apply apply) {
+      Rehearsal.expect(apply.operator(), node.type() == ElementType.F64);
+    }
     if (Pruner.isOvergrown(node)) {
       Pruner.prune(node, current().resolver);
     }
@@ -117,7 +127,7 @@ public final class Evaluator implements AutoCloseable {
   /** Evaluates nodes together. Each then owns its elements. */
   public void evaluate(List<Node> roots) {
     for (Node root : roots) {
-      if (Streams.mayFeed(root)) {
+      if (mayStream(root)) {
         Streams.read(resolver, roots);
         break;
       }
@@ -155,7 +165,7 @@ public final class Evaluator implements AutoCloseable {
 
   /** Writes a node's elements straight into {@code into}, which may overlap its inputs. */
   public void copyOut(Node node, Storage into) {
-    if (!Streams.mayFeed(node) || !Streams.read(resolver, node, into)) {
+    if (!mayStream(node) || !Streams.read(resolver, node, into)) {
       fill(node, into);
     }
   }
@@ -173,8 +183,13 @@ public final class Evaluator implements AutoCloseable {
     }
   }
 
+  /** Whether a stream may be beneath it. */
+  private static boolean mayStream(Node node) {
+    return node.footprint().pinned() && node.traces().isEmpty();
+  }
+
   private void readStreams(Node node) {
-    if (Streams.mayFeed(node)) {
+    if (mayStream(node)) {
       Streams.read(resolver, List.of(node));
     }
   }
@@ -183,7 +198,8 @@ public final class Evaluator implements AutoCloseable {
     Resolver.requireValue(node);
     into.requireWritable();
     Shapes.requireFills(dims(node), into);
-    if (Calls.runInto(resolver, node, into) || resolver.recursInto(node, into)) {
+    if ((!node.form().isSettled() && Calls.runInto(resolver, node, into))
+        || resolver.recursInto(node, into)) {
       return;
     }
     runner.copyOut(resolver.settled(List.of(node)), node, into);

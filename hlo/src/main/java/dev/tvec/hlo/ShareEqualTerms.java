@@ -28,8 +28,10 @@ final class ShareEqualTerms implements Pass, Graph.Rule {
       return term;
     }
     List<Integer> operands = new ArrayList<>(term.operands());
-    if (term.kind() == Kind.APPLY && term.apply().operator().has(Operator.Trait.COMMUTES)) {
-      Collections.sort(operands);
+    if (term.kind() == Kind.APPLY
+        && term.apply().operator().has(Operator.Trait.COMMUTES)
+        && operands.get(0) > operands.get(1)) {
+      Collections.swap(operands, 0, 1);
     }
     if (term.detail() instanceof Detail.Collects) {
       // A built-in operator has one identity, whichever constant holds it.

@@ -79,7 +79,7 @@ final class Scheduler {
     return thread;
   }
 
-  <T> Spawned<T> spawn(Supplier<T> work) {
+  <T> CompletableFuture<T> spawn(Supplier<T> work) {
     Spawned<T> task = new Spawned<>(this, work);
     Spawned<?> parent = Assignment.currentTask();
     register(task, parent);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers implements AutoCloseable {
   /** How long {@link #close} waits for user code that neither polls nor heeds an interrupt. */
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final long PATIENCE_NANOS = 10_000_000_000L;
 
   private final int threads;
   private final @Nullable Executor executor;
@@ -126,7 +126,7 @@ public final class Workers implements AutoCloseable {
   }
 
   private static void awaitEnd(List<Thread> ending) {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + PATIENCE_NANOS;
     boolean interrupted = false;
     for (Thread thread : ending) {
       while (thread.isAlive() && deadline - System.nanoTime() > 0) {

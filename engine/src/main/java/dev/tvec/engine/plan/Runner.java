@@ -19,6 +19,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or compiles the plan of a settled graph, and runs it. Thread-safe. */
@@ -39,13 +40,19 @@ public final class Runner implements AutoCloseable {
   private final boolean optimizes = !"false".equals(System.getProperty("tvec.optimize"));
   private volatile boolean closed;
 
+  /** Not a lambda, whose linking would be a millisecond of a first call. */
+  private record Weigher(int places) implements ToIntFunction<Program> {
+    @Override
+    public int applyAsInt(Program program) {
+      return 1 + Math.min(program.size() / TERMS_PER_PLACE, places / PLAN_SHARE);
+    }
+  }
+
   /** Takes over {@code resources}, and keeps about {@code places} plans. */
   public Runner(Resources resources, int places, Dump dump) {
     this.resources = resources;
     this.dump = dump;
-    this.plans =
-        new StructureCache<>(
-            places, program -> 1 + Math.min(program.size() / TERMS_PER_PLACE, places / PLAN_SHARE));
+    this.plans = new StructureCache<>(places, new Weigher(places));
   }
 
   public Resources resources() {
@@ -146,7 +153,10 @@ public final class Runner implements AutoCloseable {
 
   private Program programFor(Outline outline) {
     requireOpen();
-    return plans.get(outline.structure(), _ -> new Program(outline, resources, optimizes, dump));
+    Program known = plans.find(outline.structure());
+    return known != null
+        ? known
+        : plans.store(outline.structure(), new Program(outline, resources, optimizes, dump));
   }
 
   /**

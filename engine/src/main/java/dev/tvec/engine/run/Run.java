@@ -123,8 +123,10 @@ final class Run implements AutoCloseable {
 
   @Override
   public void close() {
-    workers.values().forEach(Worker::close);
-    workers.clear();
+    if (!workers.isEmpty()) {
+      workers.values().forEach(Worker::close);
+      workers.clear();
+    }
     keeps = false;
     repeated = null;
     memory.close();

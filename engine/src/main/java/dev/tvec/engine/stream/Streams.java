@@ -55,11 +55,6 @@ public final class Streams {
     this.values = values;
   }
 
-  /** Whether a stream may be beneath it. Cheap. */
-  public static boolean mayFeed(Node node) {
-    return node.footprint().pinned() && node.traces().isEmpty();
-  }
-
   public static void read(Values values, List<Node> roots) {
     new Streams(values).read(roots, null);
   }

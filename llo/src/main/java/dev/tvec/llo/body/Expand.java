@@ -69,7 +69,8 @@ final class Expand {
 
   /** The items that compute the stage's outputs and {@code ports}. */
   List<Item> run(List<Term> ports) {
-    for (Output output : stage.outputs().reversed()) {
+    for (int i = stage.outputs().size() - 1; i >= 0; i--) {
+      Output output = stage.outputs().get(i);
       store(output.value(), Stream.writing(output, stage.identity()));
     }
     for (int port = 0; port < ports.size(); port++) {

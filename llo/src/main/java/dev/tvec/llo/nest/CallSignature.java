@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,20 +163,18 @@ public final class CallSignature {
     return values;
   }
 
-  /** The kernel for this key. */
-  public Launcher kernel(Linker linker, Supplier<Kernel> writer) {
-    Launcher kernel = linker.known().find(key);
-    return kernel != null ? kernel : linker.known().keep(key, linker.link().apply(writer.get()));
+  /** The kernel that has been linked for this key, if any. */
+  public @Nullable Launcher known(Linker linker) {
+    return linker.known().find(key);
   }
 
-  Step.Call call(Linker linker, @Nullable Box cell, Supplier<Kernel> writer) {
+  public Launcher link(Linker linker, Kernel kernel) {
+    return linker.known().keep(key, linker.link().apply(kernel));
+  }
+
+  Step.Call call(Launcher kernel, @Nullable Box cell) {
     return new Step.Call(
-        kernel(linker, writer),
-        cell,
-        toArray(buffers),
-        arguments.toArray(new Argument[0]),
-        toArray(checks),
-        loop);
+        kernel, cell, toArray(buffers), arguments.toArray(new Argument[0]), toArray(checks), loop);
   }
 
   public static int[] toArray(List<Integer> list) {

@@ -11,16 +11,22 @@ import dev.tvec.llo.call.Step;
 import dev.tvec.mm.ElementType;
 import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
+import dev.tvec.vip.Launcher;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.ToIntFunction;
 
 /**
  * The loops of one call over a cell, and how each operand is addressed in them. It holds numbers of
  * parameters and small constants, never lengths, and notes all of them in the call's key.
  */
 public final class Nest {
+  /** Where a task keeps its constant arrays. */
+  public interface Tables {
+    /** The number that the task has for these values. */
+    int table(int[] values);
+  }
+
   /**
    * The shape of a nest.
    *
@@ -151,13 +157,8 @@ public final class Nest {
   private final List<Stride> strides = new ArrayList<>();
   private final List<Offset> offsets = new ArrayList<>();
 
-  /** {@code tables} gives a constant array its number in the task. */
   public Nest(
-      CallSignature signature,
-      Cell cell,
-      Loops loops,
-      List<Operand> operands,
-      ToIntFunction<int[]> tables) {
+      CallSignature signature, Cell cell, Loops loops, List<Operand> operands, Tables tables) {
     this.signature = signature;
     this.cell = cell;
     this.loops = loops;
@@ -180,7 +181,7 @@ public final class Nest {
         System.arraycopy(row, 0, all, at, row.length);
         at += row.length;
       }
-      table = signature.buffer(tables.applyAsInt(all), ElementType.I32);
+      table = signature.buffer(tables.table(all), ElementType.I32);
     }
   }
 
@@ -430,6 +431,8 @@ public final class Nest {
 
   /** The call whose kernel {@code sink} writes, unless an equal one has been written before. */
   public Step.Call call(CallSignature.Linker linker, Sink sink) {
-    return signature.call(linker, cell.box(), () -> NestWriter.write(this, sink));
+    Launcher known = signature.known(linker);
+    return signature.call(
+        known != null ? known : signature.link(linker, NestWriter.write(this, sink)), cell.box());
   }
 }

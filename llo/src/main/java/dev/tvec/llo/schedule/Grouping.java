@@ -6,6 +6,7 @@ import dev.tvec.ir.Scope;
 import dev.tvec.llo.body.Stream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,8 @@ final class Grouping {
     while (!left.isEmpty()) {
       grouping.place(left.removeLast(), left);
     }
-    return List.copyOf(grouping.backwards.reversed());
+    Collections.reverse(grouping.backwards);
+    return List.copyOf(grouping.backwards);
   }
 
   private void place(Bound stage, List<Bound> earlier) {

@@ -13,11 +13,13 @@ import dev.tvec.llo.body.Stream.Role;
 import dev.tvec.llo.call.Address;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Step.Far;
+import dev.tvec.llo.nest.Body;
 import dev.tvec.llo.nest.CallSignature;
 import dev.tvec.llo.nest.CallSignature.Purpose;
 import dev.tvec.llo.nest.MapSink;
 import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
+import dev.tvec.llo.nest.Sink;
 import dev.tvec.mm.ElementType;
 import dev.tvec.vip.Launcher;
 import dev.tvec.vip.random.RandomKernels;
@@ -222,8 +224,11 @@ final class RegionSteps {
       case Part.Draw draw -> {
         CallSignature signature = new CallSignature(Purpose.DRAW);
         signature.note(draw.distribution().ordinal());
+        Launcher known = signature.known(setting.linker());
         Launcher kernel =
-            signature.kernel(setting.linker(), () -> RandomKernels.of(draw.distribution()));
+            known != null
+                ? known
+                : signature.link(setting.linker(), RandomKernels.of(draw.distribution()));
         Far stream = new Far.Draw(draw.distribution(), kernel, buffersOf(draw.key()));
         yield Copies.transfer(tile, stream, operandOf(draw.positions()), operandOf(draw.target()));
       }
@@ -255,6 +260,14 @@ final class RegionSteps {
     return buffers;
   }
 
+  /** Not a lambda, whose linking would be a millisecond of a first call. */
+  private record Maps(boolean visits) implements SinkFeed.SinkMaker {
+    @Override
+    public Sink make(CallSignature signature, Body body, int first) {
+      return new MapSink(body, visits);
+    }
+  }
+
   private List<Step> calls(Piece piece, int outermostLoop) {
     SinkFeed feed = feedOf(piece, outermostLoop);
     int bordered = piece.size() <= LONGEST_WITH_EDGES ? -1 : ~(1 << order.lanes());
@@ -269,7 +282,7 @@ final class RegionSteps {
               cell,
               jammed(feed, cell, loops),
               List.of(),
-              (_, body, _) -> new MapSink(body, piece.visitsPositions())));
+              new Maps(piece.visitsPositions())));
     }
     return calls;
   }

@@ -69,7 +69,7 @@ record Setting(
   }
 
   Nest nest(CallSignature signature, Cell cell, Nest.Loops loops, List<Operand> operands) {
-    return new Nest(signature, cell, loops, operands, space::table);
+    return new Nest(signature, cell, loops, operands, space);
   }
 
   /** A component of the results of the stage's consumers. */

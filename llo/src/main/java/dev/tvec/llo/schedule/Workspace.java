@@ -5,6 +5,7 @@ import dev.tvec.llo.call.Box;
 import dev.tvec.llo.call.Step;
 import dev.tvec.llo.call.Task;
 import dev.tvec.llo.call.Task.Memory;
+import dev.tvec.llo.nest.Nest;
 import dev.tvec.llo.nest.Operand;
 import dev.tvec.mm.ElementType;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The buffers of one task, numbered as its steps know them. */
-final class Workspace {
+final class Workspace implements Nest.Tables {
   final Temporaries plan;
   private final List<Memory> memory = new ArrayList<>();
   private final Map<Integer, Integer> locals = new HashMap<>();
@@ -104,7 +105,8 @@ final class Workspace {
     free.set(local);
   }
 
-  int table(int[] values) {
+  @Override
+  public int table(int[] values) {
     return add(new Memory(Memory.OWN, ElementType.I32, values.length, false, values));
   }
 

@@ -4,7 +4,7 @@ import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
-/** Chooses the action that carries out an instruction. */
+/** Chooses the action that carries out a uniform instruction. */
 final class Actions {
   private Actions() {}
 
@@ -36,25 +36,6 @@ final class Actions {
       case LT -> real ? general : Action.LESS_INTEGER;
       case DIV, REM, NEG, ABS, SQRT, FMA, XOR, NOT, SHL, SHR, USHR, ROTATE, BIT_COUNT -> general;
       case LE, GT, GE, EQ, NE -> general;
-    };
-  }
-
-  static Action varying(Opcode opcode, LaneType type, boolean uniformSecond) {
-    Action general =
-        switch (type) {
-          case BOOL, I8, I16, I32 -> Action.TILE_INTS;
-          case I64 -> Action.TILE_LONGS;
-          case F32 -> Action.TILE_FLOATS;
-          case F64 -> Action.TILE_DOUBLES;
-        };
-    return switch (opcode) {
-      case CONVERT -> Action.TILE_CONVERT;
-      case REINTERPRET -> Action.TILE_REINTERPRET;
-      case SELECT -> Action.TILE_SELECT;
-      case LT, LE, GT, GE, EQ, NE -> Action.TILE_COMPARE;
-      case SHL, SHR, USHR, ROTATE -> uniformSecond ? Action.TILE_SHIFT : general;
-      case ADD, SUB, MUL, DIV, REM, MIN, MAX, NEG, ABS, SQRT, FMA -> general;
-      case AND, OR, XOR, NOT, BIT_COUNT -> general;
     };
   }
 }

@@ -10,7 +10,7 @@ import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One decoded instruction, which never changes once its {@link DecodedKernel} exists. While
+ * One decoded instruction, whose meaning never changes once its {@link DecodedKernel} exists. While
  * decoding, {@code result} and the operands are virtual registers; {@link RegisterAllocator} then
  * turns each into an index of the frame's uniform values or of its tiles.
  */
@@ -19,7 +19,10 @@ final class Decoded {
   static final int NONE = -1;
 
   final Action action;
-  final Unit unit;
+
+  /** A {@link Priming} gives way to its loop while the kernel runs. */
+  Unit unit;
+
   int result;
   int first;
   int second;
@@ -41,6 +44,7 @@ final class Decoded {
   int maskBuffer;
   @Nullable ElementType element;
   @Nullable DoubleBinaryOperator routine;
+  @Nullable Unit blend;
   @Nullable Launcher idiom;
 
   Instruction.@Nullable Copy copy;

@@ -67,16 +67,8 @@ final class DecodedKernel implements Code {
     TILE_ANY,
     TILE_IDIOM,
     TILE_PATCH,
-    TILE_CONVERT,
-    TILE_REINTERPRET,
-    TILE_COMPARE,
     TILE_SELECT,
-    TILE_SHIFT,
-    TILE_INTS,
-    TILE_LONGS,
-    TILE_MULTIPLY_ADD,
-    TILE_FLOATS,
-    TILE_DOUBLES,
+    TILE_COMPUTE,
     RETURN
   }
 
@@ -211,16 +203,8 @@ final class DecodedKernel implements Code {
             TILE_ANY,
             TILE_IDIOM,
             TILE_PATCH,
-            TILE_CONVERT,
-            TILE_REINTERPRET,
-            TILE_COMPARE,
             TILE_SELECT,
-            TILE_SHIFT,
-            TILE_INTS,
-            TILE_LONGS,
-            TILE_MULTIPLY_ADD,
-            TILE_FLOATS,
-            TILE_DOUBLES ->
+            TILE_COMPUTE ->
             step.unit.run(step, frame);
         case RETURN -> {
           return;

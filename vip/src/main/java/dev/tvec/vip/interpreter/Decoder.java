@@ -9,7 +9,6 @@ import dev.tvec.spi.Kernel;
 import dev.tvec.spi.LaneType;
 import dev.tvec.spi.Opcode;
 import dev.tvec.spi.Value;
-import dev.tvec.vip.Fma;
 import dev.tvec.vip.Instructions;
 import dev.tvec.vip.Launcher;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
@@ -29,7 +28,8 @@ final class Decoder {
   private final Map<Idiom, Launcher> idioms;
   private final @Nullable Phrasing phrasing;
   private final List<Decoded> steps = new ArrayList<>();
-  private final RegisterAllocator allocator = new RegisterAllocator();
+  final RegisterAllocator allocator = new RegisterAllocator();
+  private final TileArithmetic arithmetic = new TileArithmetic(this);
   private final Map<Integer, Integer> registers = new HashMap<>();
   private final List<Long> constants = new ArrayList<>();
 
@@ -71,7 +71,7 @@ final class Decoder {
           compute(compute.opcode(), compute.result(), compute.operands());
         }
       } else if (instruction instanceof Instruction.Constant constant) {
-        registers.put(constant.result().id(), constant(constant.bits()));
+        defineConstant(constant.result(), constant.bits());
       } else if (instruction instanceof Instruction.Argument argument) {
         emit(Action.ARGUMENT, define(argument.result()), NONE, NONE).immediate = argument.index();
       } else if (instruction instanceof Instruction.Load load) {
@@ -127,26 +127,24 @@ final class Decoder {
     step.third = tiles[tiles.length - 1];
     step.immediate = tiles.length;
     step.idiom = idioms.get(use.idiom());
+    step.unit = IdiomCalls.UNIT;
     return true;
   }
 
-  private void compute(Opcode opcode, Value result, List<Value> operands) {
-    Value first = operands.getFirst();
-    Value second = operands.get(Math.min(1, operands.size() - 1));
-    Value third = operands.getLast();
-    boolean varying = result.varying();
-    if (varying && result.type().isReal() && asMultiplyAdd(opcode, result, first, second, third)) {
+  void compute(Opcode opcode, Value result, List<Value> operands) {
+    if (result.varying()) {
+      arithmetic.decode(opcode, result, operands);
       return;
     }
-    Action action =
-        varying
-            ? Actions.varying(opcode, result.type(), !second.varying())
-            : Actions.uniform(opcode, first.type(), result.type());
-    int a = operand(first, varying);
-    int b = operands.size() < 2 ? a : operand(second, varying && action != Action.TILE_SHIFT);
-    int c = operands.size() < 3 ? a : operand(third, varying);
-    Decoded step = emit(action, define(result), a, b);
-    step.third = c;
+    Value first = operands.getFirst();
+    Value second = operands.get(Math.min(1, operands.size() - 1));
+    Decoded step =
+        emit(
+            Actions.uniform(opcode, first.type(), result.type()),
+            define(result),
+            register(first),
+            register(second));
+    step.third = register(operands.getLast());
     step.opcode = opcode;
     step.type = result.type();
     step.operandType = first.type();
@@ -154,71 +152,18 @@ final class Decoder {
     step.immediate = Long.SIZE - Byte.SIZE * width.bytes();
   }
 
-  private int constant(long bits) {
+  /** A value that the kernel itself does not have. Define it before asking for another. */
+  Value newUniform(LaneType type) {
+    return new Value(-1 - registers.size(), type, false);
+  }
+
+  void defineConstant(Value value, long bits) {
+    registers.put(value.id(), constant(bits));
+  }
+
+  int constant(long bits) {
     constants.add(bits);
     return allocator.constant();
-  }
-
-  /** A uniform value that the kernel itself does not have. */
-  private Value number(LaneType type, double number) {
-    Value value = new Value(-1 - registers.size(), type, false);
-    registers.put(
-        value.id(),
-        constant(
-            type == LaneType.F32
-                ? Float.floatToRawIntBits((float) number)
-                : Double.doubleToRawLongBits(number)));
-    return value;
-  }
-
-  /** Returns whether the opcode is one that {@link MultiplyAdds} does. */
-  private boolean asMultiplyAdd(
-      Opcode opcode, Value result, Value first, Value second, Value third) {
-    LaneType type = result.type();
-    if (opcode == Opcode.FMA && !Fma.IS_FAST) {
-      emulate(result, first, second, third);
-    } else if (opcode == Opcode.FMA) {
-      multiplyAdd(result, first, second, third);
-    } else if (!Fma.IS_FAST) {
-      return false;
-    } else if (opcode == Opcode.MUL) {
-      multiplyAdd(result, first, second, number(type, -0.0));
-    } else if (opcode == Opcode.ADD) {
-      multiplyAdd(
-          result,
-          first.varying() ? first : second,
-          number(type, 1),
-          first.varying() ? second : first);
-    } else if (opcode == Opcode.SUB && second.varying()) {
-      multiplyAdd(result, second, number(type, -1), first);
-    } else if (opcode == Opcode.SUB) {
-      Value negated = new Value(-1 - registers.size(), type, false);
-      compute(Opcode.NEG, negated, List.of(second));
-      multiplyAdd(result, first, number(type, 1), negated);
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  private void emulate(Value result, Value one, Value other, Value term) {
-    int[] tiles = {operand(one, true), operand(other, true), operand(term, true)};
-    Decoded step = emit(Action.TILE_MULTIPLY_ADD, define(result), tiles[0], tiles[1]);
-    step.third = tiles[2];
-    step.fourth = allocator.spare(result.type(), 0);
-    step.fifth = allocator.spare(result.type(), 1);
-    step.type = result.type();
-  }
-
-  private void multiplyAdd(Value result, Value one, Value other, Value term) {
-    Value factor = one.varying() ? other : one;
-    int tile = operand(one.varying() ? one : other, true);
-    Decoded step = emit(Action.TILE_MULTIPLY_ADD, define(result), tile, register(factor));
-    step.third = register(term);
-    step.type = result.type();
-    step.immediate =
-        (factor.varying() ? 0 : MultiplyAdds.UNIFORM_FACTOR)
-            | (term.varying() ? 0 : MultiplyAdds.UNIFORM_TERM);
   }
 
   private void patch(Instruction.Patch patch) {
@@ -428,7 +373,7 @@ final class Decoder {
   }
 
   /** The register of a value, broadcast to a tile if the step wants one. */
-  private int operand(Value value, boolean asTile) {
+  int operand(Value value, boolean asTile) {
     int register = register(value);
     if (value.varying() || !asTile) {
       return register;
@@ -447,12 +392,12 @@ final class Decoder {
     return tile;
   }
 
-  private int register(Value value) {
+  int register(Value value) {
     return Objects.requireNonNull(
         registers.get(value.id()), "a value is used before it is defined");
   }
 
-  private int define(Value value) {
+  int define(Value value) {
     int register = fresh(value);
     registers.put(value.id(), register);
     return register;
@@ -462,7 +407,7 @@ final class Decoder {
     return like.varying() ? allocator.tile(like.type()) : allocator.uniform();
   }
 
-  private Decoded emit(Action action, int result, int first, int second) {
+  Decoded emit(Action action, int result, int first, int second) {
     Decoded step = new Decoded(action, result, first, second);
     steps.add(step);
     return step;

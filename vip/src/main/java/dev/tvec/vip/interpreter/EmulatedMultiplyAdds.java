@@ -9,7 +9,7 @@ import java.util.Arrays;
  * vectorises round a bound on each side of the exact value. Those nearly always agree, and a lane
  * where they differ is done again exactly.
  */
-final class EmulatedMultiplyAdds implements Unit {
+final class EmulatedMultiplyAdds extends Unit {
   static final Unit UNIT = new EmulatedMultiplyAdds();
 
   private static final double[] ZEROS = new double[RegisterFile.TILE];
@@ -24,7 +24,7 @@ final class EmulatedMultiplyAdds implements Unit {
 
   /** It works in the spare tiles {@code fourth} and {@code fifth}. */
   @Override
-  public void run(Decoded step, RegisterFile frame) {
+  void run(Decoded step, RegisterFile frame) {
     if (step.type == LaneType.F32) {
       float[] a = frame.floats(step.first);
       float[] b = frame.floats(step.second);

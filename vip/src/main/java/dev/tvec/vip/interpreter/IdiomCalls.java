@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 /**
  * Passes tiles to the kernel of an {@link Idiom}. A step's immediate is the number of its operands.
  */
-final class IdiomCalls implements Unit {
+final class IdiomCalls extends Unit {
   static final Unit UNIT = new IdiomCalls();
 
   private IdiomCalls() {}
 
   @Override
-  public void run(Decoded step, RegisterFile frame) {
+  void run(Decoded step, RegisterFile frame) {
     Object[] tiles = frame.passedTiles;
     tiles[0] = frame.tiles[step.first];
     tiles[1] = frame.tiles[step.second];

@@ -7,13 +7,13 @@ import dev.tvec.vip.Faults;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /** Reads a kernel's array arguments. */
-final class Reads implements Unit {
+final class Reads extends Unit {
   static final Unit UNIT = new Reads();
 
   private Reads() {}
 
   @Override
-  public void run(Decoded step, RegisterFile frame) {
+  void run(Decoded step, RegisterFile frame) {
     Object buffer = frame.buffers[step.immediate];
     if (step.action == Action.TILE_LOAD) {
       load(step, frame, buffer, (int) frame.uniforms[step.first]);

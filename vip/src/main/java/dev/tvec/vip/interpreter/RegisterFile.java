@@ -15,16 +15,11 @@ final class RegisterFile {
   /** The most lanes that one step handles. */
   static final int TILE = 1024;
 
-  /** C2 unrolls a loop only as far as the lengths that it has seen, and needs more than 64. */
-  private static final int SHORT_TILE = 96;
-
   /**
-   * How many more tiles are cut short in this JVM; a lost update is harmless. Most of them are
-   * empty, and each loop returns from those by a test of its own. HotSpot then finds a loop's
-   * method hot before the loop itself, and compiles it once instead of twice. A first call on much
-   * data mostly waits for those compilations.
+   * With its header of 16 bytes, a tile then fills whole cache lines. Neighbours in the heap are
+   * aligned alike, so a loop that aligns its stores also aligns its loads.
    */
-  static int shortTiles = 8000;
+  private static final int PADDING_BYTES = 48;
 
   static final int KINDS = 4;
   static final int BANKS = 2 * KINDS;
@@ -111,10 +106,10 @@ final class RegisterFile {
     }
     tiles[index] =
         switch (bank % KINDS) {
-          case INTS -> new int[TILE];
-          case LONGS -> new long[TILE];
-          case FLOATS -> new float[TILE];
-          default -> new double[TILE];
+          case INTS -> new int[TILE + PADDING_BYTES / Integer.BYTES];
+          case LONGS -> new long[TILE + PADDING_BYTES / Long.BYTES];
+          case FLOATS -> new float[TILE + PADDING_BYTES / Float.BYTES];
+          default -> new double[TILE + PADDING_BYTES / Double.BYTES];
         };
     provided[bank]++;
     tileCount++;
@@ -129,21 +124,14 @@ final class RegisterFile {
   boolean firstTile(int count) {
     this.count = count;
     position = 0;
-    lanes = width(count);
+    lanes = Math.min(count, TILE);
     return count > 0;
   }
 
   boolean nextTile() {
     position += lanes;
-    lanes = width(count - position);
+    lanes = Math.min(count - position, TILE);
     return position < count;
-  }
-
-  private static int width(int remaining) {
-    if (shortTiles > 0 && remaining > SHORT_TILE) {
-      return shortTiles-- % 4 == 0 ? SHORT_TILE : 0;
-    }
-    return Math.min(remaining, TILE);
   }
 
   /** Fills a tile of a broadcast bank, unless it holds that value already. */
@@ -170,6 +158,14 @@ final class RegisterFile {
 
   double[] doubles(int tile) {
     return (double[]) tiles[tile];
+  }
+
+  int intAt(int uniform) {
+    return (int) uniforms[uniform];
+  }
+
+  long longAt(int uniform) {
+    return uniforms[uniform];
   }
 
   float floatAt(int uniform) {

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
 
-/** Fills tiles, totals them, and chooses between them under a mask. */
-final class Tiles implements Unit {
+/** Fills tiles, totals them, and tests their masks. */
+final class Tiles extends Unit {
   static final Unit UNIT = new Tiles();
 
   private static final int[] FALSE = new int[RegisterFile.TILE];
@@ -21,7 +21,7 @@ final class Tiles implements Unit {
   private Tiles() {}
 
   @Override
-  public void run(Decoded step, RegisterFile frame) {
+  void run(Decoded step, RegisterFile frame) {
     DecodedKernel.Action action = step.action;
     if (action == DecodedKernel.Action.TILE_BROADCAST) {
       frame.broadcast(step.result, frame.uniforms[step.first]);
@@ -70,9 +70,7 @@ final class Tiles implements Unit {
   }
 
   private static void number(int[] tile, int first, int lanes) {
-    if (lanes == 0) {
-      return;
-    }
+
     for (int i = 0; i < lanes; i++) {
       tile[i] = first + i;
     }
@@ -98,22 +96,13 @@ final class Tiles implements Unit {
     return Arrays.equals(wanted, 0, lanes, mask, 0, lanes);
   }
 
+  /** C2 vectorises no choice of reals, and most guard special cases that do not occur. */
   private static void select(Decoded step, RegisterFile frame) {
     int[] mask = frame.ints(step.first);
-    Object out = frame.tiles[step.result];
-    int a = step.second;
-    int b = step.third;
-    if (out instanceof int[] ints) {
-      blend(ints, mask, frame.ints(a), frame.ints(b), frame.lanes);
-    } else if (out instanceof long[] longs) {
-      blend(longs, mask, frame.longs(a), frame.longs(b), frame.lanes);
-    } else if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) {
-      // Most masks of reals guard special cases that do not occur.
-      copy(frame, mask[0] == 0 ? b : a, step.result);
-    } else if (out instanceof float[] floats) {
-      blend(floats, mask, frame.floats(a), frame.floats(b), frame.lanes);
+    if (isAll(mask[0] == 0 ? FALSE : TRUE, mask, frame.lanes)) {
+      copy(frame, mask[0] == 0 ? step.third : step.second, step.result);
     } else {
-      blend((double[]) out, mask, frame.doubles(a), frame.doubles(b), frame.lanes);
+      Objects.requireNonNull(step.blend).run(step, frame);
     }
   }
 
@@ -145,45 +134,6 @@ final class Tiles implements Unit {
   private static void copy(RegisterFile frame, int from, int to) {
     if (from != to) {
       System.arraycopy(frame.tiles[from], 0, frame.tiles[to], 0, frame.lanes);
-    }
-  }
-
-  private static void blend(int[] out, int[] mask, int[] a, int[] b, int lanes) {
-    if (lanes == 0) {
-      return;
-    }
-    for (int i = 0; i < lanes; i++) {
-      out[i] = b[i] ^ ((a[i] ^ b[i]) & -mask[i]);
-    }
-  }
-
-  private static void blend(long[] out, int[] mask, long[] a, long[] b, int lanes) {
-    if (lanes == 0) {
-      return;
-    }
-    for (int i = 0; i < lanes; i++) {
-      out[i] = b[i] ^ ((a[i] ^ b[i]) & -(long) mask[i]);
-    }
-  }
-
-  private static void blend(float[] out, int[] mask, float[] a, float[] b, int lanes) {
-    if (lanes == 0) {
-      return;
-    }
-    for (int i = 0; i < lanes; i++) {
-      int other = Float.floatToRawIntBits(b[i]);
-      out[i] = Float.intBitsToFloat(other ^ ((Float.floatToRawIntBits(a[i]) ^ other) & -mask[i]));
-    }
-  }
-
-  private static void blend(double[] out, int[] mask, double[] a, double[] b, int lanes) {
-    if (lanes == 0) {
-      return;
-    }
-    for (int i = 0; i < lanes; i++) {
-      long other = Double.doubleToRawLongBits(b[i]);
-      out[i] =
-          Double.longBitsToDouble(other ^ ((Double.doubleToRawLongBits(a[i]) ^ other) & -mask[i]));
     }
   }
 }

@@ -8,13 +8,13 @@ import dev.tvec.vip.PrefixSums;
 import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /** Writes a kernel's array arguments. */
-final class Writes implements Unit {
+final class Writes extends Unit {
   static final Unit UNIT = new Writes();
 
   private Writes() {}
 
   @Override
-  public void run(Decoded step, RegisterFile frame) {
+  void run(Decoded step, RegisterFile frame) {
     Object[] buffers = frame.buffers;
     long[] values = frame.uniforms;
     if (step.action == Action.TILE_STORE) {
