@@ -56,6 +56,10 @@ public final class Dims {
     return lengths.length == 0 ? SCALAR : new Dims(lengths.clone());
   }
 
+  public static Dims of(long length) {
+    return new Dims(new long[] {length});
+  }
+
   public int rank() {
     return lengths.length;
   }

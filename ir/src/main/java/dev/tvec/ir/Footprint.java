@@ -84,28 +84,30 @@ public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
   /** {@code earlier} is the node's last estimate, if it has one. */
   @SuppressWarnings("ReferenceEquality") // All that hold nothing are one, which spares a load.
   static Footprint of(Form form, ElementType type, @Nullable Footprint earlier) {
-    if (form.operation() instanceof Operation.Stored stored) {
-      long bytes = stored.storage().bytes();
-      boolean confined = stored.storage().isConfined();
+    if (form.operation() instanceof Operation.Stored input) {
+      long bytes = input.storage().bytes();
+      boolean confined = input.storage().isConfined();
       return bytes < SMALL_BYTES && !confined
           ? LEAF
-          : new Footprint(1, new Held(bytes, 1, serial(), stored.owned()), Held.NONE, confined);
+          : new Footprint(1, new Held(bytes, 1, serial(), input.owned()), Held.NONE, confined);
     }
     if (form.arity() == 0 && form.isSettled()) {
       return LEAF;
     }
     Footprint heaviest = LEAF;
     int sides = 0;
-    boolean holds = false;
+    // The one estimate of each kind among the operands, or null if they have several.
+    Held stored = Held.NONE;
+    Held buffers = Held.NONE;
     boolean pinned = form.operation() instanceof AwaitsValues.Streamed;
     for (int i = 0; i < form.arity(); i++) {
       Footprint operand = form.operand(i).footprint();
       heaviest = operand.weight > heaviest.weight ? operand : heaviest;
       sides += Math.min(operand.weight, SIDE_WEIGHT);
-      holds |= operand.stored != Held.NONE || operand.buffers != Held.NONE;
+      stored = only(stored, operand.stored);
+      buffers = only(buffers, operand.buffers);
       pinned |= operand.pinned;
     }
-    Held buffers;
     if (form.dims().length() >= SMALL_BYTES && needsBuffer(form.operation())) {
       // The buffers beneath it are free again once it is computed. With a new serial number, it
       // would seem to hold already every one made since.
@@ -115,18 +117,23 @@ public record Footprint(int weight, Held stored, Held buffers, boolean pinned) {
               1,
               earlier == null ? serial() : Math.max(earlier.buffers.newest, 1),
               false);
-    } else {
-      buffers = !holds ? Held.NONE : union(form, heaviest, true);
+    } else if (buffers == null) {
+      buffers = union(form, heaviest, true);
     }
     int weight = 1 + Math.max(0, heaviest.weight - SIDE_WEIGHT) + sides;
-    if (!holds && buffers.count == 0 && !pinned && weight < BARE.length) {
+    if (stored == Held.NONE && buffers == Held.NONE && !pinned && weight < BARE.length) {
       return BARE[weight];
     }
     return new Footprint(
         Math.min(weight, 1 << 30),
-        !holds ? Held.NONE : union(form, heaviest, false),
+        stored != null ? stored : union(form, heaviest, false),
         buffers,
         pinned);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static @Nullable Held only(@Nullable Held known, Held next) {
+    return known == Held.NONE ? next : next == Held.NONE || next == known ? known : null;
   }
 
   private Held part(boolean ofBuffers) {

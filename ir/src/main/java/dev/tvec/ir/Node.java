@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * node becomes its elements and lets go of its operands.
  */
 public final class Node {
-  private static final Node[] NO_OPERANDS = {};
+  static final Node[] NO_OPERANDS = {};
 
   private final ElementType type;
   private final List<Trace> traces;

@@ -25,11 +25,11 @@ public final class Nodes {
   private Nodes() {}
 
   public static Node stored(Storage storage, Dims dims, boolean owned) {
-    return Node.of(new Operation.Stored(storage, dims, owned), storage.type());
+    return Node.of(new Operation.Stored(storage, dims, owned), storage.type(), Node.NO_OPERANDS);
   }
 
   public static Node constant(ElementType type, long bits) {
-    return Node.of(new Operation.Constant(bits), type);
+    return Node.of(new Operation.Constant(bits), type, Node.NO_OPERANDS);
   }
 
   /** Any operator but {@link Operator#CONVERT}, at the standard accuracy. */

@@ -32,6 +32,14 @@ public final class Walk {
   private int[] firstOperands;
   private int size;
 
+  private boolean settled = true;
+
+  /**
+   * While there is no table, a bit for the hash of each node. Most nodes are new, and then need no
+   * search.
+   */
+  private long hashes;
+
   /** The path down to where a descent stopped. */
   private @Nullable List<Waiting> waiting;
 
@@ -81,7 +89,9 @@ public final class Walk {
       return slot;
     }
     Form form = node.form();
-    return complete(node, form, reserve(form.arity()), 0, enter, depth);
+    return form.arity() == 0
+        ? add(node, form, 0)
+        : complete(node, form, reserve(form.arity()), 0, enter, depth);
   }
 
   private int complete(
@@ -127,6 +137,11 @@ public final class Walk {
     return size;
   }
 
+  /** Whether all its forms are. */
+  public boolean isSettled() {
+    return settled;
+  }
+
   public Node node(int index) {
     return nodes[index];
   }
@@ -143,7 +158,7 @@ public final class Walk {
   public int indexOf(Node node) {
     int[] entries = table;
     if (entries == null) {
-      int slot = size - 1;
+      int slot = (hashes >>> node.hashCode() & 1) == 0 ? -1 : size - 1;
       while (slot >= 0 && !nodes[slot].equals(node)) {
         slot--;
       }
@@ -164,11 +179,13 @@ public final class Walk {
     }
     nodes[size] = node;
     forms[size] = form;
+    settled &= form.isSettled();
+    hashes |= 1L << node.hashCode();
     firstOperands[size++] = firstOperand;
     if (table != null && 2 * size <= table.length) {
       enter(table, size - 1);
     } else if (size > FEW) {
-      table = new int[4 * Integer.highestOneBit(nodes.length)];
+      table = new int[4 * Integer.highestOneBit(Math.max(size, nodes.length - 1))];
       for (int slot = 0; slot < size; slot++) {
         enter(table, slot);
       }

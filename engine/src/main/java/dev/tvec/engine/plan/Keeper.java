@@ -39,12 +39,19 @@ final class Keeper {
   static int[] choose(Walk walk, List<Node> roots, boolean onBehalf, long memoryLimit) {
     int count = 0;
     boolean repeats = false;
+    boolean inherits = false;
     for (int slot = 0; slot < walk.size(); slot++) {
-      count += Worth.isNew(walk, slot) ? 1 : 0;
-      repeats |= walk.form(slot).arity() > 0 && !Worth.isNew(walk, slot);
+      Node node = walk.node(slot);
+      if (walk.form(slot).arity() == 0) {
+        inherits |= node.debut() != 0;
+      } else if (node.reach() < Worth.SEEN) {
+        count++;
+      } else {
+        repeats = true;
+      }
     }
     boolean forecasts = !onBehalf && count > 0 && count < 1 << PLACE_BITS;
-    for (int slot = 0; forecasts && slot < walk.size(); slot++) {
+    for (int slot = 0; forecasts && inherits && slot < walk.size(); slot++) {
       repeats |= walk.node(slot).debut() >>> PLACE_BITS == count && walk.form(slot).arity() == 0;
     }
     Keeper keeper = repeats ? new Keeper(walk, roots, memoryLimit) : null;

@@ -167,12 +167,15 @@ public final class Resolver implements Values {
    */
   private static @Nullable Walk walkIfSettled(List<Node> roots, Deque<Node> left) {
     Walk walk = Walk.of(roots);
+    if (walk.isSettled()) {
+      return walk;
+    }
     for (int slot = 0; slot < walk.size(); slot++) {
       if (!left.isEmpty() || !walk.form(slot).isSettled()) {
         left.add(walk.node(slot));
       }
     }
-    return left.isEmpty() ? walk : null;
+    return null;
   }
 
   private static boolean waitsForValues(Node node) {

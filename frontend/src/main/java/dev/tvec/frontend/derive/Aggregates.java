@@ -69,10 +69,11 @@ public final class Aggregates {
     }
 
     List<Node> plainly(Operation.Collective collective, List<Node> operands) {
-      List<Node> all = new ArrayList<>(operands);
-      if (operand != null) {
-        all.add(operand);
+      if (operand == null) {
+        return Nodes.collective(collective, operands);
       }
+      List<Node> all = new ArrayList<>(operands);
+      all.add(operand);
       return Nodes.collective(collective, all);
     }
   }

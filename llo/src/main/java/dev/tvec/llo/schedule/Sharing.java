@@ -8,6 +8,14 @@ public final class Sharing {
   /** So many even out the speeds of the threads, and their claims still cost little. */
   private static final int BLOCKS_PER_THREAD = 16;
 
+  /**
+   * A stolen block finds its data in another core's cache, and so does its owner in the next run.
+   * With less work than this in it, that costs more than the balance gains.
+   */
+  private static final double WORTH_STEALING = 1_500_000;
+
+  private static final int FEWEST_BLOCKS_PER_THREAD = 2;
+
   /** The same for blocks that each repeat some work, or leave totals for a later step. */
   public static final int DEAR_BLOCKS_PER_THREAD = 4;
 
@@ -33,7 +41,9 @@ public final class Sharing {
       return LARGEST_BLOCK;
     }
     long balanced = positions / ((long) BLOCKS_PER_THREAD * threads);
-    long worthwhile = (long) (WORTH_SHARING / 2 / (work / positions));
+    double blockWork =
+        Math.clamp(work / (FEWEST_BLOCKS_PER_THREAD * threads), WORTH_SHARING / 2, WORTH_STEALING);
+    long worthwhile = (long) (blockWork / (work / positions));
     return Math.clamp(
         Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
   }
