@@ -67,10 +67,13 @@ public final class WriteLoops {
 
         static @Nullable Unit of(Opcode opcode, LaneType from, LaneType to, int uniforms) {
           int key = ((opcode.ordinal() * %1$d + from.ordinal()) * %1$d + to.ordinal()) * %2$d + uniforms;
-          Object loop = switch (key) {
-      %3$s      default -> null;
-          };
-          return (Unit) loop;
+          return (Unit) create(key);
+        }
+
+        private static @Nullable Object create(int key) {
+          switch (key) {
+      %3$s      default -> { return null; }
+          }
         }
       }
       """;
@@ -133,7 +136,7 @@ public final class WriteLoops {
     StringBuilder cases = new StringBuilder();
     for (Map.Entry<String, Loop> each : loops.entrySet()) {
       String name = each.getValue().name();
-      cases.append("      case %s -> new %s();\n".formatted(each.getValue().keys(), name));
+      cases.append("      case %s -> { return new %s(); }\n".formatted(each.getValue().keys(), name));
       Files.writeString(folder.resolve(name + ".java"), HEAD + LOOP.formatted(name, each.getKey()));
     }
     Files.writeString(

@@ -184,7 +184,7 @@ final class DecodedKernel implements Code {
             step = step.partner;
           }
         }
-        case TILE_MOVE -> System.arraycopy(frame.tiles[a], 0, frame.tiles[result], 0, frame.lanes);
+        
 
         case COMPRESS,
             PREFIX_SUM,
@@ -199,13 +199,12 @@ final class DecodedKernel implements Code {
             TILE_REDUCE,
             TILE_POSITION,
             TILE_BROADCAST,
-            TILE_FILL,
-            TILE_ANY,
+            TILE_FILL, TILE_MOVE, TILE_ANY,
             TILE_IDIOM,
             TILE_PATCH,
             TILE_SELECT,
             TILE_COMPUTE ->
-            step.unit.run(step, frame);
+            step = runUnits(step, frame);
         case RETURN -> {
           return;
         }
@@ -213,7 +212,15 @@ final class DecodedKernel implements Code {
     }
   }
 
-  private static long narrow(long value, Decoded step) {
+  /** Runs a step and those on tiles that follow it, and returns the last. So small a loop is fast even before C2 has it. */
+private static Decoded runUnits(Decoded first, RegisterFile frame) {
+  for (Decoded step = first; ; step = step.next) {
+    step.unit.run(step, frame);
+    if (!step.next.isOnTiles) { return step; }
+  }
+}
+
+private static long narrow(long value, Decoded step) {
     return (value << step.immediate) >> step.immediate;
   }
 
