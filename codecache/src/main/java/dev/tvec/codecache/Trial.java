@@ -24,6 +24,9 @@ final class Trial {
   /** A pause is this many times as long as the step before it, which leaves the processor to C2. */
   private static final int REST = 12;
 
+  /** A step that lost its processor must not keep finished code waiting. */
+  private static final long LONGEST_WAIT_NANOS = 16_000_000;
+
   /** A boxed sample is costly, so the nudges tell when to try one. They may be wrong. */
   private static final int PAUSES_PER_SAMPLE = 32;
 
@@ -101,12 +104,9 @@ final class Trial {
     }
     do {
       boolean profiling = calls < PROFILING_CALLS;
-      if (nudges != null
-          && !profiling
-          && streak == 0
-          && !nudges.askForC2()
-          && (pauses + 1) % PAUSES_PER_SAMPLE != 0) {
-        return rest(start);
+      boolean waits = nudges != null && !profiling && streak == 0 && !nudges.askForC2();
+      if (waits && (pauses + 1) % PAUSES_PER_SAMPLE != 0) {
+        return rest(start, true);
       }
       int call = calls++ % Samples.ROUND;
       long nanos = samples.timeSmall(challenger.code(), call);
@@ -115,7 +115,7 @@ final class Trial {
       } else if (!profiling
           && challenger.mayBox
           && nanos > SLOW * standard(incumbent, call) + SLACK_NANOS) {
-        return rest(start);
+        return rest(start, waits);
       } else if (!profiling && ++streak >= Samples.ROUND) {
         return race(incumbent.code(), start);
       }
@@ -132,14 +132,14 @@ final class Trial {
     return standards[call];
   }
 
-  private Verdict rest(long start) {
+  private Verdict rest(long start, boolean waitsForC2) {
     streak = 0;
-    pause(start);
+    pauseFor(waitsForC2 ? Math.min(restAfter(start), LONGEST_WAIT_NANOS) : restAfter(start));
     return ++pauses < MOST_PAUSES ? Verdict.OPEN : Verdict.LOST;
   }
 
-  private void pause(long start) {
-    pauseFor(Math.max(LEAST_PAUSE_NANOS, REST * (System.nanoTime() - start)));
+  private static long restAfter(long start) {
+    return Math.max(LEAST_PAUSE_NANOS, REST * (System.nanoTime() - start));
   }
 
   private void pauseFor(long nanos) {
@@ -165,7 +165,7 @@ final class Trial {
     wins = speedUp > MARGIN ? wins + 1 : 0;
     streak = 1;
     if (wins == 0 && ++races >= EAGER_RACES) {
-      pause(start);
+      pauseFor(restAfter(start));
     }
     int mostRaces = challenger.mayBox ? MOST_VECTOR_RACES : MOST_RACES;
     return wins >= WINS ? Verdict.WON : races >= mostRaces ? Verdict.LOST : Verdict.OPEN;

@@ -2,33 +2,24 @@ package dev.tvec.codecache;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** How long all kernels of this JVM have run, over all threads, until that no longer matters. */
+/** The time in which HotSpot compiles the interpreter's loops, and needs a processor for that. */
 final class Youth {
-  /** HotSpot needs about this long to compile the interpreter's loops. */
-  private static final long COLD_NANOS = Integer.getInteger("cold",50)*1000000L;
-
-  /**
-   * The first generated code costs most of a second of processor time, which a short program had
-   * better keep.
-   */
-  private static final long OPENING_NANOS = Integer.getInteger("open",100)*1000000L;
+  /** The running time of all kernels of this JVM together. */
+  private static final long NANOS = 60_000_000;
 
   private static final AtomicLong RUN = new AtomicLong();
 
   private Youth() {}
 
-  static boolean isCold() {
-    return RUN.get() < COLD_NANOS;
+  static boolean isOver() {
+    return RUN.get() >= NANOS;
   }
 
-  /**
-   * Counts running time, and returns whether there has been enough for any code to be generated.
-   */
   static boolean isOverAfter(long nanos) {
-    return RUN.get() >= OPENING_NANOS || RUN.addAndGet(nanos) >= OPENING_NANOS;
+    return isOver() || RUN.addAndGet(nanos) >= NANOS;
   }
 
   static void end() {
-    RUN.accumulateAndGet(OPENING_NANOS, Math::max);
+    RUN.set(NANOS);
   }
 }

@@ -83,9 +83,13 @@ final class Interleaving extends Rewriter {
 
   private Instruction copy(Instruction instruction, int group) {
     return switch (instruction) {
-      case Compute(Value result, Opcode opcode, List<Value> operands) ->
-          new Compute(
-              in(group, result), opcode, operands.stream().map(each -> in(group, each)).toList());
+      case Compute(Value result, Opcode opcode, List<Value> operands) -> {
+        List<Value> theirs = new ArrayList<>();
+        for (Value operand : operands) {
+          theirs.add(in(group, operand));
+        }
+        yield new Compute(in(group, result), opcode, theirs);
+      }
       case Patch(
               Value result,
               Value rare,

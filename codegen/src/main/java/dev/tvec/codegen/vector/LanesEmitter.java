@@ -193,7 +193,7 @@ final class LanesEmitter {
 
   private void group(
       VectorForm form, Accumulators totals, @Nullable Local position, @Nullable Local repeated) {
-    new VectorEmitter(scalars, form, totals, position, repeated).emitAll(form.body());
+    new VectorEmitter(scalars, form, totals, position, repeated).emitBody();
   }
 
   /** Returns the first position that is left. */
@@ -301,10 +301,13 @@ final class LanesEmitter {
         buffers.add(check.report());
       }
     }
-    List<Value> inputs =
-        new ArrayList<>(
-            Instructions.inputs(lanes.body()).stream().map(owner::baseOf).distinct().toList());
-    inputs.removeIf(input -> owner.constants.containsKey(input.id()));
+    List<Value> inputs = new ArrayList<>();
+    for (Value input : Instructions.inputs(lanes.body())) {
+      Value base = owner.baseOf(input);
+      if (!owner.constants.containsKey(base.id()) && !inputs.contains(base)) {
+        inputs.add(base);
+      }
+    }
     // The other method reads the kernel's arguments for itself.
     List<Instruction> arguments = new ArrayList<>();
     for (Instruction instruction : owner.kernel.body()) {

@@ -41,6 +41,7 @@ final class VectorEmitter extends BlockEmitter {
   private final ScalarEmitter scalars;
   private final VectorForm form;
   private final VectorApi api;
+  private final VectorLocals locals;
   private final @Nullable Local position;
   private final Accumulators accumulators;
   private final @Nullable Local repeated;
@@ -77,6 +78,14 @@ final class VectorEmitter extends BlockEmitter {
     this.accumulators = accumulators;
     this.repeated = repeated;
     this.api = new VectorApi(method, scalars.owner.fields, form.lanes());
+    this.locals = new VectorLocals(method, form.body());
+  }
+
+  void emitBody() {
+    for (int place = 0; place < form.body().size(); place++) {
+      emit(form.body().get(place));
+      locals.pass(place);
+    }
   }
 
   @Override
@@ -146,7 +155,7 @@ final class VectorEmitter extends BlockEmitter {
     if (!variable.varying()) {
       return scalars.defineVariable(variable);
     }
-    Local local = method.keep(VectorApi.vectorOf(variable.type()));
+    Local local = locals.keep(variable, null);
     vectors.put(variable.id(), local);
     latest.put(variable.type(), local);
     return local;
@@ -215,7 +224,7 @@ final class VectorEmitter extends BlockEmitter {
     Local local = derived.get(key);
     if (local == null) {
       derive.run();
-      local = method.keep(VectorApi.vectorOf(value.type()));
+      local = locals.keep(value, latest.get(value.type()));
       derived.put(key, local);
     }
     method.load(local);

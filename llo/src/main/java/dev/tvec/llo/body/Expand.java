@@ -98,7 +98,8 @@ final class Expand {
       }
       List<Use> operands = operandsOf(use);
       List<Item> items = new ArrayList<>();
-      for (int i = operands.size() - 1; i >= 0; i--) { Use operand = operands.get(i);
+      for (int i = operands.size() - 1; i >= 0; i--) {
+        Use operand = operands.get(i);
         Item item = blockOf(operand.term).known().get(operand);
         if (item == null) {
           pending.push(operand);

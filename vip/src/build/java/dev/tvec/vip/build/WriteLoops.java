@@ -136,7 +136,8 @@ public final class WriteLoops {
     StringBuilder cases = new StringBuilder();
     for (Map.Entry<String, Loop> each : loops.entrySet()) {
       String name = each.getValue().name();
-      cases.append("      case %s -> { return new %s(); }\n".formatted(each.getValue().keys(), name));
+      cases.append(
+          "      case %s -> { return new %s(); }\n".formatted(each.getValue().keys(), name));
       Files.writeString(folder.resolve(name + ".java"), HEAD + LOOP.formatted(name, each.getKey()));
     }
     Files.writeString(

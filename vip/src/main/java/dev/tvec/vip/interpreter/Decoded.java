@@ -19,7 +19,7 @@ final class Decoded {
   static final int NONE = -1;
 
   final Action action;
-final boolean isOnTiles;
+  final boolean isOnTiles;
 
   /** A {@link Priming} gives way to its loop while the kernel runs. */
   Unit unit;
@@ -56,7 +56,7 @@ final boolean isOnTiles;
 
   Decoded(Action action, int result, int first, int second) {
     this.action = action;
-this.isOnTiles = action.name().startsWith("TILE_");
+    this.isOnTiles = action.name().startsWith("TILE_");
     this.unit = Unit.of(action);
     this.result = result;
     this.first = first;

@@ -184,7 +184,6 @@ final class DecodedKernel implements Code {
             step = step.partner;
           }
         }
-        
 
         case COMPRESS,
             PREFIX_SUM,
@@ -199,7 +198,9 @@ final class DecodedKernel implements Code {
             TILE_REDUCE,
             TILE_POSITION,
             TILE_BROADCAST,
-            TILE_FILL, TILE_MOVE, TILE_ANY,
+            TILE_FILL,
+            TILE_MOVE,
+            TILE_ANY,
             TILE_IDIOM,
             TILE_PATCH,
             TILE_SELECT,
@@ -212,15 +213,20 @@ final class DecodedKernel implements Code {
     }
   }
 
-  /** Runs a step and those on tiles that follow it, and returns the last. So small a loop is fast even before C2 has it. */
-private static Decoded runUnits(Decoded first, RegisterFile frame) {
-  for (Decoded step = first; ; step = step.next) {
-    step.unit.run(step, frame);
-    if (!step.next.isOnTiles) { return step; }
+  /**
+   * Runs a step and those on tiles that follow it, and returns the last. So small a loop is fast
+   * even before C2 has it.
+   */
+  private static Decoded runUnits(Decoded first, RegisterFile frame) {
+    for (Decoded step = first; ; step = step.next) {
+      step.unit.run(step, frame);
+      if (!step.next.isOnTiles) {
+        return step;
+      }
+    }
   }
-}
 
-private static long narrow(long value, Decoded step) {
+  private static long narrow(long value, Decoded step) {
     return (value << step.immediate) >> step.immediate;
   }
 

@@ -27,7 +27,9 @@ final class Tiles extends Unit {
       frame.broadcast(step.result, frame.uniforms[step.first]);
     } else if (action == DecodedKernel.Action.TILE_SELECT) {
       select(step, frame);
-    } else if (action == DecodedKernel.Action.TILE_MOVE) { copy(frame, step.first, step.result); } else if (action == DecodedKernel.Action.TILE_FILL) {
+    } else if (action == DecodedKernel.Action.TILE_MOVE) {
+      copy(frame, step.first, step.result);
+    } else if (action == DecodedKernel.Action.TILE_FILL) {
       fill(frame.tiles[step.result], frame.uniforms[step.first], frame.lanes);
     } else if (action == DecodedKernel.Action.TILE_ANY) {
       frame.uniforms[step.result] = isAll(FALSE, frame.ints(step.first), frame.lanes) ? 0 : 1;
