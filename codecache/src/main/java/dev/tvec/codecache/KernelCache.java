@@ -85,7 +85,7 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
    * than several.
    */
   public boolean isCold() {
-    return backends.tiered() && !Youth.isOver();
+    return backends.tiered() && Youth.isCold();
   }
 
   /** The kernels that run while {@code work} does, on any thread. */

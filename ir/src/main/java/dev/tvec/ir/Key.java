@@ -7,6 +7,9 @@ public final class Key {
   private long[] words;
   private int size;
 
+  /** 0 until it is known. */
+  private int hash;
+
   public Key(int capacity) {
     words = new long[capacity];
   }
@@ -16,19 +19,25 @@ public final class Key {
       words = Arrays.copyOf(words, 2 * size + 8);
     }
     words[size++] = word;
+    hash = 0;
   }
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Key key && Arrays.equals(words, 0, size, key.words, 0, key.size);
+    return this == other
+        || (other instanceof Key key && Arrays.equals(words, 0, size, key.words, 0, key.size));
   }
 
   @Override
   public int hashCode() {
-    long hash = 0;
-    for (int i = 0; i < size; i++) {
-      hash = Long.rotateLeft(hash, 23) + words[i] * 0x9E3779B97F4A7C15L;
+    int known = hash;
+    if (known == 0) {
+      long sum = 0;
+      for (int i = 0; i < size; i++) {
+        sum = Long.rotateLeft(sum, 23) + words[i] * 0x9E3779B97F4A7C15L;
+      }
+      hash = known = Long.hashCode(sum);
     }
-    return Long.hashCode(hash);
+    return known;
   }
 }

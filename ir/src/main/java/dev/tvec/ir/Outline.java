@@ -64,6 +64,7 @@ public final class Outline {
 
   private static final Kind[] KINDS = Kind.values();
   private static final Flag[] FLAGS = Flag.values();
+  private static final int[] NO_NUMBERS = {};
 
   /**
    * A shape's number, two slots and a detail of so many bits fit in one word with the rest of a
@@ -83,7 +84,7 @@ public final class Outline {
   private final int[] roots;
   private final BitSet spent;
   private final Key structure;
-  private final Key geometry = new Key(2);
+  private final Key geometry;
 
   /** For each slot, its shape's number. */
   private final int[] numbers;
@@ -112,6 +113,14 @@ public final class Outline {
     this.walk = walk;
     this.roots = roots;
     this.spent = spent;
+    Precedent precedent = walk.precedent;
+    if (precedent != null && terms == null && isJustOfLastNode()) {
+      this.structure = precedent.structure;
+      this.geometry = precedent.geometry;
+      this.numbers = NO_NUMBERS;
+      return;
+    }
+    this.geometry = new Key(2);
     this.structure = new Key(walk.size() + roots.length + SPARE_WORDS);
     this.numbers = new int[walk.size()];
     for (int slot = 0; slot < walk.size(); slot++) {
@@ -133,6 +142,15 @@ public final class Outline {
 
   public Walk walk() {
     return walk;
+  }
+
+  boolean isJustOfLastNode() {
+    return roots.length == 1 && roots[0] == walk.size() - 1 && spent.isEmpty();
+  }
+
+  /** All that a plan knows of a constant. */
+  static Flag flagOf(Constant constant, ElementType type) {
+    return constant.bits() == type.bitsOf(1) ? Flag.IS_ONE : Flag.NONE;
   }
 
   public Key structure() {
@@ -290,7 +308,7 @@ public final class Outline {
     if (operation instanceof Apply apply) {
       return with(codeOf(apply), Kind.APPLY);
     } else if (operation instanceof Constant constant) {
-      return flagged(constant.bits() == node.type().bitsOf(1), Flag.IS_ONE, Kind.CONSTANT);
+      return with(flagOf(constant, node.type()).ordinal(), Kind.CONSTANT);
     } else if (operation instanceof Stored) {
       return Kind.INPUT;
     }

@@ -27,18 +27,15 @@ public final class Walk {
   /** A node whose operands before {@code next} are known. */
   private record Waiting(Node node, Form form, int firstOperand, int next) {}
 
+  /** Set if it followed one. */
+  final @Nullable Precedent precedent;
+
   private Node[] nodes;
   private Form[] forms;
   private int[] firstOperands;
   private int size;
 
   private boolean settled = true;
-
-  /**
-   * While there is no table, a bit for the hash of each node. Most nodes are new, and then need no
-   * search.
-   */
-  private long hashes;
 
   /** The path down to where a descent stopped. */
   private @Nullable List<Waiting> waiting;
@@ -51,10 +48,20 @@ public final class Walk {
   private int @Nullable [] table;
 
   private Walk(int expected) {
+    precedent = null;
     nodes = new Node[expected];
     forms = new Form[expected];
     firstOperands = new int[expected];
     operands = new int[expected + expected / 2];
+  }
+
+  Walk(Precedent precedent, Node[] nodes, Form[] forms) {
+    this.precedent = precedent;
+    this.nodes = nodes;
+    this.forms = forms;
+    firstOperands = precedent.firstOperands;
+    operands = precedent.operands;
+    size = nodes.length;
   }
 
   public static Walk of(List<Node> roots) {
@@ -137,6 +144,10 @@ public final class Walk {
     return size;
   }
 
+  public boolean followsPrecedent() {
+    return precedent != null;
+  }
+
   /** Whether all its forms are. */
   public boolean isSettled() {
     return settled;
@@ -158,7 +169,7 @@ public final class Walk {
   public int indexOf(Node node) {
     int[] entries = table;
     if (entries == null) {
-      int slot = (hashes >>> node.hashCode() & 1) == 0 ? -1 : size - 1;
+      int slot = size - 1;
       while (slot >= 0 && !nodes[slot].equals(node)) {
         slot--;
       }
@@ -180,7 +191,7 @@ public final class Walk {
     nodes[size] = node;
     forms[size] = form;
     settled &= form.isSettled();
-    hashes |= 1L << node.hashCode();
+
     firstOperands[size++] = firstOperand;
     if (table != null && 2 * size <= table.length) {
       enter(table, size - 1);

@@ -37,6 +37,7 @@ public final class Runner implements AutoCloseable {
   private final Resources resources;
   private final Dump dump;
   private final StructureCache<Key, Program> plans;
+  private final Precedents precedents = new Precedents();
   private final boolean optimizes = !"false".equals(System.getProperty("tvec.optimize"));
   private volatile boolean closed;
 
@@ -57,6 +58,11 @@ public final class Runner implements AutoCloseable {
 
   public Resources resources() {
     return resources;
+  }
+
+  /** The walk to pass to the other methods, once it is settled. */
+  public Walk walk(List<Node> roots) {
+    return precedents.walk(roots);
   }
 
   /** Whether a node that two evaluations need had better be kept by the first. */
@@ -127,6 +133,7 @@ public final class Runner implements AutoCloseable {
       outputs = Arrays.copyOf(outputs, roots.size());
     }
     Outline outline = new Outline(walk, slots, spentFor(walk, roots.getFirst(), into));
+    precedents.offer(outline, roots.getFirst());
     programFor(outline).run(outline, null, outputs, 0);
     for (int i = into == null ? 0 : 1; i < slots.length; i++) {
       walk.node(slots[i]).becomeStored(Objects.requireNonNull(outputs[i]));

@@ -165,8 +165,8 @@ public final class Resolver implements Values {
    * Null if some nodes are unsettled, which then join {@code left} with all that follow them.
    * Settling may store values, and a walk would hold every one of them until the end.
    */
-  private static @Nullable Walk walkIfSettled(List<Node> roots, Deque<Node> left) {
-    Walk walk = Walk.of(roots);
+  private @Nullable Walk walkIfSettled(List<Node> roots, Deque<Node> left) {
+    Walk walk = runner.walk(roots);
     if (walk.isSettled()) {
       return walk;
     }
