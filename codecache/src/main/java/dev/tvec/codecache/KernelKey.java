@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * linking their own {@code equals} and {@code hashCode} would double the time of a first call.
  */
 final class KernelKey {
-
   /** The name, and the routines of the patches. */
   private final List<Object> references = new ArrayList<>();
 
@@ -24,7 +23,6 @@ final class KernelKey {
   private int hash;
 
   KernelKey(Kernel kernel) {
-
     references.add(kernel.name());
     add(kernel.buffers().size(), kernel.parameters().size());
     for (LaneType buffer : kernel.buffers()) {

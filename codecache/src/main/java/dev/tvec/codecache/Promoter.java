@@ -1,5 +1,6 @@
 package dev.tvec.codecache;
 
+import dev.tvec.vip.interpreter.Rehearsal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -117,7 +118,10 @@ final class Promoter implements Runnable {
     thread = fresh;
   }
 
-  /** Waits for the step in progress. */
+  /**
+   * Waits for the step in progress, and ends the JVM's rehearsal, so that an engine leaves no
+   * thread.
+   */
   void close() {
     Thread running;
     synchronized (this) {
@@ -127,6 +131,7 @@ final class Promoter implements Runnable {
       notifyAll();
     }
     try {
+      Rehearsal.stop();
       if (running != null) {
         running.join(CLOSE_MILLIS);
       }

@@ -24,7 +24,7 @@ final class Trial {
   /** A pause is this many times as long as the step before it, which leaves the processor to C2. */
   private static final int REST = 12;
 
-  /** A step that lost its processor must not keep finished code waiting. */
+  /** While C2 is at work, one slow step must not keep the finished code waiting. */
   private static final long LONGEST_WAIT_NANOS = 16_000_000;
 
   /** A boxed sample is costly, so the nudges tell when to try one. They may be wrong. */

@@ -15,8 +15,7 @@ public final class Precedent {
   /** A larger graph's run hides its walk. */
   private static final int MOST_NODES = 512;
 
-  /** Each is compared with every other. */
-  private static final int MOST_SOURCES = 24;
+  private static final int MOST_TWINS = 256;
 
   final int[] firstOperands;
   final int[] operands;
@@ -29,11 +28,11 @@ public final class Precedent {
   private final ElementType[] types;
   private final Dims[] dims;
 
-  /** The slots of the inputs and generators. Where two slots share a node, two of these do. */
-  private final int[] sources;
+  /** Pairs of slots that one node could fill. A graph that shares it deserves a plan of its own. */
+  private final int[] twins;
 
-  private Precedent(Outline outline, int[] sources) {
-    this.sources = sources;
+  private Precedent(Outline outline, int[] twins) {
+    this.twins = twins;
     Walk walk = outline.walk();
     structure = outline.structure();
     geometry = outline.geometry();
@@ -60,18 +59,50 @@ public final class Precedent {
   public static @Nullable Precedent of(Outline outline) {
     Walk walk = outline.walk();
     boolean suits = outline.isJustOfLastNode() && walk.size() <= MOST_NODES;
-    int[] sources = new int[MOST_SOURCES + 1];
-    int count = 0;
     for (int slot = 0; suits && slot < walk.size(); slot++) {
-      Operation operation = walk.form(slot).operation();
-      if (operation instanceof Stored
-          || operation instanceof Operation.Index
-          || operation instanceof Operation.Random) {
-        sources[count++] = slot;
-      }
-      suits = isPlain(operation) && count <= MOST_SOURCES;
+      suits = isPlain(walk.form(slot).operation());
     }
-    return suits ? new Precedent(outline, Arrays.copyOf(sources, count)) : null;
+    int[] twins = suits ? twinsIn(walk) : null;
+    return twins == null ? null : new Precedent(outline, twins);
+  }
+
+  /**
+   * Any two inputs, and equal operations on the same slots or on constants. Whatever else is shared
+   * has such a pair beneath it. Null if there are too many.
+   */
+  private static int @Nullable [] twinsIn(Walk walk) {
+    int[] twins = new int[2 * MOST_TWINS];
+    int size = 0;
+    for (int slot = 0; slot < walk.size(); slot++) {
+      for (int earlier = 0; earlier < slot; earlier++) {
+        if (areTwins(walk, slot, earlier)) {
+          if (size == twins.length) {
+            return null;
+          }
+          twins[size++] = slot;
+          twins[size++] = earlier;
+        }
+      }
+    }
+    return Arrays.copyOf(twins, size);
+  }
+
+  private static boolean areTwins(Walk walk, int one, int other) {
+    Form form = walk.form(one);
+    Operation operation = walk.form(other).operation();
+    if (form.operation() instanceof Stored || form.operation() instanceof Constant) {
+      return form.operation() instanceof Stored && operation instanceof Stored;
+    }
+    boolean alike = form.arity() == walk.form(other).arity();
+    for (int i = 0; alike && i < form.arity(); i++) {
+      int left = walk.operand(one, i);
+      int right = walk.operand(other, i);
+      alike =
+          left == right
+              || (walk.form(left).operation() instanceof Constant
+                  && walk.form(right).operation() instanceof Constant);
+    }
+    return alike && form.operation().equals(operation);
   }
 
   /** The others have a call site or a trace, which never repeats, or update their operand. */
@@ -90,8 +121,7 @@ public final class Precedent {
   }
 
   /**
-   * The walk beneath {@code root}, if its graph is like this one. Only what comes from constants
-   * alone may be in two slots.
+   * The walk beneath {@code root}, if its graph is like this one. A constant may be in two slots.
    */
   public @Nullable Walk follow(Node root) {
     Node[] nodes = new Node[types.length];
@@ -115,18 +145,12 @@ public final class Precedent {
         }
       }
     }
-    return areApart(nodes) ? new Walk(this, nodes, forms) : null;
-  }
-
-  /** A graph that shares more deserves a plan of its own. */
-  private boolean areApart(Node[] nodes) {
-    boolean apart = true;
-    for (int i = 1; i < sources.length; i++) {
-      for (int k = 0; k < i; k++) {
-        apart &= !nodes[sources[i]].equals(nodes[sources[k]]);
+    for (int i = 0; i < twins.length; i += 2) {
+      if (nodes[twins[i]].equals(nodes[twins[i + 1]])) {
+        return null;
       }
     }
-    return apart;
+    return new Walk(this, nodes, forms);
   }
 
   /** Equal operations on equal shapes give equal shapes, so only those of inputs are compared. */

@@ -62,6 +62,23 @@ class PrecedentTest {
   }
 
   @Test
+  void aGraphThatSharesMoreIsRefused() {
+    Node x = input(F32, 6);
+    Precedent apart =
+        Precedent.of(
+            outline(Walk.of(List.of(Nodes.apply(Operator.ADD, rootOfScaled(x), rootOfScaled(x))))));
+    assertEquals(
+        8, apart.follow(Nodes.apply(Operator.ADD, rootOfScaled(x), rootOfScaled(x))).size());
+    Node shared = rootOfScaled(x);
+    assertNull(apart.follow(Nodes.apply(Operator.ADD, shared, shared)));
+  }
+
+  private static Node rootOfScaled(Node node) {
+    return Nodes.apply(
+        Operator.SQRT, Nodes.apply(Operator.MUL, node, Nodes.constant(F32, F32.bitsOfReal(2))));
+  }
+
+  @Test
   void aKeptValueHasKeysOfItsOwnAndSetsNoPrecedent() {
     Walk followed = SCALED.follow(graph(input(F32, 6), input(F32, 6), 2, 1));
     Outline keeping = new Outline(followed, new int[] {followed.size() - 1, 3}, new BitSet());

@@ -26,12 +26,13 @@ final class Precedents {
     return walk != null ? walk : Walk.of(roots);
   }
 
+  /** Whether this graph's turn has come. A node's hash is random. */
+  static boolean isDrawn(Walk walk, Node root) {
+    return root.hashCode() % ODDS == 0 && !walk.followsPrecedent();
+  }
+
   void offer(Outline outline, Node root) {
-    // A node's hash is random.
-    Precedent precedent =
-        root.hashCode() % ODDS != 0 || outline.walk().followsPrecedent()
-            ? null
-            : Precedent.of(outline);
+    Precedent precedent = Precedent.of(outline);
     if (precedent != null) {
       places[placeOf(root)] = precedent;
     }

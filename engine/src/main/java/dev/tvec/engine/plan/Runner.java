@@ -32,6 +32,11 @@ public final class Runner implements AutoCloseable {
    */
   private static final int PLAN_SHARE = 16;
 
+  /**
+   * The first precedent links the comparisons of records, which a short program would not repay.
+   */
+  private static final int HITS_BEFORE_PRECEDENTS = 1000;
+
   private static final BitSet NONE = new BitSet(0);
 
   private final Resources resources;
@@ -133,7 +138,9 @@ public final class Runner implements AutoCloseable {
       outputs = Arrays.copyOf(outputs, roots.size());
     }
     Outline outline = new Outline(walk, slots, spentFor(walk, roots.getFirst(), into));
-    precedents.offer(outline, roots.getFirst());
+    if (Precedents.isDrawn(walk, roots.getFirst()) && plans.hits() >= HITS_BEFORE_PRECEDENTS) {
+      precedents.offer(outline, roots.getFirst());
+    }
     programFor(outline).run(outline, null, outputs, 0);
     for (int i = into == null ? 0 : 1; i < slots.length; i++) {
       walk.node(slots[i]).becomeStored(Objects.requireNonNull(outputs[i]));

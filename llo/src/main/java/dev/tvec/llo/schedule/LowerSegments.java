@@ -175,7 +175,8 @@ final class LowerSegments {
           new long[] {units},
           blocks(
               Math.max(
-                  SegmentLoop.LEAF, Sharing.blockLength(units, chain.work(), lowering.threads())),
+                  SegmentLoop.LEAF,
+                  Sharing.blockLength(units, chain.work(), lowering.threads(), false)),
               segments),
           chain.work());
     }

@@ -56,7 +56,8 @@ record Setting(
   }
 
   long blockLength() {
-    return Sharing.blockLength(bound.domain.length(), bound.work(), chained ? 1 : threads);
+    return Sharing.blockLength(
+        bound.domain.length(), bound.work(), chained ? 1 : threads, !bound.loops());
   }
 
   /** How many blocks to make if each costs something. */

@@ -8,6 +8,9 @@ public final class Sharing {
   /** So many even out the speeds of the threads, and their claims still cost little. */
   private static final int BLOCKS_PER_THREAD = 16;
 
+  /** The same for blocks that each repeat some work, or leave totals for a later step. */
+  public static final int DEAR_BLOCKS_PER_THREAD = 4;
+
   /**
    * A stolen block finds its data in another core's cache, and so does its owner in the next run.
    * With less work than this in it, that costs more than the balance gains.
@@ -15,9 +18,6 @@ public final class Sharing {
   private static final double WORTH_STEALING = 1_500_000;
 
   private static final int FEWEST_BLOCKS_PER_THREAD = 2;
-
-  /** The same for blocks that each repeat some work, or leave totals for a later step. */
-  public static final int DEAR_BLOCKS_PER_THREAD = 4;
 
   /** Between two blocks a thread looks for a cancellation. */
   static final long LARGEST_BLOCK = 1 << 17;
@@ -35,16 +35,30 @@ public final class Sharing {
     return threads > 1 && isWorthSharing(work) ? (long) DEAR_BLOCKS_PER_THREAD * threads : 1;
   }
 
-  /** A power of two of positions that is worth a claim, and leaves each thread several. */
-  static long blockLength(long positions, double work, int threads) {
+  /**
+   * A power of two of positions that is worth a claim, and leaves each thread two or more.
+   *
+   * @param even whether all positions take about as long
+   */
+  static long blockLength(long positions, double work, int threads, boolean even) {
     if (threads == 1 || !isWorthSharing(work)) {
       return LARGEST_BLOCK;
     }
     long balanced = positions / ((long) BLOCKS_PER_THREAD * threads);
-    double blockWork =
-        Math.clamp(work / (FEWEST_BLOCKS_PER_THREAD * threads), WORTH_SHARING / 2, WORTH_STEALING);
-    long worthwhile = (long) (blockWork / (work / positions));
-    return Math.clamp(
-        Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
+    long worthwhile = (long) (WORTH_SHARING / 2 / (work / positions));
+    long length =
+        Math.clamp(
+            Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
+    // Blocks of even work pair up, as long as that lengthens no thread's share.
+    for (long each = Math.ceilDiv(positions, length * threads);
+        even
+            && each % 2 == 0
+            && each > FEWEST_BLOCKS_PER_THREAD
+            && length < LARGEST_BLOCK
+            && 2 * length * (work / positions) <= WORTH_STEALING;
+        each /= 2) {
+      length *= 2;
+    }
+    return length;
   }
 }

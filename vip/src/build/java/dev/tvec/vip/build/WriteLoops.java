@@ -70,6 +70,7 @@ public final class WriteLoops {
           return (Unit) create(key);
         }
 
+        @SuppressWarnings("RefactorSwitch") // A switch expression would have the type Unit.
         private static @Nullable Object create(int key) {
           switch (key) {
       %3$s      default -> { return null; }

@@ -45,7 +45,11 @@ final class Priming extends Unit {
     // none.
     loop.run(step, frame);
     if (lanesLeft <= 0) {
-      step.unit = equals(step.unit) ? loop : step.unit;
+      if (step.blend == null) {
+        step.unit = loop;
+      } else {
+        step.blend = loop;
+      }
       return;
     }
     int lanes = frame.lanes;

@@ -115,7 +115,7 @@ final class RegisterFile {
     tileCount++;
   }
 
-  /** An upper bound of the memory that it holds. */
+  /** Roughly the most memory that it holds. */
   long bytes() {
     return ((long) tileCount * TILE + uniforms.length) * Long.BYTES;
   }

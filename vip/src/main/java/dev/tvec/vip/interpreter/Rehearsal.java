@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has HotSpot compile the usual loops for one real type, while a JVM's first call is still loading
@@ -34,11 +35,14 @@ public final class Rehearsal implements Runnable {
   /** HotSpot's thresholds rise with its queue, so the loops join it a few at a time. */
   private static final int LOOPS_IN_ROUND = 3;
 
-  private static final int ROUNDS = 30;
+  /** It goes on for so many after the last loop has joined. */
+  private static final int ROUNDS = 24;
+
   private static final long PAUSE_NANOS = 2_000_000;
 
   private static final AtomicInteger STARTS = new AtomicInteger();
   private static volatile boolean expectsFunctions;
+  private static volatile @Nullable Thread running;
 
   private final LaneType real;
   private final RegisterFile frame = new RegisterFile(-1);
@@ -66,7 +70,19 @@ public final class Rehearsal implements Runnable {
               0,
               false);
       thread.setDaemon(true);
+      thread.setContextClassLoader(Rehearsal.class.getClassLoader());
       thread.start();
+      running = thread;
+    }
+  }
+
+  /** Ends the thread, if it still runs, and waits for that. */
+  public static void stop() throws InterruptedException {
+    Thread thread = running;
+    if (thread != null) {
+      thread.interrupt();
+      thread.join();
+      running = null;
     }
   }
 
@@ -83,7 +99,9 @@ public final class Rehearsal implements Runnable {
       add(Opcode.FMA, real, real, uniforms, 0);
     }
     boolean hasFunctions = false;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0;
+        round < parts.getLast().firstRound + ROUNDS && !Thread.currentThread().isInterrupted();
+        round++) {
       if (expectsFunctions && !hasFunctions) {
         hasFunctions = true;
         addLoopsOfFunctions(round);

@@ -72,7 +72,6 @@ final class Tiles extends Unit {
   }
 
   private static void number(int[] tile, int first, int lanes) {
-
     for (int i = 0; i < lanes; i++) {
       tile[i] = first + i;
     }
