@@ -30,6 +30,12 @@ final class Samples {
   /** Enough lanes for a few groups of the widest vectors. */
   private static final int FEWEST_LANES = 80;
 
+  /**
+   * The Vector API's gather is boxed unless C2 inlines a helper, which it does only if that gather
+   * has a profile of a thousand calls. So many large samples make them.
+   */
+  private static final int GATHERING_CALLS = 16;
+
   /** The last calls of a round meet special values, and masks that are all true or all false. */
   private static final int SPECIAL = 2;
 
@@ -46,6 +52,8 @@ final class Samples {
   private final Object[] buffers;
   private final BitSet reports = new BitSet();
   private boolean gathers;
+  private boolean repeats;
+  private final boolean isLong;
   private final long[][] scalars = new long[LARGE + ROUND][];
 
   Samples(Kernel kernel) {
@@ -59,11 +67,13 @@ final class Samples {
         reports.set(check.report());
       }
       gathers |= instruction instanceof Instruction.Gather gather && gather.result().varying();
+      repeats |= instruction instanceof Instruction.Repeat;
     }
     SplittableRandom random = new SplittableRandom(1);
     long widest =
         Math.max(
             FEWEST_LANES, SMALL_WORK / Math.max(1, Instructions.flatten(kernel.body()).size()));
+    isLong = widest == FEWEST_LANES;
     for (int call = 0; call < scalars.length; call++) {
       scalars[call] = new long[kernel.parameters().size()];
       for (int i = 0; i < scalars[call].length; i++) {
@@ -73,8 +83,12 @@ final class Samples {
     }
   }
 
-  boolean gathers() {
-    return gathers;
+  /**
+   * How many large calls a profile needs. They show how far to unroll, which C2 never does to one
+   * long body.
+   */
+  int largeCalls() {
+    return gathers ? GATHERING_CALLS : isLong && !repeats ? 0 : 1;
   }
 
   /** Makes one call of the round, and returns the nanoseconds that it took. */

@@ -33,12 +33,6 @@ final class Trial {
   private static final int PROFILING_CALLS = Samples.ROUND;
 
   /**
-   * The Vector API's gather is boxed unless C2 inlines a helper, which it does only if that gather
-   * has a profile of a thousand calls. So many large samples make them.
-   */
-  private static final int GATHERING_CALLS = 16;
-
-  /**
    * A call is slow if it takes this many times as long as on the tier in use, and a little more.
    */
   private static final int SLOW = 3;
@@ -60,7 +54,7 @@ final class Trial {
 
   final Tier challenger;
   private final Samples samples;
-  private final int largeCalls;
+
   private final @Nullable Nudges nudges;
 
   /** What each call of a round took on the tier in use; 0 until that is needed. */
@@ -82,7 +76,7 @@ final class Trial {
   Trial(Kernel kernel, Tier challenger) {
     this.challenger = challenger;
     this.samples = new Samples(kernel);
-    this.largeCalls = samples.gathers() ? GATHERING_CALLS : 1;
+
     this.nudges = challenger.mayBox ? new Nudges(challenger.code()) : null;
   }
 
@@ -110,7 +104,7 @@ final class Trial {
       }
       int call = calls++ % Samples.ROUND;
       long nanos = samples.timeSmall(challenger.code(), call);
-      if (calls >= PROFILING_CALLS / 2 && calls < PROFILING_CALLS / 2 + largeCalls) {
+      if (calls >= PROFILING_CALLS / 2 && calls < PROFILING_CALLS / 2 + samples.largeCalls()) {
         samples.timeLarge(challenger.code(), 0);
       } else if (!profiling
           && challenger.mayBox
