@@ -11,7 +11,7 @@ final class Youth {
    * The first generated code costs over half a second of processor time, which a short program had
    * better keep.
    */
-  private static final long OPENING_NANOS = 120_000_000;
+  private static final long OPENING_NANOS = 170_000_000;
 
   private static final AtomicLong RUN = new AtomicLong();
 
