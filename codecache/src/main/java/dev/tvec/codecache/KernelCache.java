@@ -24,7 +24,9 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
   private final Promoter promoter;
   private final StructureCache<KernelKey, TieredKernel> kernels;
 
+  /** Threads that race on it only ask twice. */
   private volatile boolean asked;
+
   private volatile int bits = -1;
 
   /**
@@ -162,7 +164,6 @@ public final class KernelCache implements Function<Kernel, Launcher>, AutoClosea
   /** One class in place of two lambdas, each of which would be linked during the first call. */
   private static final class Entries
       implements ToIntFunction<TieredKernel>, Consumer<TieredKernel> {
-
     @Override
     public int applyAsInt(TieredKernel kernel) {
       return 1;

@@ -54,7 +54,6 @@ final class Trial {
 
   final Tier challenger;
   private final Samples samples;
-
   private final @Nullable Nudges nudges;
 
   /** What each call of a round took on the tier in use; 0 until that is needed. */

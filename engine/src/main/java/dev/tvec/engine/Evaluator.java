@@ -85,7 +85,10 @@ public final class Evaluator implements AutoCloseable {
     return current != null ? current : Objects.requireNonNull(shared).get();
   }
 
-  /** Every node that a user can hold passes through here, which cuts a graph that has overgrown. */
+  /**
+   * Every node that a user can hold passes through here. It cuts a graph that has overgrown, and
+   * readies the interpreter for a first large one.
+   */
   public static Node built(Node node) {
     if (node.dims().length() >= FEWEST_REHEARSED
         && node.type().isReal()
@@ -198,6 +201,7 @@ public final class Evaluator implements AutoCloseable {
     Resolver.requireValue(node);
     into.requireWritable();
     Shapes.requireFills(dims(node), into);
+    // The first test only spares a first call the loading of a class.
     if ((!node.form().isSettled() && Calls.runInto(resolver, node, into))
         || resolver.recursInto(node, into)) {
       return;

@@ -123,6 +123,7 @@ final class Run implements AutoCloseable {
 
   @Override
   public void close() {
+    // Most runs have none, and then a first call links no lambda.
     if (!workers.isEmpty()) {
       workers.values().forEach(Worker::close);
       workers.clear();

@@ -45,7 +45,10 @@ final class Decoded {
   int maskBuffer;
   @Nullable ElementType element;
   @Nullable DoubleBinaryOperator routine;
+
+  /** The loop of a {@code TILE_SELECT}, for a mask that is mixed. */
   @Nullable Unit blend;
+
   @Nullable Launcher idiom;
 
   Instruction.@Nullable Copy copy;

@@ -41,8 +41,7 @@ final class Priming extends Unit {
 
   @Override
   void run(Decoded step, RegisterFile frame) {
-    // The real call comes first: C1 profiles no call that it finds unlinked, and C2 then inlines
-    // none.
+    // The real call comes first, since C2 inlines no call that C1 found unlinked.
     loop.run(step, frame);
     if (lanesLeft <= 0) {
       if (step.blend == null) {

@@ -4,8 +4,8 @@ import dev.tvec.vip.interpreter.DecodedKernel.Action;
 
 /**
  * Carries out steps on tiles. The virtual call keeps C2 from inlining every loop into {@link
- * DecodedKernel}, which it compiles again whenever a new kind of step turns up. That takes three
- * units in use, which is why reads and writes are two. Calls through an interface would be slower.
+ * DecodedKernel}. That takes three units in use, which is why reads and writes are two. Calls
+ * through an interface would be slower.
  */
 abstract class Unit {
   abstract void run(Decoded step, RegisterFile frame);
