@@ -19,6 +19,9 @@ public final class Sharing {
 
   private static final int FEWEST_BLOCKS_PER_THREAD = 2;
 
+  /** Larger blocks may lengthen the longest share by this factor. */
+  private static final double MOST_IMBALANCE = 1.125;
+
   /** Between two blocks a thread looks for a cancellation. */
   static final long LARGEST_BLOCK = 1 << 17;
 
@@ -36,7 +39,7 @@ public final class Sharing {
   }
 
   /**
-   * A power of two of positions that is worth a claim, and leaves each thread two or more.
+   * A power of two of positions that is worth a claim, and keeps the threads balanced.
    *
    * @param even whether all positions take about as long
    */
@@ -49,16 +52,19 @@ public final class Sharing {
     long length =
         Math.clamp(
             Long.highestOneBit(Math.max(balanced, worthwhile)), SMALLEST_BLOCK, LARGEST_BLOCK);
-    // Blocks of even work pair up, as long as that lengthens no thread's share.
-    for (long each = Math.ceilDiv(positions, length * threads);
-        even
-            && each % 2 == 0
-            && each > FEWEST_BLOCKS_PER_THREAD
-            && length < LARGEST_BLOCK
-            && 2 * length * (work / positions) <= WORTH_STEALING;
-        each /= 2) {
-      length *= 2;
+    long allowed = (long) (MOST_IMBALANCE * shareOf(positions, threads, length));
+    long longest = Math.min(LARGEST_BLOCK, (long) (WORTH_STEALING / (work / positions)));
+    for (long pair = 2 * length; even && pair <= longest; pair *= 2) {
+      long share = shareOf(positions, threads, pair);
+      if (share <= allowed && share >= FEWEST_BLOCKS_PER_THREAD * pair) {
+        length = pair;
+      }
     }
     return length;
+  }
+
+  /** The positions of the thread that gets the most blocks. */
+  private static long shareOf(long positions, int threads, long length) {
+    return Math.ceilDiv(positions, length * threads) * length;
   }
 }
