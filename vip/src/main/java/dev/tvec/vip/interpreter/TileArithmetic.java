@@ -164,12 +164,7 @@ final class TileArithmetic {
 
   /** A uniform value that the kernel itself does not have. */
   private Value number(LaneType type, double number) {
-    long bits =
-        type == LaneType.I32
-            ? (long) number
-            : type == LaneType.F32
-                ? Float.floatToRawIntBits((float) number)
-                : Double.doubleToRawLongBits(number);
+    long bits = type.isReal() ? Uniforms.encode(type, number) : (long) number;
     Value value = decoder.newUniform(type);
     decoder.defineConstant(value, bits);
     return value;

@@ -129,7 +129,7 @@ final class Uniforms {
     return type == LaneType.F32 ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
   }
 
-  private static long encode(LaneType type, double value) {
+  static long encode(LaneType type, double value) {
     return type == LaneType.F32
         ? Float.floatToRawIntBits((float) value)
         : Double.doubleToRawLongBits(value);
